@@ -1,0 +1,39 @@
+#include "cli/command.h"
+
+#include <filesystem>
+
+#include "core/fail.h"
+#include "table/numbers.h"
+#include "table/text.h"
+
+namespace rbfnet::cli {
+
+const std::vector<std::string>& Arguments::All(const std::string& key) const {
+  static const std::vector<std::string> none;
+  const auto found = values.find(key);
+  return found == values.end() ? none : found->second;
+}
+
+std::optional<double> Arguments::Number(const std::string& key, double low, double high) const {
+  if (!Has(key)) return {};
+  const std::optional<double> number = ParseNumber(Text(key));
+  if (!number || *number < low || *number > high) Fail<InvalidOption>("{} must be a number from {} to {}; got {}", key, low, high, Quoted(Text(key)));
+  return number;
+}
+
+std::string Arguments::Output() const {
+  namespace fs = std::filesystem;
+  std::string output = TextOr("--output", "-");
+  if (output == "-") return output;
+  std::error_code error;
+  for (const char* key : {"model", "table"}) {
+    if (Has(key) && fs::is_regular_file(output, error) && fs::equivalent(Text(key) == "-" ? "/dev/stdin" : Text(key), output, error)) {
+      Fail<InvalidOption>("the output {} would overwrite an input; choose another name", output);
+    }
+  }
+  const fs::path folder = fs::absolute(output).parent_path();
+  if (!fs::is_directory(folder, error)) Fail<FileError>("cannot write {}: there is no folder {}", output, folder.string());
+  return output;
+}
+
+}  // namespace rbfnet::cli

@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "cli/report.h"
+#include "core/file.h"
+#include "rbfnet/io/json.h"
+#include "rbfnet/rbfnet.h"
+#include "table/text.h"
+#include "table/times.h"
+
+namespace rbfnet::cli {
+namespace {
+
+std::string Describe(const ColumnEncoding& column) {
+  switch (column.kind) {
+    case ColumnKind::kNumber:
+      return fmt::format("numbers from {:.6g} to {:.6g}", column.low, column.high);
+    case ColumnKind::kTime:
+      return fmt::format("times from {} to {}", TimeText(column.low), TimeText(column.high));
+    case ColumnKind::kCategory:
+      return "categories " + QuotedList(column.levels);
+    default:
+      return "left out as an identifier";
+  }
+}
+
+std::string Report(const Model& model) {
+  std::string text = Overview(model);
+  if (model.outputs().classifies()) text += fmt::format("Classes:        {}\n", QuotedList(model.outputs().labels));
+  text += "Columns:\n";
+  for (const ColumnEncoding& column : model.encoder().columns()) {
+    text += fmt::format("  {}: {}{}\n", Printable(column.name), Describe(column), column.flags_empty ? ", some empty" : "");
+  }
+  return text;
+}
+
+void Run(const Arguments& arguments, const Context& /*context*/) {
+  const Model model = Load(arguments.Text("model"));
+  WriteFile("-", arguments.Has("--json") ? ToJson(model) : Report(model));
+}
+
+}  // namespace
+
+Command InfoCommand() {
+  using enum Option::Use;
+  return {"info", "Describe a model: what was chosen, its error and its columns", "rbfnet info concrete.rbf",
+          {{"model", "A model file", kRequired}, {"--json", "Print JSON", kFlag}}, Run};
+}
+
+}  // namespace rbfnet::cli

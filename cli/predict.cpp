@@ -1,0 +1,58 @@
+#include "cli/tables.h"
+#include "core/fail.h"
+#include "core/numeric.h"
+#include "rbfnet/rbfnet.h"
+
+namespace rbfnet::cli {
+namespace {
+
+Column Labels(const Outputs& outputs, MatrixView probabilities, std::optional<double> threshold) {
+  Vector codes(probabilities.rows());
+  for (Index i = 0; i < probabilities.rows(); ++i) {
+    codes[i] = threshold ? static_cast<Index>(probabilities(i, 1) >= *threshold) : ArgMax(probabilities.Row(i));
+  }
+  Column column = Column::Numbers(outputs.names[0], std::move(codes));
+  column.kind = ColumnKind::kCategory;
+  column.levels = outputs.labels;
+  return column;
+}
+
+void Run(const Arguments& arguments, const Context& context) {
+  const std::string output = arguments.Output();
+  const std::optional<double> threshold = arguments.Number("--threshold", 0, 1);
+  const Model model = Load(arguments.Text("model"));
+  const Outputs& outputs = model.outputs();
+  if (outputs.names.empty()) Fail("this model is a hidden layer alone, and predicts nothing");
+  if (arguments.Has("--proba") && !outputs.classifies()) Fail<InvalidOption>("--proba needs a classifier, and this model is a regression");
+  if (threshold && outputs.labels.size() != 2) Fail<InvalidOption>("--threshold needs a classifier of two classes");
+
+  const Table table = ReadTableFor(model, arguments, context);
+  const Matrix answers = model.Predict(table, context);
+  Table result{.rows = table.rows};
+  if (outputs.classifies()) {
+    result.columns.push_back(Labels(outputs, answers, threshold));
+    std::vector<std::string> names;
+    for (const std::string& label : outputs.labels) names.push_back("p_" + label);
+    if (arguments.Has("--proba")) AddColumns(result, answers, names);
+  } else {
+    AddColumns(result, answers, outputs.names);
+  }
+  KeepColumns(result, table, arguments);
+  WriteCsv(context, result, output);
+}
+
+}  // namespace
+
+Command PredictCommand() {
+  using enum Option::Use;
+  return {"predict", "Predict each row of a table", "rbfnet predict concrete.rbf new.csv -o predictions.csv --keep id",
+          WithReadingOptions({{"model", "A model file", kRequired},
+                              {"table", "The rows to predict; columns are matched by name", kRequired},
+                              {"-o,--output", "The CSV file to write (default: standard output)"},
+                              {"--proba", "Add each class's probability", kFlag},
+                              {"--threshold", "Of two classes, predict the second from this probability up"},
+                              {"--keep", "Copy these columns to the output", kRepeated}}),
+          Run};
+}
+
+}  // namespace rbfnet::cli

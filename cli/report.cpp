@@ -1,0 +1,30 @@
+#include "cli/report.h"
+
+#include <cmath>
+
+#include "kernels/basis_names.h"
+#include "table/text.h"
+
+namespace rbfnet::cli {
+
+std::string ErrorText(const Model& model, double error) {
+  if (std::isnan(error)) return "unknown";
+  return model.outputs().classifies() ? fmt::format("{:.3g}% wrong", 100 * error) : fmt::format("RMSE {:.5g}", error);
+}
+
+std::string Overview(const Model& model) {
+  const Units& units = model.network().units();
+  const Weights& weights = model.network().weights();
+  const Summary& summary = model.summary();
+  return fmt::format(
+      "Task:           {} of {}, from {} distinct rows\n"
+      "Units:          {} ({}{}, {} consequents{})\n"
+      "Method:         {}; alpha {:.3g}\n"
+      "Held-out error: {}, beside {} for a constant guess\n",
+      model.outputs().classifies() ? "classification" : "regression", QuotedList(model.outputs().names), summary.rows,
+      units.count(), units.normalize ? "normalized " : "", kBasisNames[units.basis], weights.slopes.empty() ? "constant" : "linear",
+      weights.linear.empty() ? "" : ", a linear term", Printable(summary.method), summary.alpha,
+      ErrorText(model, summary.validation_error), ErrorText(model, summary.baseline_error));
+}
+
+}  // namespace rbfnet::cli

@@ -1,0 +1,83 @@
+#include "cli/tables.h"
+
+#include <sstream>
+
+#include "core/names.h"
+#include "rbfnet/table/csv.h"
+#include "table/text.h"
+
+namespace rbfnet::cli {
+namespace {
+
+std::optional<char> Character(const Arguments& arguments, const std::string& key, std::string_view allowed) {
+  if (!arguments.Has(key)) return {};
+  static const std::map<std::string, std::string> words = {{"tab", "\t"}, {"\\t", "\t"}, {"space", " "}, {"comma", ","}, {"point", "."}, {"semicolon", ";"}};
+  const std::string text = words.contains(arguments.Text(key)) ? words.at(arguments.Text(key)) : arguments.Text(key);
+  if (text.size() != 1 || allowed.find(text[0]) == std::string_view::npos) {
+    Fail<InvalidOption>("{} must be one of the characters {}; got {}", key, Quoted(allowed), Quoted(text));
+  }
+  return text[0];
+}
+
+}  // namespace
+
+std::vector<Option> WithReadingOptions(std::vector<Option> options) {
+  const std::string group = "How the file is spelled (needed only when a message asks)";
+  using enum Option::Use;
+  options.insert(options.end(), {{"--delimiter", "One of , ; | : ^ ~ tab space", kValue, group},
+                                 {"--decimal", "The decimal mark: . or ,", kValue, group},
+                                 {"--date-order", "How to read 03/04/2026: dmy or mdy", kValue, group},
+                                 {"--encoding", "Such as windows-1252 or utf-16 (default: UTF-8)", kValue, group},
+                                 {"--no-header", "The first row is data; columns are x0, x1, ...", kFlag, group}});
+  return options;
+}
+
+Table ReadTable(const Arguments& arguments, const Context& context, std::vector<std::string> expected, std::vector<std::string> verbatim) {
+  CsvOptions options{.delimiter = Character(arguments, "--delimiter", ",;|:^~\t "),
+                     .encoding = arguments.TextOr("--encoding", "UTF-8"),
+                     .header = !arguments.Has("--no-header"),
+                     .decimal = Character(arguments, "--decimal", ".,"),
+                     .expected = std::move(expected),
+                     .verbatim = std::move(verbatim)};
+  if (arguments.Has("--date-order")) options.date_order = Names<DateOrder, 2>{{"dmy", "mdy"}}.Parse("--date-order", arguments.Text("--date-order"));
+  return ReadCsv(context, arguments.Text("table"), options);
+}
+
+Table ReadTableFor(const Model& model, const Arguments& arguments, const Context& context) {
+  std::vector<std::string> expected;
+  std::vector<std::string> verbatim = NamesIn(arguments, "--keep");
+  for (const ColumnEncoding& column : model.encoder().columns()) {
+    expected.push_back(column.name);
+    if (column.kind == ColumnKind::kCategory) verbatim.push_back(column.name);
+  }
+  if (model.outputs().classifies()) verbatim.push_back(model.outputs().names[0]);
+  return ReadTable(arguments, context, std::move(expected), std::move(verbatim));
+}
+
+std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& key, const Table* table) {
+  std::vector<std::string> names;
+  for (const std::string& value : arguments.All(key)) {
+    const bool whole = table != nullptr && table->Find(value);
+    if (whole || table == nullptr) names.push_back(value);
+    std::istringstream list(whole ? "" : value);
+    for (std::string name; std::getline(list, name, ',');) names.push_back(name);
+  }
+  return names;
+}
+
+void AddColumns(Table& table, MatrixView values, const std::vector<std::string>& names) {
+  Table borrowed = Table::Borrow(values);
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    borrowed.columns[k].name = names[k];
+    table.columns.push_back(std::move(borrowed.columns[k]));
+  }
+}
+
+void KeepColumns(Table& table, const Table& source, const Arguments& arguments) {
+  for (Column& column : source.Select(NamesIn(arguments, "--keep", &source)).columns) {
+    while (std::ranges::count(table.columns, column.name, &Column::name) > 0) column.name += "_input";
+    table.columns.push_back(std::move(column));
+  }
+}
+
+}  // namespace rbfnet::cli

@@ -1,0 +1,57 @@
+#include "cli/terminal.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <iostream>
+
+#include "core/machine.h"
+
+namespace rbfnet::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+std::atomic<bool> bar_drawn = false;
+std::atomic<double> next_draw = 0;
+
+// Unwinding removes a half-written draft. If some step is deaf to polls, the alarm ends it.
+void OnInterrupt(int /*signal*/) {
+  if (interrupted.exchange(true)) _exit(130);
+  alarm(1);
+}
+
+}  // namespace
+
+void ClearProgress() {
+  if (bar_drawn.exchange(false)) std::cerr << "\r\x1B[K";
+  next_draw = 0;
+}
+
+void Say(std::string_view line) {
+  ClearProgress();
+  std::cerr << line << '\n';
+}
+
+void ShowProgress(std::string_view stage, double done) {
+  constexpr int kWidth = 30;
+  if (Now() < next_draw) return;
+  const bool first = next_draw.exchange(Now() + 0.15) == 0;
+  if (first || isatty(STDERR_FILENO) == 0) return;
+  const std::string bar(static_cast<int>(kWidth * std::clamp(done, 0.0, 1.0)), '#');
+  std::cerr << fmt::format("\r[{:.<{}}] {:3.0f}% {}\x1B[K", bar, kWidth, 100 * done, stage);
+  bar_drawn = true;
+}
+
+ContextOptions TerminalOptions(int threads) {
+  for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, OnInterrupt);
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a write past the limit fails, and is reported.
+  return {.threads = threads,
+          .poll = [] { if (interrupted) throw Interrupted{}; },
+          .progress = ShowProgress,
+          .note = [](std::string_view note) { Say(fmt::format("note: {}", note)); }};
+}
+
+}  // namespace rbfnet::cli

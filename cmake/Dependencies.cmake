@@ -1,0 +1,50 @@
+# Finds the libraries that the build needs. On Debian and its kin, any that are
+# missing are downloaded and unpacked in the build folder, without root, so that
+# `pip install` works on a bare machine.
+#
+# Sets RBFNET_DEPENDENCY_INCLUDES and RBFNET_LIBRARIES.
+
+set(unpacked "${PROJECT_BINARY_DIR}/packages")
+list(APPEND CMAKE_PREFIX_PATH "${unpacked}/usr")
+
+set(packages libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev liblbfgs-dev zlib1g-dev)
+set(headers hwy/highway.h fmt/core.h CLI/CLI.hpp nlohmann/json.hpp lbfgs.h zlib.h)
+
+macro(rbfnet_find_headers)
+  set(missing "")
+  set(RBFNET_DEPENDENCY_INCLUDES "")
+  foreach(package header IN ZIP_LISTS packages headers)
+    find_path(RBFNET_${package}_DIR ${header})
+    if(RBFNET_${package}_DIR)
+      list(APPEND RBFNET_DEPENDENCY_INCLUDES ${RBFNET_${package}_DIR})
+    else()
+      list(APPEND missing ${package})
+    endif()
+  endforeach()
+endmacro()
+
+rbfnet_find_headers()
+find_program(RBFNET_APT apt-get)
+if(missing AND RBFNET_APT)
+  message(STATUS "Downloading ${missing}")
+  # Package lists of our own, since the system's may be absent and need root to update.
+  file(MAKE_DIRECTORY "${unpacked}/lists/partial")
+  set(apt ${RBFNET_APT} -qq -o "Dir::State::Lists=${unpacked}/lists" -o "Dir::Cache=${unpacked}")
+  execute_process(COMMAND ${apt} update ERROR_QUIET)
+  execute_process(COMMAND ${apt} download ${missing} WORKING_DIRECTORY "${unpacked}")
+  file(GLOB archives "${unpacked}/*.deb")
+  foreach(archive IN LISTS archives)
+    execute_process(COMMAND dpkg-deb --extract "${archive}" "${unpacked}")
+  endforeach()
+  rbfnet_find_headers()
+endif()
+if(missing)
+  list(JOIN missing " " missing)
+  message(FATAL_ERROR "Install these packages, as Debian names them: ${missing}")
+endif()
+
+find_package(Threads REQUIRED)
+find_library(RBFNET_LBFGS NAMES liblbfgs.a lbfgs REQUIRED)
+# Debian's libz.a is not position-independent, and every system has the shared one.
+find_library(RBFNET_ZLIB NAMES libz.so.1 z REQUIRED)
+set(RBFNET_LIBRARIES ${RBFNET_LBFGS} ${RBFNET_ZLIB} Threads::Threads)

@@ -1,0 +1,45 @@
+// How well a model predicts a table whose answers are known.
+#pragma once
+
+#include "rbfnet/core/rows.h"
+#include "rbfnet/model/model.h"
+
+namespace rbfnet {
+
+struct TargetScore {
+  std::string name;
+  double rmse = 0;
+  double worst_error = 0;
+  double r2 = 0;
+};
+
+struct ClassScore {
+  std::string label;
+  Index rows = 0;
+  double recall = 0;     ///< NaN if no row has the label.
+  double precision = 0;  ///< NaN if it is never predicted.
+};
+
+struct Score {
+  Index rows = 0;
+  std::vector<TargetScore> targets = {};  ///< For regression.
+
+  double accuracy = 0;
+  double log_loss = 0;                   ///< Each probability counts as at least 1e-15.
+  std::vector<ClassScore> classes = {};  ///< For classification.
+};
+
+/// The target columns of `table`, by name: their values, or one-hot labels. A
+/// label that the model does not know is noted, and gives a row of zeros.
+[[nodiscard]] Matrix TargetsOf(const Context& context, const Outputs& outputs, const Table& table);
+
+/// `table` holds the inputs and the targets.
+[[nodiscard]] Score Evaluate(const Model& model, const Table& table, const Context& context = Context());
+
+/// The weighted RMSE over all outputs, or the weighted share of rows in the wrong class.
+[[nodiscard]] double ErrorOf(MatrixView answers, MatrixView targets, std::span<const double> weights, bool classes);
+
+/// The same from a network's outputs and encoded rows.
+[[nodiscard]] double ErrorInUserUnits(const Outputs& outputs, MatrixView values, const Sample& rows);
+
+}  // namespace rbfnet

@@ -1,0 +1,67 @@
+// The network itself, on encoded inputs:
+//
+//   r_j(x)^2 = sum_k ((x_k - c_jk) / s_jk)^2
+//   h_j      = phi(r_j), divided by the sum over j if normalized
+//   y(x)     = b + L x + sum_j h_j (w_j + V_j x)
+#pragma once
+
+#include <memory>
+
+#include "rbfnet/core/context.h"
+#include "rbfnet/core/matrix.h"
+#include "rbfnet/kernels/basis.h"
+
+namespace rbfnet {
+
+struct Units {
+  Matrix centers;  ///< c: units by inputs.
+  Matrix widths;   ///< s: the same shape. An infinite width ignores its input.
+  Basis basis = Basis::kGaussian;
+  bool normalize = false;
+
+  Index count() const { return centers.rows(); }
+  Index inputs() const { return centers.cols(); }
+};
+
+struct Weights {
+  Matrix constants;  ///< w: units by outputs.
+  Matrix slopes;     ///< V: units by (outputs * inputs), or empty.
+  Matrix linear;     ///< L: outputs by inputs, or empty.
+  Vector intercept;  ///< b: one for each output.
+};
+
+class HiddenLayer;
+
+/// An immutable value, cheap to copy and safe to share between threads. Each
+/// row's result is the same to the bit whatever rows come with it.
+class Network {
+ public:
+  /// @throws InvalidData if the shapes disagree or a number is out of range.
+  Network(Units units, Weights weights);
+
+  const Units& units() const;
+  const Weights& weights() const;
+  const HiddenLayer& hidden() const;
+  Index inputs() const { return units().inputs(); }
+  Index outputs() const { return weights().constants.cols(); }
+
+  /// Roughly the operations for one row.
+  Index cost() const;
+
+  /// On the calling thread. A few rows of up to a few hundred inputs allocate nothing.
+  void Predict(MatrixView inputs, MutableView outputs) const;
+  [[nodiscard]] Matrix Predict(const Context& context, MatrixView inputs) const;
+
+  /// The same function of shift + scale * x, with each output y as
+  /// output_shift + output_scale * y.
+  [[nodiscard]] Network Rescaled(std::span<const double> shift, std::span<const double> scale,
+                                 std::span<const double> output_shift, std::span<const double> output_scale) const;
+
+ private:
+  struct Packed;
+  void PredictTile(MatrixView inputs, MutableView outputs) const;
+
+  std::shared_ptr<const Packed> packed_;
+};
+
+}  // namespace rbfnet

@@ -1,0 +1,11 @@
+// Radial basis function networks: the whole public interface.
+#pragma once
+
+#include "rbfnet/centers/clustering.h"
+#include "rbfnet/core/error.h"
+#include "rbfnet/io/model_file.h"
+#include "rbfnet/model/score.h"
+#include "rbfnet/solvers/output_weights.h"
+#include "rbfnet/table/csv.h"
+#include "rbfnet/training/fit.h"
+#include "rbfnet/widths/widths.h"

@@ -1,0 +1,43 @@
+// Delimited text, as people and spreadsheets save it.
+#pragma once
+
+#include <filesystem>
+
+#include "rbfnet/core/context.h"
+#include "rbfnet/table/table.h"
+
+namespace rbfnet {
+
+inline constexpr Index kMaxFieldBytes = 1 << 20;
+
+struct CsvOptions {
+  /// Found among comma, semicolon, tab, bar and runs of spaces if unset.
+  std::optional<char> delimiter = {};
+  std::string encoding = "UTF-8";
+
+  /// Without a header the columns are x0, x1 and so on.
+  bool header = true;
+  std::optional<char> decimal = {};
+  std::optional<DateOrder> date_order = {};
+
+  /// Names that the header should hold. They tell it from titles above it.
+  std::vector<std::string> expected = {};
+
+  /// Columns to keep as they are spelled, even if they look like numbers.
+  std::vector<std::string> verbatim = {};
+};
+
+/// Reads a file, gzip or not; "-" is standard input. Columns of plain numbers
+/// are parsed; the rest are text, for the encoder to interpret.
+/// @throws InvalidData with the line of a fault, FileError, TooLarge.
+[[nodiscard]] Table ReadCsv(const Context& context, const std::filesystem::path& path, const CsvOptions& options = {});
+
+/// The same for bytes in memory; `source` names them in messages.
+[[nodiscard]] Table ParseCsv(const Context& context, std::string bytes, const std::string& source, const CsvOptions& options = {});
+
+/// Writes a header and the rows, with numbers in digits that read back exactly;
+/// "-" is standard output. Text that a spreadsheet would run as a formula gains
+/// a leading apostrophe. A failure leaves any file at `path` as it was.
+void WriteCsv(const Context& context, const Table& table, const std::filesystem::path& path);
+
+}  // namespace rbfnet

@@ -1,0 +1,81 @@
+// From a table's columns to the inputs of a network.
+//
+// Between the two lie "raw rows": one number for each training column, in
+// order. A category is its position among the levels, or -1 if it is not one of
+// them; an empty cell is NaN.
+#pragma once
+
+#include "rbfnet/core/context.h"
+#include "rbfnet/table/table.h"
+
+namespace rbfnet {
+
+/// A column's rarer levels share the absence of any indicator.
+inline constexpr Index kMaxIndicators = 100;
+
+/// A number becomes (value - shift) / scale; a category, an indicator for each
+/// level. If training had empty cells, one more indicator flags them.
+struct ColumnEncoding {
+  std::string name;
+  ColumnKind kind = ColumnKind::kNumber;  ///< Never kText.
+  std::vector<std::string> levels = {};
+  bool flags_empty = false;
+  double fill = 0;  ///< Stands in for an empty number: the training mean.
+  double shift = 0;
+  double scale = 1;
+  double low = 0;  ///< The range in training.
+  double high = 0;
+
+  bool numeric() const { return kind == ColumnKind::kNumber || kind == ColumnKind::kTime; }
+  Index width() const { return (numeric() ? 1 : std::ssize(levels)) + (flags_empty ? 1 : 0); }
+};
+
+class Encoder {
+ public:
+  /// What one input of the network stands for.
+  struct Input {
+    enum class Role { kValue, kLevel, kEmptyFlag };
+    Role role = Role::kValue;
+    Index column = 0;
+    Index level = 0;
+  };
+
+  Encoder(std::vector<ColumnEncoding> columns, bool named);
+
+  /// Learns from the given rows of a table whose kinds are settled.
+  static Encoder Fit(const Context& context, const Table& table, std::span<const Index> rows,
+                     std::span<const double> weights, bool standardize);
+
+  const std::vector<ColumnEncoding>& columns() const { return columns_; }
+  const std::vector<Input>& inputs() const { return inputs_; }
+  bool named() const { return named_; }
+  Index width() const { return std::ssize(inputs_); }
+
+  /// For each input: user's units = shift + scale * input.
+  const Vector& shifts() const { return shifts_; }
+  const Vector& scales() const { return scales_; }
+  std::vector<std::string> InputNames() const;
+
+  /// The training columns of `table`, by name, as the cells of raw rows. Notes
+  /// categories that the encoder does not know.
+  /// @throws InvalidData for a missing column or a bad cell.
+  [[nodiscard]] Table Align(const Context& context, const Table& table) const;
+
+  
+  void Encode(MatrixView raw, MutableView inputs) const;
+  [[nodiscard]] Matrix Encode(MatrixView raw) const;
+
+ private:
+  std::vector<ColumnEncoding> columns_;
+  bool named_;
+  std::vector<Input> inputs_;
+  Vector shifts_;
+  Vector scales_;
+};
+
+/// Copies rows of a table, such as an aligned one, into a matrix.
+/// @throws InvalidData at an infinite cell.
+[[nodiscard]] Matrix GatherRows(const Table& table, std::span<const Index> rows);
+[[nodiscard]] Matrix GatherRows(const Table& table);
+
+}  // namespace rbfnet

@@ -1,0 +1,83 @@
+// Columns as the user gave them: numbers, times or text.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rbfnet/core/matrix.h"
+
+namespace rbfnet {
+
+inline constexpr Index kMaxColumns = 100'000;
+
+enum class ColumnKind {
+  kNumber,
+  kTime,      ///< Days since 1970-01-01, in UTC.
+  kCategory,  ///< Each cell is a position in `levels`.
+  kText,      ///< Stored like a category, but may turn out to spell numbers or times.
+  kIgnored,
+};
+
+/// Every cell is a number, and NaN is an empty cell. Copies share the cells.
+struct Column {
+  std::string name;
+  ColumnKind kind = ColumnKind::kNumber;
+  std::vector<std::string> levels = {};
+
+  const void* cells = nullptr;
+  Index stride = 1;                        ///< In elements.
+  bool single = false;                     ///< Whether they are floats, not doubles.
+  std::shared_ptr<const void> owner = {};  ///< Null if the cells are borrowed.
+
+  static Column Numbers(std::string name, Vector values);
+  static Column Text(std::string name, std::span<const std::string> cells);
+
+  double operator[](Index row) const {
+    return single ? static_cast<const float*>(cells)[row * stride]
+                  : static_cast<const double*>(cells)[row * stride];
+  }
+  bool has_levels() const { return kind == ColumnKind::kCategory || kind == ColumnKind::kText; }
+};
+
+enum class DateOrder { kDayFirst, kMonthFirst };
+
+/// How to read text that could mean two things. What is unset is inferred from
+/// the cells, and is an error if they do not settle it.
+struct Spelling {
+  std::optional<char> decimal = {};
+  std::optional<DateOrder> date_order = {};
+
+  bool saw_decimal_point = false;  ///< Anywhere in the file.
+  bool saw_decimal_comma = false;
+  bool doubt_points = false;       ///< Whether 1.234 may mean 1234, as in a file with semicolons.
+};
+
+struct Table {
+  Index rows = 0;
+  std::vector<Column> columns = {};
+  bool named = true;  ///< If not, columns are matched by position.
+  Spelling spelling = {};
+  std::string source = {};                               ///< A file's name, for messages.
+  std::shared_ptr<const std::vector<Index>> lines = {};  ///< The line of each row in that file.
+
+  /// Borrows the columns of `matrix`, as x0, x1 and so on.
+  static Table Borrow(MatrixView matrix, std::string_view prefix = "x");
+
+  /// Matches the exact name, or else one that differs in letter case and spacing.
+  std::optional<Index> Find(std::string_view name) const;
+
+  /// @throws InvalidData, with the names that do exist.
+  Index Require(std::string_view name) const;
+
+  [[nodiscard]] Table Select(std::span<const std::string> names) const;
+  [[nodiscard]] Table Without(std::span<const std::string> names) const;
+
+  /// Such as "data.csv, line 7, column 'age'" or "row 5, column 'age'".
+  std::string Where(Index row, const Column& column) const;
+};
+
+}  // namespace rbfnet

@@ -1,0 +1,44 @@
+// What the parts of the extension module share.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "rbfnet/core/context.h"
+
+namespace nb = nanobind;
+
+namespace rbfnet::python {
+
+using Array = nb::ndarray<nb::numpy, double, nb::ndim<2>>;
+using ConstArray = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using ConstVector = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+/// Hands a matrix to NumPy without copying it.
+Array ToArray(Matrix matrix);
+
+inline MatrixView ViewOf(const ConstArray& array) {
+  return {array.data(), static_cast<Index>(array.shape(0)), static_cast<Index>(array.shape(1))};
+}
+
+/// Runs `work` without the GIL, under a context that answers Ctrl-C. Its notes become warnings.
+void RunReleased(int threads, bool verbose, const std::function<void(const Context&)>& work);
+
+template <class Work>
+auto Released(int threads, bool verbose, const Work& work) {
+  std::optional<std::invoke_result_t<Work, const Context&>> result;
+  RunReleased(threads, verbose, [&](const Context& context) { result.emplace(work(context)); });
+  return std::move(result).value();
+}
+
+void ImportBlas();
+void BindTable(nb::module_& module);
+void BindModel(nb::module_& module);
+
+}  // namespace rbfnet::python

@@ -1,0 +1,34 @@
+"""Radial basis function networks: small, smooth, accurate models with no tuning."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rbfnet._core import __version__
+
+if TYPE_CHECKING:
+    from rbfnet._classifier import RBFClassifier
+    from rbfnet._features import RBFFeatures
+    from rbfnet._loading import load
+    from rbfnet._regressor import RBFRegressor
+
+__all__ = ["RBFClassifier", "RBFFeatures", "RBFRegressor", "__version__", "load"]
+
+# Imported on first use, so that the command starts without scikit-learn.
+_HOMES = {
+    "RBFClassifier": "_classifier",
+    "RBFFeatures": "_features",
+    "RBFRegressor": "_regressor",
+    "load": "_loading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "plot":
+        return import_module("rbfnet.plot")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rbfnet' has no attribute {name!r}")
+    return getattr(import_module(f"rbfnet.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

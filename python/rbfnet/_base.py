@@ -1,0 +1,209 @@
+"""What the estimators share: parameters, fitted attributes and the calls into C++."""
+
+import json
+import numbers
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags, check_random_state
+
+from rbfnet import _core
+from rbfnet._tables import Floats, as_table, as_weights, is_frame
+from rbfnet._threads import single_threaded_blas
+
+PARAMETERS = """
+    Parameters
+    ----------
+    n_units : int or "auto"
+        The most units to use. There are never more than distinct rows.
+    centers : str or array of shape (units, inputs)
+        "grow", "ols" and "gas" place units where the error is. "sample", "all", "kmeans",
+        "lbg" and "lbg_u" ignore the target. An array is in your own units.
+    widths : str, float or array of shape (units,) or (units, inputs)
+        "auto", "nearest" (the distance to the nearest centres), "shared" (one width,
+        cross-validated), a number of standard deviations, or an array in your own units.
+    n_neighbors, overlap : int, float
+        A "nearest" width is ``overlap`` times the mean distance to this many centres.
+    basis : str
+        "gaussian", "matern1_2", "matern3_2", "matern5_2", "wendland", or a SciPy kernel name.
+    normalize : bool or "auto"
+        Whether the activations are divided by their sum.
+    consequent : "constant", "linear" or "auto"
+        What each unit contributes: Sugeno order 0 or 1.
+    refine : bool or "auto"
+        Whether centres and widths then move by gradient.
+    alpha : float or "auto"
+        The ridge penalty on the summed square error. 0 gives the pseudo-inverse.
+    solver : "auto", "direct" or "gradient"
+        How the output weights are found. All solve the same problem.
+    fit_intercept, scale : bool
+        Whether there is a constant term, and whether distances are in standard deviations.
+    target_error, max_time : float or None
+        Stop growing at this training RMSE, or after this many seconds.
+    class_weight : dict, "balanced" or None
+        For a classifier, as in scikit-learn.
+    random_state : int, RandomState or None
+        One seed gives one model, on any number of threads.
+    n_jobs : int or None
+        Threads. None means all that the process is allowed.
+    verbose : bool
+        Whether to draw a progress bar on a terminal.
+"""
+
+
+class RBFBase(BaseEstimator):
+    """Holds the parameters, and a fitted C++ model."""
+
+    def __init__(
+        self,
+        n_units: int | str = "auto",
+        *,
+        centers: str | ArrayLike = "grow",
+        widths: str | float | ArrayLike = "auto",
+        n_neighbors: int = 1,
+        overlap: float = 1.0,
+        basis: str = "gaussian",
+        normalize: bool | str = "auto",
+        consequent: str = "auto",
+        refine: bool | str = "auto",
+        alpha: float | str = "auto",
+        solver: str = "auto",
+        fit_intercept: bool = True,
+        scale: bool = True,
+        target_error: float | None = None,
+        max_time: float | None = None,
+        class_weight: Mapping[Any, float] | str | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.n_units = n_units
+        self.centers = centers
+        self.widths = widths
+        self.n_neighbors = n_neighbors
+        self.overlap = overlap
+        self.basis = basis
+        self.normalize = normalize
+        self.consequent = consequent
+        self.refine = refine
+        self.alpha = alpha
+        self.solver = solver
+        self.fit_intercept = fit_intercept
+        self.scale = scale
+        self.target_error = target_error
+        self.max_time = max_time
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_model" in self.__dict__
+
+    @property
+    def _fitted(self) -> _core.Model:
+        if "_model" not in self.__dict__:
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
+        return self._model
+
+    @property
+    def _threads(self) -> int:
+        if self.n_jobs is None:
+            return 0
+        if not isinstance(self.n_jobs, numbers.Integral) or self.n_jobs == 0:
+            raise ValueError(f"n_jobs must be a non-zero integer or None; got {self.n_jobs!r}")
+        return int(self.n_jobs)
+
+    def _options(self, task: str) -> _core.Options:
+        options = _core.Options()
+        options.set("task", task)
+        for name, given in self.get_params(deep=False).items():
+            if name in ("n_jobs", "verbose"):
+                continue
+            if name == "random_state" and not isinstance(given, numbers.Integral):
+                options.set(name, str(check_random_state(given).randint(2**31)))
+            elif name == "class_weight" and isinstance(given, Mapping):
+                options.set_class_weights({str(label): float(w) for label, w in given.items()})
+            elif name in ("centers", "widths") and np.ndim(given) > 0:
+                array = np.array(given, dtype=np.float64, order="C")
+                if array.ndim > 2 or array.size == 0:
+                    raise ValueError(f"{name} must have a row for each unit; got shape {array.shape}")
+                getattr(options, f"set_{name}")(array.reshape(len(array), -1))
+            else:
+                options.set(name, str(given))
+        return options
+
+    def _fit(self, inputs: _core.Table, targets: _core.Table, options: _core.Options, sample_weight: Any) -> None:
+        weights = as_weights(sample_weight, inputs.rows)
+        with single_threaded_blas():
+            model = _core.fit(inputs, targets, options, weights, self._threads, bool(self.verbose))
+        self._adopt(model)
+
+    def _require_target(self, y: Any) -> None:
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+
+    def _adopt(self, model: _core.Model) -> None:
+        """Become the fitted estimator of ``model``."""
+        info = json.loads(model.describe())
+        self._model = model
+        self._all_numbers = all(column["kind"] == "number" for column in info["columns"])
+        self.n_features_in_: int = len(info["columns"])
+        self.__dict__.pop("feature_names_in_", None)
+        if model.named:
+            self.feature_names_in_ = np.array([c["name"] for c in info["columns"]], dtype=object)
+        self.encoded_names_: list[str] = model.input_names
+        self.n_units_: int = info["n_units"]
+        self.normalize_: bool = info["normalize"]
+        self.alpha_: float = info["alpha"]
+        self.method_: str = info["method"]
+        self.history_: list[dict[str, Any]] = info["history"]
+        error = info["validation_error"]
+        self.validation_error_: float = np.nan if error is None else error
+
+    def _table(self, X: Any) -> _core.Table:
+        model = self._fitted
+        if isinstance(X, _core.Table):
+            return X
+        table, width = as_table(X)
+        if width != self.n_features_in_ and not (model.named and is_frame(X)):
+            raise ValueError(
+                f"X has {width} features, but {type(self).__name__} is expecting {self.n_features_in_} features as input."
+            )
+        return table
+
+    def _predict(self, X: Any) -> Floats:
+        model = self._fitted
+        one_row = type(X) is np.ndarray and X.shape == (1, self.n_features_in_)
+        if one_row and self._all_numbers and X.dtype == np.float64:
+            return model.predict_row(X)
+        return model.predict(self._table(X), self._threads)
+
+    @property
+    def centers_(self) -> Floats:
+        """The centres in your own units: units by encoded inputs."""
+        return self._fitted.parameters()["centers"]
+
+    @property
+    def widths_(self) -> Floats:
+        """The widths, likewise. An infinite one ignores its input."""
+        return self._fitted.parameters()["widths"]
+
+    def activations(self, X: Any) -> Floats:
+        """Return each unit's activation, with shape (rows, units)."""
+        return self._fitted.activations(self._table(X), self._threads)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file, which ``rbfnet.load``, the command and C++ all read."""
+        self._fitted.save(path)

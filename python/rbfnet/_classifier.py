@@ -1,0 +1,69 @@
+"""The classifier."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils import column_or_1d
+
+from rbfnet._base import PARAMETERS
+from rbfnet._core import Table
+from rbfnet._predictor import RBFPredictor
+from rbfnet._tables import Floats, as_table, is_empty, target_name
+
+_LABEL_KINDS = {"b": "boolean", "i": "integer", "u": "integer", "f": "float"}
+
+
+def _encode_labels(y: Any) -> tuple[NDArray[Any], Table]:
+    """Return the sorted classes, and each row's position among them."""
+    if np.ma.is_masked(y):
+        y = np.where(y.mask, np.array(None), y.data)
+    name = target_name(y)
+    labels = column_or_1d(y.to_numpy() if hasattr(y, "to_numpy") else np.asarray(y), warn=True)
+    if labels.dtype.kind in "fO":
+        numeric = labels.dtype.kind == "f"
+        bad = ~np.isfinite(labels) if numeric else np.array([is_empty(label) for label in labels])
+        if bad.any():
+            raise ValueError(f"row {bad.argmax()}: the target y is missing (NaN) or infinite; drop the row")
+    try:
+        classes, codes = np.unique(labels, return_inverse=True)
+    except TypeError:  # Labels of several types have no order of their own.
+        classes = np.array(sorted(set(labels), key=repr), dtype=object)
+        positions = {label: code for code, label in enumerate(classes)}
+        codes = np.array([positions[label] for label in labels])
+    if classes.dtype.kind == "f" and np.any(classes % 1) and 2 * len(classes) > len(labels):
+        raise ValueError("Unknown label type: continuous. Use RBFRegressor to predict a quantity.")
+    table = Table(len(codes), True)
+    table.add(codes.astype(np.float64), [name], "category", [str(label) for label in classes])
+    return classes, table
+
+
+class RBFClassifier(ClassifierMixin, RBFPredictor):
+    __doc__ = f"""A radial basis function network that estimates each class's probability.
+    {PARAMETERS}"""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit to an array, or to a data frame that may hold text, dates and empty cells."""
+        self._require_target(y)
+        inputs, _ = as_table(X)
+        classes, targets = _encode_labels(y)
+        options = self._options("classification")
+        options.set_label_kind(_LABEL_KINDS.get(np.array(classes.tolist()).dtype.kind, "text"))
+        self._fit(inputs, targets, options, sample_weight)
+        self.classes_ = classes
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Return the probabilities, with a column for each of ``classes_``."""
+        return self._predict(X)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Return the likeliest class."""
+        likeliest = self._predict(X).argmax(axis=1)
+        return self.classes_.take(likeliest)
+
+    def decision_function(self, X: Any) -> Floats:
+        """Return the raw outputs; for two classes, output 1 minus output 0."""
+        outputs = self._fitted.decide(self._table(X), self._threads)
+        return outputs[:, 1] - outputs[:, 0] if len(self.classes_) == 2 else outputs

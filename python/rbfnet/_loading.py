@@ -1,0 +1,59 @@
+"""Turns a model file back into an estimator."""
+
+import json
+import os
+from typing import Any
+
+import numpy as np
+
+from rbfnet import _core
+from rbfnet._classifier import RBFClassifier
+from rbfnet._features import RBFFeatures
+from rbfnet._regressor import RBFRegressor
+
+Estimator = RBFRegressor | RBFClassifier | RBFFeatures
+
+_READ_LABEL: dict[str, Any] = {
+    "text": str,
+    "integer": lambda text: int(text) if text.lstrip("-").isdigit() else int(float(text)),
+    "float": float,
+    "boolean": lambda text: text == "True",
+}
+
+
+def _parameter(name: str, text: str, model: _core.Model) -> Any:
+    if text == "array":
+        return model.parameters()[name]
+    if text == "none" or (text == "auto" and name in ("target_error", "max_time")):
+        return None
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def as_estimator(model: _core.Model) -> Estimator:
+    """Wrap a C++ model, with the parameters that it was fitted with."""
+    info = json.loads(model.describe())
+    estimator: Estimator
+    if info["classes"]:
+        estimator = RBFClassifier()
+        labels = [_READ_LABEL[model.label_kind](label) for label in info["classes"]]
+        estimator.classes_ = np.array(labels, dtype=object if model.label_kind == "text" else None)
+    elif info["targets"]:
+        estimator = RBFRegressor()
+        estimator._flat = len(info["targets"]) == 1
+    else:
+        estimator = RBFFeatures()
+    for name in estimator.get_params().keys() & info["options"].keys():
+        setattr(estimator, name, _parameter(name, info["options"][name], model))
+    estimator._adopt(model)
+    return estimator
+
+
+def load(path: str | os.PathLike[str]) -> Estimator:
+    """Read a model file, from any of the three interfaces, as a fitted estimator.
+
+    Raises OSError if it cannot be read, and ValueError if it is damaged or foreign.
+    """
+    return as_estimator(_core.load(path))

@@ -1,0 +1,37 @@
+#include "rbfnet/core/matrix.h"
+
+#include <cmath>
+
+namespace rbfnet {
+
+void Copy(MatrixView from, MutableView to) {
+  assert(from.rows() == to.rows() && from.cols() == to.cols());
+  for (Index i = 0; i < from.rows(); ++i) std::ranges::copy(from.Row(i), to.Row(i).begin());
+}
+
+void Fill(MutableView matrix, double value) {
+  for (Index i = 0; i < matrix.rows(); ++i) std::ranges::fill(matrix.Row(i), value);
+}
+
+Matrix Transposed(MatrixView matrix) {
+  Matrix result(matrix.cols(), matrix.rows());
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index k = 0; k < matrix.cols(); ++k) result(k, i) = matrix(i, k);
+  }
+  return result;
+}
+
+Matrix TakeRows(MatrixView matrix, std::span<const Index> rows) {
+  Matrix result(std::ssize(rows), matrix.cols());
+  for (Index i = 0; i < result.rows(); ++i) Copy(matrix.Rows(rows[i], 1), result.Rows(i, 1));
+  return result;
+}
+
+bool AllFinite(MatrixView matrix) {
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    if (!std::ranges::all_of(matrix.Row(i), [](double x) { return std::isfinite(x); })) return false;
+  }
+  return true;
+}
+
+}  // namespace rbfnet

@@ -1,0 +1,63 @@
+#include "rbfnet/io/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "kernels/basis_names.h"
+#include "model/names.h"
+
+namespace rbfnet {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string Text(const Json& json) { return json.dump(2) + "\n"; }
+
+Json Describe(const ColumnEncoding& column) {
+  Json json = {{"name", column.name}, {"kind", kColumnKindNames[column.kind]}, {"had_empty_cells", column.flags_empty}};
+  if (column.numeric()) json["range"] = {column.low, column.high};
+  if (column.kind == ColumnKind::kCategory) json["levels"] = column.levels;
+  return json;
+}
+
+}  // namespace
+
+std::string ToJson(const Model& model) {
+  const Network& network = model.network();
+  const Summary& summary = model.summary();
+  Json json = {{"task", model.outputs().classifies() ? "classification" : "regression"},
+               {"targets", model.outputs().names},
+               {"classes", model.outputs().labels},
+               {"n_units", network.units().count()},
+               {"basis", kBasisNames[network.units().basis]},
+               {"normalize", network.units().normalize},
+               {"consequent", network.weights().slopes.empty() ? "constant" : "linear"},
+               {"linear_term", !network.weights().linear.empty()},
+               {"method", summary.method},
+               {"alpha", summary.alpha},
+               {"rows", summary.rows},
+               {"validation_error", summary.validation_error},
+               {"baseline_error", summary.baseline_error},
+               {"options", summary.options},
+               {"history", Json::array()}};
+  for (const Stage& stage : summary.history) {
+    json["history"].push_back({{"n_units", stage.units}, {"training_error", stage.training_error}, {"validation_error", stage.validation_error}});
+  }
+  for (const ColumnEncoding& column : model.encoder().columns()) json["columns"].push_back(Describe(column));
+  return Text(json);
+}
+
+std::string ToJson(const Score& score) {
+  Json json = {{"rows", score.rows}};
+  for (const auto& [name, rmse, worst, r2] : score.targets) {
+    const Json figures = {{"rmse", rmse}, {"worst_error", worst}, {"r2", r2}};
+    if (score.targets.size() == 1) json.update(figures);
+    json["targets"][name] = figures;
+  }
+  if (!score.classes.empty()) json.update({{"accuracy", score.accuracy}, {"log_loss", score.log_loss}});
+  for (const auto& [label, rows, recall, precision] : score.classes) {
+    json["classes"][label] = {{"rows", rows}, {"recall", recall}, {"precision", precision}};
+  }
+  return Text(json);
+}
+
+}  // namespace rbfnet

@@ -1,0 +1,113 @@
+// The basis functions and their slopes. Included once for each target.
+
+// 2^x for x up to a little over zero, within two units in the last place. Half
+// the work of a general exponential. Results whose square would be denormal
+// are flushed to zero, since denormals slow every product that follows.
+template <class T>
+HWY_INLINE Vec<T> Decay2(Vec<T> x) {
+  constexpr bool kDouble = sizeof(T) == 8;
+  // Adding this rounds to an integer and leaves it in the low bits.
+  const Vec<T> rounder = Splat<T>(kDouble ? 0x1.8p52 : 0x1.8p23);
+  const Vec<T> whole = x + rounder;
+  const Vec<T> fraction = x - (whole - rounder);
+  // Interpolants of 2^f at the Chebyshev nodes of [-1/2, 1/2], highest power first.
+  constexpr double kFull[] = {4.4558179083360645e-10, 7.074194297288521e-09, 1.0178057087733941e-07, 1.3215432535912375e-06, 1.5252733841556773e-05, 0.00015403530463724353, 0.001333355814640647, 0.009618129107587256, 0.055504108664821625, 0.24022650695910158, 0.6931471805599453, 1.0};
+  constexpr double kSingle[] = {0.000154614447, 0.00134004282, 0.00961805668, 0.0555032723, 0.240226509, 0.693147207, 1};
+  const double* const terms = kDouble ? kFull : kSingle;
+  constexpr int kTerms = kDouble ? std::size(kFull) : std::size(kSingle);
+  Vec<T> power = Splat(static_cast<T>(terms[0]));
+  RBFNET_UNROLL for (int n = 1; n < kTerms; ++n) {
+    power = hn::MulAdd(power, fraction, Splat(static_cast<T>(terms[n])));
+  }
+  const hn::RebindToUnsigned<Tag<T>> bits;
+  const auto exponent = hn::ShiftLeft<std::numeric_limits<T>::digits - 1>(hn::BitCast(bits, whole));
+  return hn::IfThenElseZero(x > Splat<T>(kDouble ? -500 : -50),
+                            hn::BitCast(Tag<T>(), hn::BitCast(bits, power) + exponent));
+}
+
+template <class T>
+struct ValueAndSlope {
+  Vec<T> value;
+  Vec<T> slope;  // By r^2. At the cusp of a basis that has one, it is zero.
+};
+
+template <Basis kBasis, class T>
+HWY_INLINE ValueAndSlope<T> Phi(Vec<T> square, Vec<T> shift) {
+  using enum Basis;
+  constexpr T kLog2e = std::numbers::log2e;
+  const Vec<T> one = Splat<T>(1);
+  const Vec<T> minus_half = Splat<T>(-0.5);
+  if constexpr (kBasis == kGaussian) {
+    const Vec<T> value = Decay2<T>((square - shift) * Splat<T>(-kLog2e / 2));
+    return {value, minus_half * value};
+  }
+  const Vec<T> r2 = hn::Max(square, Splat<T>(0));
+  const Vec<T> r = hn::Sqrt(r2);
+  const auto apart = r2 > Splat<T>(Square(16 * std::numeric_limits<T>::epsilon()));
+  if constexpr (kBasis == kMatern12 || kBasis == kMatern32 || kBasis == kMatern52) {
+    const Vec<T> rate = Splat<T>(std::sqrt(kBasis == kMatern12 ? 1 : kBasis == kMatern32 ? 3 : 5));
+    const Vec<T> t = hn::Min(rate * r, Splat<T>(1e18));
+    const Vec<T> decay = Decay2<T>((r - hn::Sqrt(shift)) * rate * Splat(-kLog2e));
+    if (kBasis == kMatern12) return {decay, hn::IfThenElseZero(apart, minus_half * decay / r)};
+    if (kBasis == kMatern32) return {(one + t) * decay, Splat<T>(-1.5) * decay};
+    return {(one + t + t * t * Splat<T>(1.0 / 3)) * decay, Splat<T>(-5.0 / 6) * (one + t) * decay};
+  } else if constexpr (kBasis == kInverseMultiquadric) {
+    const Vec<T> value = one / hn::Sqrt(one + r2);
+    return {value, minus_half * value * value * value};
+  } else if constexpr (kBasis == kInverseQuadratic) {
+    const Vec<T> value = one / (one + r2);
+    return {value, hn::Neg(value * value)};
+  } else if constexpr (kBasis == kWendland) {
+    const Vec<T> rest = one - hn::Min(r, one);
+    const Vec<T> cube = rest * rest * rest;
+    return {cube * rest * hn::NegMulAdd(Splat<T>(4), rest, Splat<T>(5)), Splat<T>(-10) * cube};
+  } else if constexpr (kBasis == kMultiquadric) {
+    const Vec<T> root = hn::Sqrt(one + r2);
+    return {hn::Neg(root), minus_half / root};
+  } else if constexpr (kBasis == kLinear) {
+    return {hn::Neg(r), hn::IfThenElseZero(apart, minus_half / r)};
+  } else if constexpr (kBasis == kThinPlateSpline) {
+    const Vec<T> log = hn::IfThenElseZero(apart, hn::Log(Tag<T>(), r2)) * Splat<T>(0.5);
+    return {r2 * log, log - minus_half};
+  } else if constexpr (kBasis == kCubic) {
+    return {r2 * r, Splat<T>(1.5) * r};
+  } else {
+    return {hn::Neg(r2 * r2 * r), Splat<T>(-2.5) * r2 * r};
+  }
+}
+
+// `shifts` advances by `step` for each column: by 1, or by 0 for one vector of equal shifts.
+template <Basis kBasis, class T>
+void ActivateAs(View<T> values, View<T> slopes, const T* shifts, Index step) {
+  for (Index j = 0; j < values.rows(); ++j) {
+    T* HWY_RESTRICT const row = &values(j, 0);
+    if (slopes.empty()) {
+      for (Index i = 0; i < values.cols(); i += kWidth<T>) {
+        Store(Phi<kBasis, T>(Load(row + i), Load(shifts + i * step)).value, row + i);
+      }
+      continue;
+    }
+    for (Index i = 0; i < values.cols(); i += kWidth<T>) {
+      const ValueAndSlope<T> phi = Phi<kBasis, T>(Load(row + i), Load(shifts + i * step));
+      Store(phi.value, row + i);
+      Store(phi.slope, &slopes(j, i));
+    }
+  }
+}
+
+template <class T, std::size_t... kBases>
+constexpr auto ActivatorsOf(std::index_sequence<kBases...> /*all*/) {
+  return std::array{&ActivateAs<static_cast<Basis>(kBases), T>...};
+}
+
+template <class T>
+auto Activator(Basis basis) {
+  static constexpr auto kAll = ActivatorsOf<T>(std::make_index_sequence<kBasisNames.names.size()>());
+  return kAll[static_cast<std::size_t>(basis)];
+}
+
+template <class T>
+void Activate(Basis basis, View<T> values, View<T> slopes, const T* shifts) {
+  static constexpr T kNoShift[kWidth<T>] = {};
+  Activator<T>(basis)(values, slopes, shifts != nullptr ? shifts : kNoShift, shifts != nullptr);
+}

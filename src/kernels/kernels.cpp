@@ -1,0 +1,64 @@
+// Highway includes this file once for each target. Choosing among them here,
+// not through libhwy, keeps Highway a header-only dependency.
+#include "kernels/kernels.h"
+
+#include <numbers>
+#include <utility>
+
+#include "kernels/basis_names.h"
+
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
+#include <hwy/foreach_target.h>
+// These two must follow foreach_target.h.
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+#define RBFNET_UNROLL _Pragma("GCC unroll 16")
+
+HWY_BEFORE_NAMESPACE();
+namespace rbfnet::kernels::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#include "kernels/products-inl.h"
+// Each part builds on those above it.
+#include "kernels/bases-inl.h"
+#include "kernels/training-inl.h"
+
+template <class T>
+constexpr Kernels<T> kKernels = {Multiply<T>, MultiplyTransposed<T>, DotRows<T>, Distances<T>, Nearest<T>,
+                                 Activate<T>, ActivateRows<T>, Backpropagate<T>, Adam<T>};
+
+}  // namespace
+}  // namespace rbfnet::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace rbfnet::kernels {
+
+const std::vector<Target>& SupportedTargets() {
+  static const std::vector<Target> targets = [] {
+    std::vector<Target> found;
+#if HWY_TARGETS & HWY_AVX3
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw")) {
+      found.push_back({"AVX-512", N_AVX3::kKernels<float>, N_AVX3::kKernels<double>});
+    }
+#endif
+#if HWY_TARGETS & HWY_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+      found.push_back({"AVX2", N_AVX2::kKernels<float>, N_AVX2::kKernels<double>});
+    }
+#endif
+    found.push_back({HWY_STATIC_TARGET == HWY_NEON ? "NEON" : "baseline",
+                     HWY_STATIC_DISPATCH(kKernels)<float>, HWY_STATIC_DISPATCH(kKernels)<double>});
+    return found;
+  }();
+  return targets;
+}
+
+}  // namespace rbfnet::kernels
+#endif

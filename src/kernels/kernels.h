@@ -1,0 +1,87 @@
+// The inner loops, compiled for each instruction set and chosen at run time.
+//
+// Vectors run along the rows of a view. A view marked "padded" has a multiple
+// of kLanes columns, so that no kernel needs a scalar tail.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/numeric.h"
+#include "rbfnet/kernels/basis.h"
+
+namespace rbfnet::kernels {
+
+template <class T>
+inline constexpr Index kLanes = kAlignment / sizeof(T);
+
+template <class T>
+constexpr Index Padded(Index count) {
+  return kLanes<T> * CeilDiv(count, kLanes<T>);
+}
+
+enum class Mode { kAssign, kAdd };
+
+template <class T>
+struct AdamStep {
+  T rate;            ///< Includes the correction for the bias of both averages.
+  T mean_decay;
+  T square_decay;
+  T shrink;          ///< Each value is multiplied by this: weight decay.
+  T threshold;       ///< Each value moves this much gradient toward zero, and stops there: L1.
+  T ridge;           ///< This times each value is added to its gradient: L2.
+};
+
+template <class T>
+struct Kernels {
+  using In = View<const T>;
+  using Out = View<T>;
+
+  /// c = a b, with b and c padded.
+  void (*multiply)(In a, In b, Out c, Mode mode);
+  /// c = a' b, with b and c padded.
+  void (*multiply_transposed)(In a, In b, Out c, Mode mode);
+  /// c = a b', with a and b padded.
+  void (*dot_rows)(In a, In b, Out c);
+
+  /// squares(j, i) = sum_k (scales(j, k) points(k, i) - offsets(j, k))^2, with
+  /// points and squares padded.
+  void (*distances)(In scales, In offsets, In points, Out squares);
+  /// For each column of the padded `points`, the nearest row of `centers` and
+  /// the squared distances to it and, unless null, to the second nearest.
+  void (*nearest)(In centers, In points, int* index, T* first, T* second);
+
+  /// Replaces each padded r^2 with phi(r), and writes d phi / d r^2 unless
+  /// `slopes` is empty. If `shifts` holds a squared distance for each column,
+  /// an exponential basis is divided by its decay at that distance, which
+  /// normalization cancels.
+  void (*activate)(Basis basis, Out values, Out slopes, const T* shifts);
+  /// The same where each row holds all the units for one point, normalized if
+  /// asked; `slopes` are then divided by the same sum.
+  void (*activate_rows)(Basis basis, bool normalize, Out values, Out slopes);
+  /// Turns derivatives by those activations into derivatives by r^2.
+  void (*backpropagate)(bool normalize, In activations, In slopes, Out derivatives);
+
+  /// One step of Adam (Kingma and Ba 2015) on padded arrays. `gains`, unless empty, scale each rate.
+  void (*adam)(const AdamStep<T>& step, In gradient, In gains, Out mean, Out square, Out values);
+};
+
+struct Target {
+  std::string_view name;
+  Kernels<float> single;
+  Kernels<double> full;
+};
+
+/// The instruction sets that this processor runs, best first.
+const std::vector<Target>& SupportedTargets();
+
+template <class T = double>
+const Kernels<T>& Best() {
+  if constexpr (std::is_same_v<T, float>) {
+    return SupportedTargets().front().single;
+  } else {
+    return SupportedTargets().front().full;
+  }
+}
+
+}  // namespace rbfnet::kernels

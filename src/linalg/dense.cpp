@@ -1,0 +1,164 @@
+// Fortran reads a row-major matrix as its transpose, hence the swapped operands
+// and the "U" for our lower triangles.
+#include "linalg/dense.h"
+
+#include "core/fail.h"
+#include "core/numeric.h"
+#include "linalg/routines.h"
+
+namespace rbfnet::linalg {
+namespace {
+
+constexpr Index kPanel = 256;
+constexpr double kOne = 1;
+
+// An integer argument by address; it lives until the end of the call.
+class Int {
+ public:
+  explicit Int(Index value) : value_(static_cast<int>(value)) {}
+  explicit Int(MatrixView matrix) : Int(std::max<Index>(matrix.stride(), 1)) {}
+  operator const int*() const { return &value_; }
+
+ private:
+  int value_;
+};
+
+const char* Flag(bool transposed) { return transposed ? "T" : "N"; }
+
+void RequireConvergence(int info) {
+  if (info != 0) Fail("the output weights cannot be solved; check for extreme inputs or widths");
+}
+
+// Calls work(first, count) on strips of rows, from the bottom: in a triangle, the longest first.
+void ForEachStrip(const Context& context, Index rows, const auto& work) {
+  const Index strips = CeilDiv(rows, kPanel);
+  context.ParallelFor(strips, [&](Index strip) {
+    const Index first = (strips - 1 - strip) * kPanel;
+    work(first, std::min(kPanel, rows - first));
+  });
+}
+
+}  // namespace
+
+void AddProduct(Operand a, Operand b, MutableView c, double factor) {
+  assert(a.cols() == b.rows() && a.rows() == c.rows() && b.cols() == c.cols());
+  if (c.empty() || a.cols() == 0) return;
+  Blas().dgemm(Flag(b.transposed), Flag(a.transposed), Int(c.cols()), Int(c.rows()), Int(a.cols()),
+               &factor, b.matrix.data(), Int(b.matrix), a.matrix.data(), Int(a.matrix), &kOne,
+               c.data(), Int(c));
+}
+
+Matrix Product(Operand a, Operand b) {
+  Matrix c(a.rows(), b.cols());
+  AddProduct(a, b, c);
+  return c;
+}
+
+Matrix Product(const Context& context, Operand a, Operand b) {
+  Matrix c(a.rows(), b.cols());
+  ForEachStrip(context, c.rows(), [&](Index first, Index count) {
+    const MatrixView part = a.transposed ? a.matrix.Cols(first, count) : a.matrix.Rows(first, count);
+    AddProduct({part, a.transposed}, b, c.Rows(first, count));
+  });
+  return c;
+}
+
+void AddGram(Operand a, MutableView gram, double factor) {
+  if (a.matrix.empty()) return;
+  Blas().dsyrk("U", Flag(!a.transposed), Int(a.rows()), Int(a.cols()), &factor, a.matrix.data(),
+               Int(a.matrix), &kOne, gram.data(), Int(gram));
+}
+
+void AddGram(const Context& context, MatrixView a, MutableView gram, double factor) {
+  ForEachStrip(context, a.rows(), [&](Index first, Index count) {
+    const MutableView strip = gram.Rows(first, count);
+    AddProduct(a.Rows(first, count), Transpose(a.Rows(0, first)), strip.Cols(0, first), factor);
+    AddGram(a.Rows(first, count), strip.Cols(first, count), factor);
+  });
+}
+
+void Symmetrize(MutableView matrix) {
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index j = 0; j < i; ++j) matrix(j, i) = matrix(i, j);
+  }
+}
+
+bool Cholesky(const Context& context, MutableView matrix) {
+  const Index size = matrix.rows();
+  for (Index first = 0; first < size; first += kPanel) {
+    const Index width = std::min(kPanel, size - first);
+    const MutableView panel = matrix.Cols(first, width);
+    const MutableView pivot = panel.Rows(first, width);
+    int info = 0;
+    Blas().dpotrf("U", Int(width), pivot.data(), Int(pivot), &info);
+    if (info != 0) return false;
+
+    const Index rest = first + width;
+    if (rest == size) break;
+    const MutableView below = panel.Rows(rest, size - rest);
+    SolveLower(context, pivot, below);
+    AddGram(context, below, matrix.Rows(rest, size - rest).Cols(rest, size - rest), -1);
+  }
+  return true;
+}
+
+void SolveLower(MatrixView lower, MutableView rows, bool transposed) {
+  if (rows.empty()) return;
+  Blas().dtrsm("L", "U", Flag(!transposed), "N", Int(rows.cols()), Int(rows.rows()), &kOne,
+               lower.data(), Int(lower), rows.data(), Int(rows));
+}
+
+void SolveLower(const Context& context, MatrixView lower, MutableView rows) {
+  ForEachStrip(context, rows.rows(), [&](Index first, Index count) { SolveLower(lower, rows.Rows(first, count)); });
+}
+
+void SolveCholesky(MatrixView lower, MutableView rows) {
+  SolveLower(lower, rows);
+  SolveLower(lower, rows, true);
+}
+
+Matrix InverseFromCholesky(Matrix lower) {
+  int info = 0;
+  Blas().dpotri("U", Int(lower.rows()), lower.data(), Int(lower.view()), &info);
+  Symmetrize(lower);
+  return lower;
+}
+
+void AddToFactor(MutableView a, MutableView lower) {
+  const Index size = lower.rows();
+  const Index block = std::min<Index>(32, size);
+  Vector reflectors(block * size);
+  Vector work(block * size);
+  int info = 0;
+  Blas().dtpqrt(Int(a.cols()), Int(size), Int(0), Int(block), lower.data(), Int(lower), a.data(),
+                Int(a), reflectors.data(), Int(block), work.data(), &info);
+}
+
+Spectrum SymmetricSpectrum(Matrix matrix) {
+  const Index size = matrix.rows();
+  Vector values(size);
+  Vector work(1 + 70 * size + 2 * size * size);
+  std::vector<int> indices(3 + 5 * size);
+  int info = 0;
+  Blas().dsyevd("V", "U", Int(size), matrix.data(), Int(matrix.view()), values.data(), work.data(),
+                Int(std::ssize(work)), indices.data(), Int(std::ssize(indices)), &info);
+  RequireConvergence(info);
+  return {std::move(values), std::move(matrix)};
+}
+
+Svd SingularValues(Matrix matrix) {
+  const Index size = matrix.rows();
+  Svd result{{}, Vector(size), Matrix(size, size)};
+  Matrix left(size, size);
+  Vector work(4 * size * size + 70 * size);
+  std::vector<int> indices(8 * size);
+  int info = 0;
+  Blas().dgesdd("S", Int(size), Int(size), matrix.data(), Int(size), result.values.data(),
+                result.right.data(), Int(size), left.data(), Int(size), work.data(),
+                Int(std::ssize(work)), indices.data(), &info);
+  RequireConvergence(info);
+  result.left = Transposed(left);
+  return result;
+}
+
+}  // namespace rbfnet::linalg

@@ -1,0 +1,162 @@
+#include "network/hidden_layer.h"
+
+namespace rbfnet {
+namespace {
+
+// Beyond this many spans of the centres, rounding would hide which is nearest.
+constexpr double kNormalizedLimit = 1e12;
+constexpr double kPlainLimit = 1e40;
+
+// Expanding the square loses eps |c|^2 of r^2. This keeps the loss under 1e-12.
+constexpr double kMaxExpandedSquare = 1000;
+
+}  // namespace
+
+HiddenLayer::HiddenLayer(const Units& units)
+    : basis_(units.basis), normalize_(units.normalize), origin_(units.inputs()), limit_(units.inputs()), gauge_(units.inputs()) {
+  Vector reach(units.inputs());
+  Vector column(units.count());
+  for (Index k = 0; k < units.inputs(); ++k) {
+    double narrowest = kInfinity;
+    for (Index j = 0; j < units.count(); ++j) {
+      column[j] = units.centers(j, k);
+      narrowest = std::min(narrowest, units.widths(j, k));
+    }
+    const auto [low, high] = std::ranges::minmax(column);
+    origin_[k] = Quantile(column, 0.5);
+    reach[k] = std::clamp(std::max(high - low, narrowest), 1e-300, 1e260);
+    limit_[k] = reach[k] * (normalize_ ? kNormalizedLimit : kPlainLimit);
+  }
+  if (!PackTied(units)) PackFree(units, reach);
+}
+
+bool HiddenLayer::PackTied(const Units& units) {
+  const Index size = inputs();
+  // The other bases take a square root, which would magnify the loss near a centre.
+  if (basis_ != Basis::kGaussian || size < 4 || !AllFinite(units.widths)) return false;
+  for (Index k = 0; k < size; ++k) gauge_[k] = 1 / units.widths(0, k);
+  coefficients_ = Matrix(units.count(), size + 2);
+  for (Index j = 0; j < units.count(); ++j) {
+    const double ratio = units.widths(0, 0) / units.widths(j, 0);
+    const double factor = Square(ratio);
+    double square = 0;
+    for (Index k = 0; k < size; ++k) {
+      if (std::abs(units.widths(0, k) / units.widths(j, k) - ratio) > 8 * kEpsilon * ratio) return false;
+      const double center = (units.centers(j, k) - origin_[k]) * gauge_[k];
+      coefficients_(j, k) = -2 * factor * center;
+      square += factor * Square(center);
+    }
+    if (!(square <= kMaxExpandedSquare) || factor > 1e100 || factor < 1e-100) return false;
+    coefficients_(j, size) = factor;
+    coefficients_(j, size + 1) = square;
+  }
+  return true;
+}
+
+void HiddenLayer::PackFree(const Units& units, std::span<const double> reach) {
+  coefficients_ = offsets_ = Matrix(units.count(), inputs());
+  for (Index k = 0; k < inputs(); ++k) gauge_[k] = std::ldexp(1.0, -std::ilogb(reach[k]));  // Exact.
+  for (Index j = 0; j < units.count(); ++j) {
+    for (Index k = 0; k < inputs(); ++k) {
+      coefficients_(j, k) = std::min(1 / (units.widths(j, k) * gauge_[k]), 1e100);  // r^2 cannot overflow.
+      offsets_(j, k) = coefficients_(j, k) * ((units.centers(j, k) - origin_[k]) * gauge_[k]);
+    }
+  }
+}
+
+HiddenLayer::Tile::Tile(const HiddenLayer& layer, MatrixView points)
+    : layer_(layer), points_(layer.coefficients_.cols(), PaddedRows(points.rows())) {
+  const Index size = layer.inputs();
+  std::array<double, kTileRows> squares = {};
+  for (Index k = 0; k < size; ++k) {
+    const double origin = layer.origin_[k];
+    const double limit = layer.limit_[k];
+    const double gauge = layer.gauge_[k];
+    const std::span<double> row = points_->Row(k);
+    for (Index i = 0; i < points.rows(); ++i) {
+      row[i] = std::min(std::max(points(i, k) - origin, -limit), limit) * gauge;
+      squares[i] += Square(row[i]);
+    }
+    std::fill(row.begin() + points.rows(), row.end(), 0.0);
+  }
+  if (!layer.offsets_.empty()) return;
+  std::copy_n(squares.begin(), width(), points_->Row(size).begin());
+  Fill(points_->Rows(size + 1, 1), 1);
+}
+
+void HiddenLayer::Tile::Distances(Index first_unit, MutableView squares) const {
+  const MatrixView coefficients = layer_.coefficients_.Rows(first_unit, squares.rows());
+  if (layer_.offsets_.empty()) {
+    kernels::Best().multiply(coefficients, *points_, squares, kernels::Mode::kAssign);
+  } else {
+    kernels::Best().distances(coefficients, layer_.offsets_.Rows(first_unit, squares.rows()), *points_, squares);
+  }
+}
+
+void HiddenLayer::Tile::Activate(Index first_unit, MutableView values, MutableView slopes) const {
+  Distances(first_unit, values);
+  kernels::Best().activate(layer_.basis_, values, slopes, shifted_ ? shifts_.data() : nullptr);
+}
+
+bool HiddenLayer::Tile::Rescue(std::span<const double> sums) {
+  const auto vanished = [](double sum) { return sum < 1e-30; };
+  if (shifted_ || std::ranges::none_of(sums, vanished)) return false;
+  for (Index i = 0; i < std::ssize(sums); ++i) shifts_[i] = vanished(sums[i]) ? kInfinity : 0;
+  const Scratch<> squares(kChunkUnits, width());
+  ForEachPiece(layer_.count(), kChunkUnits, [&](Index first, Index count) {
+    Distances(first, squares->Rows(0, count));
+    for (Index j = 0; j < count; ++j) {
+      for (Index i = 0; i < std::ssize(sums); ++i) {
+        if (vanished(sums[i])) shifts_[i] = std::min(shifts_[i], squares(j, i));
+      }
+    }
+  });
+  return shifted_ = true;
+}
+
+void HiddenLayer::Activate(MatrixView points, MutableView activations, MutableView slopes) const {
+  ForEachPiece(points.rows(), kTileRows, [&](Index top, Index rows) {
+    Tile tile(*this, points.Rows(top, rows));
+    const MutableView values = activations.Cols(top, tile.width());
+    const MutableView tile_slopes = slopes.empty() ? slopes : slopes.Cols(top, tile.width());
+    const Scratch<kTileRows> sums(1, tile.width());
+    do {
+      Fill(*sums, 0);
+      ForEachPiece(count(), kChunkUnits, [&](Index first, Index units) {
+        tile.Activate(first, values.Rows(first, units), tile_slopes.Rows(first, units));
+        for (Index j = first; normalize_ && j < first + units; ++j) AddScaled(1, values.Row(j), sums->Row(0));
+      });
+    } while (normalize_ && tile.Rescue(sums->Row(0)));
+    if (!normalize_) return;
+    for (double& sum : sums->Row(0)) sum = 1 / sum;
+    for (const MutableView part : {values, tile_slopes}) {
+      for (Index j = 0; j < part.rows(); ++j) {
+        for (Index i = 0; i < part.cols(); ++i) part(j, i) *= sums(0, i);
+      }
+    }
+  });
+}
+
+void HiddenLayer::Distances(MatrixView points, MutableView squares) const {
+  ForEachPiece(points.rows(), kTileRows, [&](Index top, Index rows) {
+    Tile(*this, points.Rows(top, rows)).Distances(0, squares.Cols(top, PaddedRows(rows)));
+  });
+}
+
+void HiddenLayer::Activations(MatrixView points, MutableView rows) const {
+  Matrix tile(count(), kTileRows);
+  ForEachPiece(points.rows(), kTileRows, [&](Index top, Index size) {
+    Activate(points.Rows(top, size), tile);
+    for (Index i = 0; i < size; ++i) {
+      for (Index j = 0; j < count(); ++j) rows(top + i, j) = tile(j, i);
+    }
+  });
+}
+
+Matrix HiddenLayer::Activations(const Context& context, MatrixView points) const {
+  Matrix result(points.rows(), count());
+  context.ParallelRanges(points.rows(), cost(), [&](Index first, Index size) { Activations(points.Rows(first, size), result.Rows(first, size)); });
+  return result;
+}
+
+}  // namespace rbfnet

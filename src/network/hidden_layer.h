@@ -1,0 +1,77 @@
+// Units in the form that the kernels want, evaluated a tile of rows at a time.
+// Results are transposed: a row for each unit, a padded column for each point.
+#pragma once
+
+#include "core/scratch.h"
+#include "kernels/kernels.h"
+#include "rbfnet/network/network.h"
+
+namespace rbfnet {
+
+/// A tile of points and a chunk of units together fit the first-level cache.
+inline constexpr Index kTileRows = 32;
+inline constexpr Index kChunkUnits = 64;
+
+constexpr Index PaddedRows(Index rows) { return kernels::Padded<double>(rows); }
+
+/// Calls work(first, count) for consecutive pieces of [0, total).
+void ForEachPiece(Index total, Index size, const auto& work) {
+  for (Index first = 0; first < total; first += size) work(first, std::min(size, total - first));
+}
+
+class HiddenLayer {
+ public:
+  explicit HiddenLayer(const Units& units);
+
+  Index count() const { return coefficients_.rows(); }
+  Index inputs() const { return std::ssize(origin_); }
+  Index cost() const { return count() * (inputs() + 20); }
+
+  /// Writes h, and d phi / d r^2 (over the same sum, if normalized) unless `slopes` is empty.
+  void Activate(MatrixView points, MutableView activations, MutableView slopes = {}) const;
+
+  /// Writes r^2.
+  void Distances(MatrixView points, MutableView squares) const;
+
+  /// h with a row for each point.
+  void Activations(MatrixView points, MutableView rows) const;
+  [[nodiscard]] Matrix Activations(const Context& context, MatrixView points) const;
+
+  /// Up to kTileRows points, ready to meet any units.
+  class Tile {
+   public:
+    Tile(const HiddenLayer& layer, MatrixView points);
+    Index width() const { return points_->cols(); }
+    void Distances(Index first_unit, MutableView squares) const;
+
+    /// phi, not yet divided by its sum.
+    void Activate(Index first_unit, MutableView values, MutableView slopes = {}) const;
+
+    /// Given those sums: if a point is so far that all its units vanished, scales
+    /// them by the nearest one from now on, and returns true.
+    bool Rescue(std::span<const double> sums);
+
+   private:
+    const HiddenLayer& layer_;
+    Scratch<4096> points_;
+    std::array<double, kTileRows> shifts_ = {};
+    bool shifted_ = false;
+  };
+
+ private:
+  bool PackTied(const Units& units);
+  void PackFree(const Units& units, std::span<const double> reach);
+
+  Basis basis_;
+  bool normalize_;
+  // A point enters the kernels as clamp(x - origin, limit) * gauge.
+  Vector origin_;
+  Vector limit_;
+  Vector gauge_;
+  // With offsets, r^2 = sum (coefficient * u - offset)^2. Without, it is the
+  // product of the coefficients with [u, |u|^2, 1], which takes half the work.
+  Matrix coefficients_;
+  Matrix offsets_;
+};
+
+}  // namespace rbfnet

@@ -1,0 +1,65 @@
+// Ridge regression from accumulated sums, with its leave-one-out predictions.
+#pragma once
+
+#include "linalg/dense.h"
+#include "solvers/sums.h"
+
+namespace rbfnet {
+
+/// Rows whose leave-one-out predictions are wanted. They must be among the summed rows.
+struct Probe {
+  Matrix features;
+  Matrix targets;
+  Vector weights;
+};
+
+struct RidgeFit {
+  Matrix coefficients;  ///< A row for each output.
+  double alpha = 0;
+  Matrix held_out;  ///< Centred like the probe's targets.
+};
+
+/// The problem with its intercept eliminated: features and targets less their means.
+class RidgeProblem {
+ public:
+  RidgeProblem(Sums sums, Probe probe, bool intercept);
+
+  
+
+  /// By Cholesky. Needs sums in Gram form.
+  RidgeFit Solve(const Context& context, double alpha) const;
+
+  /// From one eigendecomposition or SVD, which also chooses alpha if it is unset.
+  RidgeFit SolveSpectral(const Context& context, std::optional<double> alpha) const;
+
+  /// Chooses alpha with a few Cholesky solves, which threads share and which can be stopped.
+  RidgeFit Search(const Context& context) const;
+
+  /// By accelerated gradient descent. Needs sums in Gram form.
+  Matrix Descend(const Context& context, double alpha) const;
+
+  SolveResult Finish(const Design& design, RidgeFit fit) const;
+
+  double trace() const { return trace_; }
+
+ private:
+  struct Modes;
+  Modes Decompose(const Context& context) const;
+  double ChooseAlpha(const Context& context, const Modes& modes) const;
+  Matrix LeaveOneOut(MatrixView fitted, std::span<const double> leverages) const;
+  double Loss(MatrixView held_out) const;
+  double FloorAlpha() const;
+  MatrixView Block() const { return sums_.lower.Rows(1, size_).Cols(1, size_); }
+  MatrixView TargetBlock() const { return sums_.lower.Rows(1 + size_, outputs_).Cols(1, size_); }
+
+  Sums sums_;
+  Probe probe_;
+  Index size_;
+  Index outputs_;
+  
+  double mean_leverage_ = 0;  // Per unit of weight: what the intercept adds.
+  double trace_ = 0;          // Of the features' Gram matrix before centring.
+  Vector means_;              // Of the features, then the targets.
+};
+
+}  // namespace rbfnet

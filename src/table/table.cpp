@@ -1,0 +1,76 @@
+#include "rbfnet/table/table.h"
+
+#include "core/fail.h"
+#include "table/levels.h"
+#include "table/text.h"
+
+namespace rbfnet {
+
+Column Column::Numbers(std::string name, Vector values) {
+  const auto owner = std::make_shared<const Vector>(std::move(values));
+  return {.name = std::move(name), .cells = owner->data(), .owner = owner};
+}
+
+Column Column::Text(std::string name, std::span<const std::string> cells) {
+  LevelIndex index;
+  Vector codes;
+  for (const std::string& cell : cells) codes.push_back(index.CodeOf(cell));
+  Column column = Numbers(std::move(name), std::move(codes));
+  column.kind = ColumnKind::kText;
+  column.levels = index.levels();
+  return column;
+}
+
+Table Table::Borrow(MatrixView matrix, std::string_view prefix) {
+  Table table{.rows = matrix.rows(), .named = false};
+  for (Index k = 0; k < matrix.cols(); ++k) {
+    table.columns.push_back({.name = fmt::format("{}{}", prefix, k), .cells = matrix.data() + k, .stride = matrix.stride()});
+  }
+  return table;
+}
+
+std::optional<Index> Table::Find(std::string_view name) const {
+  const auto exact = std::ranges::find(columns, name, &Column::name);
+  if (exact != columns.end()) return exact - columns.begin();
+  const std::string key = NameKey(name);
+  std::optional<Index> found;
+  for (Index k = 0; k < std::ssize(columns); ++k) {
+    if (NameKey(columns[k].name) != key) continue;
+    if (found) {
+      Fail("{} could be column {} or column {}; rename one of them", Quoted(name),
+           Quoted(columns[*found].name), Quoted(columns[k].name));
+    }
+    found = k;
+  }
+  return found;
+}
+
+Index Table::Require(std::string_view name) const {
+  if (const auto found = Find(name)) return *found;
+  std::vector<std::string> names;
+  for (const Column& column : columns) names.push_back(column.name);
+  Fail("{} has no column {}; its columns are {}", source.empty() ? "the table" : source, Quoted(name), QuotedList(names));
+}
+
+Table Table::Select(std::span<const std::string> names) const {
+  Table result = *this;
+  result.columns.clear();
+  for (const std::string& name : names) result.columns.push_back(columns[Require(name)]);
+  return result;
+}
+
+Table Table::Without(std::span<const std::string> names) const {
+  Table result = *this;
+  for (const std::string& name : names) {
+    const std::string& exact = columns[Require(name)].name;
+    std::erase_if(result.columns, [&](const Column& column) { return column.name == exact; });
+  }
+  return result;
+}
+
+std::string Table::Where(Index row, const Column& column) const {
+  const std::string place = lines ? fmt::format("{}, line {}", source, (*lines)[row]) : fmt::format("row {}", row);
+  return fmt::format("{}, column {}", place, Quoted(column.name));
+}
+
+}  // namespace rbfnet

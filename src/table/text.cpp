@@ -1,0 +1,115 @@
+#include "table/text.h"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <clocale>
+#include <cmath>
+#include <cstdint>
+#include <cwchar>
+#include <cwctype>
+#include <memory>
+#include <numeric>
+
+#include "core/fail.h"
+
+namespace rbfnet {
+namespace {
+
+bool IsAscii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
+}
+
+// Converts as far as it can; `complete` tells whether that was to the end.
+std::string Convert(std::string bytes, const char* from, const char* to, bool& complete) {
+  iconv_t converter = iconv_open(to, from);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) Fail<InvalidOption>("unknown encoding '{}'", from);
+  const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
+  std::string text;
+  char* in = bytes.data();
+  std::size_t in_left = bytes.size();
+  do {
+    const std::size_t done = text.size();
+    std::size_t out_left = in_left + 64;
+    text.resize(done + out_left);
+    char* out = &text[done];
+    complete = iconv(converter, &in, &in_left, &out, &out_left) != static_cast<std::size_t>(-1);
+    text.resize(text.size() - out_left);
+  } while (!complete && errno == E2BIG);
+  return text;
+}
+
+}  // namespace
+
+std::string_view Trim(std::string_view text) {
+  for (std::size_t size = 0; size != text.size();) {
+    size = text.size();
+    for (const std::string_view space : {" ", "\t", "\u00A0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string Lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (IsAscii(text) || unicode == nullptr) return lower;
+  bool complete = false;
+  std::string wide = Convert(lower, "UTF-8", "WCHAR_T", complete);
+  for (wchar_t& c : std::span(reinterpret_cast<wchar_t*>(wide.data()), wide.size() / sizeof(wchar_t))) {
+    c = static_cast<wchar_t>(towlower_l(c, unicode));
+  }
+  return complete ? Convert(wide, "WCHAR_T", "UTF-8", complete) : lower;
+}
+
+std::string NameKey(std::string_view name) {
+  std::string key = Lower(Trim(name));
+  for (std::size_t at = 0; (at = key.find("\u00A0", at)) != std::string::npos;) key.erase(at, 2);
+  std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '\n' || c == '\r'; });
+  return key;
+}
+
+std::string Printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return result;
+}
+
+std::string Quoted(std::string_view text) {
+  std::size_t size = std::min<std::size_t>(text.size(), 60);
+  while (size < text.size() && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80) ++size;
+  return fmt::format("'{}{}'", Printable(text.substr(0, size)), size < text.size() ? "..." : "");
+}
+
+std::string QuotedList(std::span<const std::string> texts) {
+  constexpr std::size_t kShown = 12;
+  std::string list;
+  for (const std::string& text : texts.first(std::min(kShown, texts.size()))) {
+    list += (list.empty() ? "" : ", ") + Quoted(text);
+  }
+  return texts.size() > kShown ? fmt::format("{} and {} more", list, texts.size() - kShown) : list;
+}
+
+std::string NumberText(double value) { return fmt::format("{}", value); }
+
+std::string DecodeText(std::string bytes, const std::string& encoding, std::string_view source) {
+  bool complete = true;
+  if (encoding != "UTF-8" || !IsAscii(bytes)) bytes = Convert(std::move(bytes), encoding.c_str(), "UTF-8", complete);
+  if (!complete || bytes.find('\0') != std::string::npos) {
+    const std::string_view readable = bytes.c_str();
+    Fail("{}, line {}: this is not {} text; name its encoding, as in --encoding windows-1252 or "
+         "--encoding utf-16, or save it as CSV UTF-8",
+         source, 1 + std::ranges::count(readable, '\n'), encoding);
+  }
+  if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
+  return bytes;
+}
+
+}  // namespace rbfnet

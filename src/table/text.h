@@ -1,0 +1,33 @@
+// Comparing and quoting the user's text.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace rbfnet {
+
+/// Without the spaces around it, no-break ones included.
+std::string_view Trim(std::string_view text);
+
+/// Unicode lower case.
+std::string Lower(std::string_view text);
+
+/// Equal for names that differ only in letter case, spaces and underscores.
+std::string NameKey(std::string_view name);
+
+/// With control characters as spaces, so that it cannot break a line or steer a terminal.
+std::string Printable(std::string_view text);
+
+/// For messages: printable, cut if long, and in quotes.
+std::string Quoted(std::string_view text);
+std::string QuotedList(std::span<const std::string> texts);
+
+/// The shortest digits that read back as the same number.
+std::string NumberText(double value);
+
+/// Converts bytes to UTF-8, without any byte-order mark.
+/// @throws InvalidData at the first line that is not in `encoding`.
+std::string DecodeText(std::string bytes, const std::string& encoding, std::string_view source);
+
+}  // namespace rbfnet

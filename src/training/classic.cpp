@@ -1,0 +1,131 @@
+#include "training/classic.h"
+
+#include "core/fail.h"
+#include "core/numeric.h"
+#include "rbfnet/centers/clustering.h"
+#include "rbfnet/widths/widths.h"
+#include "solvers/design.h"
+
+namespace rbfnet {
+namespace {
+
+// Placement looks at a sample: enough rows for each unit, within a bounded memory.
+constexpr Index kRowsPerUnit = 128;
+constexpr Index kMinSampleRows = 20'000;
+constexpr Index kMaxSampleValues = 4'000'000;
+
+// The units that the search for a width tries: few when the user has not asked for it.
+constexpr Index kQuickSearchUnits = 160;
+constexpr Index kFullSearchUnits = 2000;
+
+class ClassicFit {
+ public:
+  ClassicFit(const Context& context, const TrainingRows& rows, const FitOptions& options)
+      : context_(context), rows_(rows), options_(options), inputs_(rows.encoder().width()),
+        solve_{{options.fit_intercept, options.consequent == Consequent::kLinear}, options.alpha, options.solver} {}
+
+  Trained Run() {
+    count_ = UnitCount();
+    const Index wanted = std::max(kMinSampleRows, kRowsPerUnit * count_);
+    sample_ = rows_.Head(std::max(std::min(wanted, kMaxSampleValues / inputs_), std::max(4 * count_, kHeldOutRows)));
+    if (has_targets()) RequireRoomToSolve(context_, Design::SizeOf(CountDistinct(), inputs_, solve_.terms));
+
+    Units units{Centers(), {}, options_.basis, options_.normalize.value_or(UsesNearest() && CanNormalize(options_.basis))};
+    units.widths = Widths(units);
+    const std::string method = fmt::format("{} centres, {} widths", Described("centers"), widths_used_);
+    if (!has_targets()) return {.network = {units, {Matrix(units.count(), 0), {}, {}, {}}}, .method = method};
+    SolveResult solved = SolveOutputWeights(context_, units, rows_, solve_);
+    return {Network(std::move(units), std::move(solved.weights)), rows_.outputs().link, solved.alpha,
+            rows_.Head(solved.held_out.rows()), std::move(solved.held_out), method};
+  }
+
+ private:
+  bool has_targets() const { return !rows_.outputs().names.empty(); }
+
+  std::string Described(std::string_view name) const {
+    const std::vector<OptionInfo> described = DescribeOptions(options_);
+    const std::string value = std::ranges::find(described, name, &OptionInfo::name)->value;
+    return value == "array" ? "given" : value;
+  }
+
+  Index UnitCount() const {
+    if (const auto* centers = std::get_if<Matrix>(&options_.centers)) return centers->rows();
+    if (const auto* widths = std::get_if<Matrix>(&options_.widths)) return options_.unit_count.value_or(widths->rows());
+    const auto usual = static_cast<Index>(std::clamp(4 * std::sqrt(rows_.rows()), 10.0, 1000.0));
+    return std::min(rows_.rows(), options_.unit_count.value_or(options_.Places(Placement::kAll) ? rows_.rows() : usual));
+  }
+
+  Index CountDistinct() const { return count_ < 1000 ? count_ : DistinctRows(sample_.inputs, count_).rows(); }
+
+  // With no ridge, only units about as wide as their spacing keep the weights small.
+  bool UsesNearest() const {
+    return options_.Sizes(WidthRule::kNearest) || (options_.Sizes(WidthRule::kAuto) && (options_.alpha == 0.0 || !has_targets()));
+  }
+
+  // From the user's units to the network's: centres lose the shift, widths do not.
+  Matrix Encoded(std::string_view name, MatrixView given, bool shifted) const {
+    const Encoder& encoder = rows_.encoder();
+    if (given.cols() != inputs_ && (shifted || given.cols() != 1)) {
+      Fail<InvalidOption>("{} has {} columns, but the table has {} inputs once it is encoded", name, given.cols(), inputs_);
+    }
+    Matrix encoded(given.rows(), inputs_);
+    for (Index j = 0; j < given.rows(); ++j) {
+      for (Index k = 0; k < inputs_; ++k) {
+        encoded(j, k) = (given(j, k % given.cols()) - (shifted ? encoder.shifts()[k] : 0)) / encoder.scales()[k];
+      }
+    }
+    return encoded;
+  }
+
+  Matrix Centers() const {
+    if (const auto* given = std::get_if<Matrix>(&options_.centers)) return Encoded("centers", *given, true);
+    const ClusterOptions cluster{.center_count = count_, .seed = options_.seed};
+    switch (std::get<Placement>(options_.centers)) {
+      case Placement::kSample:
+      case Placement::kAll:
+        return DistinctRows(sample_.inputs, count_);
+      case Placement::kLbg:
+        return FitLbg(context_, sample_.inputs, sample_.weights, cluster).centers;
+      case Placement::kLbgU:
+        return FitLbgU(context_, sample_.inputs, sample_.weights, cluster).centers;
+      default:
+        return FitKMeans(context_, sample_.inputs, sample_.weights, cluster).centers;
+    }
+  }
+
+  Matrix Widths(const Units& units) {
+    widths_used_ = "given";
+    if (const auto* width = std::get_if<double>(&options_.widths)) return {units.count(), inputs_, *width};
+    if (const auto* given = std::get_if<Matrix>(&options_.widths)) {
+      if (given->rows() != units.count()) Fail<InvalidOption>("widths has {} rows, but there are {} units", given->rows(), units.count());
+      return Encoded("widths", *given, false);
+    }
+    if (UsesNearest()) {
+      widths_used_ = "nearest";
+      Vector distances = NearestDistances(context_, units.centers, options_.neighbors, Spread(sample_.inputs));
+      Scale(distances, options_.overlap);
+      return RoundWidths(distances, inputs_);
+    }
+    if (!has_targets()) Fail<InvalidOption>("widths='shared' is chosen by error, so it needs a target");
+    widths_used_ = "shared";
+    const Index tried = options_.Sizes(WidthRule::kShared) ? kFullSearchUnits : kQuickSearchUnits;
+    return {units.count(), inputs_, SharedWidth(context_, units, sample_, solve_, tried)};
+  }
+
+  const Context& context_;
+  const TrainingRows& rows_;
+  const FitOptions& options_;
+  Index inputs_;
+  SolveOptions solve_;
+  Index count_ = 0;
+  Sample sample_;
+  std::string widths_used_;
+};
+
+}  // namespace
+
+Trained FitClassic(const Context& context, const TrainingRows& rows, const FitOptions& options) {
+  return ClassicFit(context, rows, options).Run();
+}
+
+}  // namespace rbfnet
