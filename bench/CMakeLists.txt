@@ -1,0 +1,2 @@
+add_executable(rbfnet_kernels kernels.cpp)
+target_link_libraries(rbfnet_kernels PRIVATE rbfnet rbfnet_private)

@@ -57,8 +57,12 @@ std::string EncodeTensors(const TensorFile& file) {
   std::string text = header.dump();
   text.append(-text.size() % sizeof(double), ' ');
   const auto length = std::bit_cast<std::array<char, kLengthBytes>>(std::uint64_t{text.size()});
-  std::string bytes = std::string(length.data(), length.size()) + text + data;
-  return bytes.replace(kChecksumAt, kChecksumBytes, Checksum(bytes));
+  return WithChecksum(std::string(length.data(), length.size()) + text + data);
+}
+
+std::string WithChecksum(std::string bytes) {
+  if (bytes.size() >= kChecksumAt + kChecksumBytes) bytes.replace(kChecksumAt, kChecksumBytes, Checksum(bytes));
+  return bytes;
 }
 
 TensorFile DecodeTensors(std::string_view bytes) {
@@ -75,9 +79,7 @@ TensorFile DecodeTensors(std::string_view bytes) {
     if (version > kFormatVersion) {
       Fail("the model file has format version {}, newer than the {} that this release reads; upgrade rbfnet", version, kFormatVersion);
     }
-#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION  // A fuzzer has to get past the checksum.
     if (bytes.substr(kChecksumAt, kChecksumBytes) != Checksum(bytes)) FailDamaged("its checksum is wrong");
-#endif
     TensorFile file{metadata.at("kind"), metadata.at("description"), {}};
     std::string_view data = bytes.substr(kLengthBytes + length);
     for (const auto& [name, entry] : header.items()) {

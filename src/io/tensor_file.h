@@ -18,6 +18,9 @@ struct TensorFile {
 
 std::string EncodeTensors(const TensorFile& file);
 
+/// Writes the checksum in its place, if the bytes are long enough to have one.
+std::string WithChecksum(std::string bytes);
+
 /// Allocates no more than a small multiple of the bytes that it is given.
 /// @throws InvalidData if they are foreign, damaged or from a newer version.
 TensorFile DecodeTensors(std::string_view bytes);

@@ -28,8 +28,9 @@ struct AdamStep {
   T mean_decay;
   T square_decay;
   T shrink;          ///< Each value is multiplied by this: weight decay.
-  T threshold;       ///< Each value moves this much gradient toward zero, and stops there: L1.
+  T lasso;           ///< This times each value's sign is added to its gradient: L1.
   T ridge;           ///< This times each value is added to its gradient: L2.
+  T cut;  ///< Values smaller than this become zero.
 };
 
 template <class T>

@@ -52,17 +52,18 @@ void Adam(const AdamStep<T>& step, View<const T> gradient, View<const T> gains, 
   const Vec<T> tiny = Splat<T>(1e-18);  // Keeps idle averages out of the denormals.
   for (Index i = 0; i < values.rows(); ++i) {
     for (Index j = 0; j < values.cols(); j += kWidth<T>) {
-      const Vec<T> g = hn::MulAdd(Load(&values(i, j)), Splat(local.ridge), Load(&gradient(i, j)) + tiny);
+      const Vec<T> value = Load(&values(i, j));
+      const Vec<T> pull = hn::IfThenZeroElse(value == Splat<T>(0), hn::CopySign(Splat(local.lasso), value));
+      const Vec<T> g = hn::MulAdd(value, Splat(local.ridge), Load(&gradient(i, j)) + pull + tiny);
       const Vec<T> g2 = hn::MulAdd(g, g, tiny);
       const Vec<T> m = hn::MulAdd(Load(&mean(i, j)) - g, Splat(local.mean_decay), g);
       const Vec<T> v = hn::MulAdd(Load(&square(i, j)) - g2, Splat(local.square_decay), g2);
       const Vec<T> gain = gains.empty() ? Splat<T>(1) : Load(&gains(i, j));
       const Vec<T> rate = gain * Splat(local.rate) / (hn::Sqrt(v) + Splat<T>(1e-8));
-      const Vec<T> moved = hn::NegMulAdd(rate, m, Load(&values(i, j)) * Splat(local.shrink));
-      const Vec<T> size = hn::NegMulAdd(rate, Splat(local.threshold), hn::Abs(moved));
+      const Vec<T> moved = hn::NegMulAdd(rate, m, value * Splat(local.shrink));
       Store(m, &mean(i, j));
       Store(v, &square(i, j));
-      Store(hn::IfThenElseZero(size > Splat<T>(1e-9), hn::CopySign(size, moved)), &values(i, j));
+      Store(hn::IfThenZeroElse(hn::Abs(moved) < Splat(local.cut), moved), &values(i, j));
     }
   }
 }

@@ -4,7 +4,10 @@
 #include "core/numeric.h"
 #include "rbfnet/centers/clustering.h"
 #include "rbfnet/widths/widths.h"
+#include "rbfnet/training/placement.h"
 #include "solvers/design.h"
+#include "training/refine.h"
+#include "training/surgery.h"
 
 namespace rbfnet {
 namespace {
@@ -18,10 +21,12 @@ constexpr Index kMaxSampleValues = 4'000'000;
 constexpr Index kQuickSearchUnits = 160;
 constexpr Index kFullSearchUnits = 2000;
 
+constexpr Index kMaxCandidates = 2000;
+
 class ClassicFit {
  public:
-  ClassicFit(const Context& context, const TrainingRows& rows, const FitOptions& options)
-      : context_(context), rows_(rows), options_(options), inputs_(rows.encoder().width()),
+  ClassicFit(const Job& job, const TrainingRows& rows, const FitOptions& options)
+      : job_(job), context_(job.context), rows_(rows), options_(options), inputs_(rows.encoder().width()),
         solve_{{options.fit_intercept, options.consequent == Consequent::kLinear}, options.alpha, options.solver} {}
 
   Trained Run() {
@@ -30,13 +35,25 @@ class ClassicFit {
     sample_ = rows_.Head(std::max(std::min(wanted, kMaxSampleValues / inputs_), std::max(4 * count_, kHeldOutRows)));
     if (has_targets()) RequireRoomToSolve(context_, Design::SizeOf(CountDistinct(), inputs_, solve_.terms));
 
-    Units units{Centers(), {}, options_.basis, options_.normalize.value_or(UsesNearest() && CanNormalize(options_.basis))};
-    units.widths = Widths(units);
-    const std::string method = fmt::format("{} centres, {} widths", Described("centers"), widths_used_);
+    const bool grows = options_.Places(Placement::kGrow) && has_targets();
+    const bool selects = grows || options_.Places(Placement::kOls);
+    const bool refines = options_.refine.value_or(grows);
+    if (!has_targets() && (selects || refines || options_.Places(Placement::kGas))) {
+      Fail<InvalidOption>("centers='ols', centers='gas' and refine follow the error, so they need a target");
+    }
+    Units units = selects ? SelectUnits() : options_.Places(Placement::kGas) ? GasUnits() : SizedUnits(Centers());
+    const std::string placed = selects ? "ols" : options_.Places(Placement::kGrow) ? "kmeans" : Described("centers");
+    const std::string method = fmt::format("{} centres, {} widths{}", placed, widths_used_, refines ? ", refined" : "");
     if (!has_targets()) return {.network = {units, {Matrix(units.count(), 0), {}, {}, {}}}, .method = method};
+
+    job_.hold_widths = grows && !options_.Sizes(WidthRule::kAuto);
+    std::optional<Refined> refined = refines ? Refine(job_, sample_, units, solve_, options_.seed) : std::nullopt;
+    if (refined) units = refined->units;
     SolveResult solved = SolveOutputWeights(context_, units, rows_, solve_);
-    return {Network(std::move(units), std::move(solved.weights)), rows_.outputs().link, solved.alpha,
-            rows_.Head(solved.held_out.rows()), std::move(solved.held_out), method};
+    Network network(std::move(units), std::move(solved.weights));
+    // Leave-one-out would flatter units that moved to fit those very rows.
+    Sample held = refined ? refined->held : rows_.Head(solved.held_out.rows());
+    return {network, rows_.outputs().link, solved.alpha, std::move(held), refined ? refined->held_out : solved.held_out, method, history_};
   }
 
  private:
@@ -52,7 +69,8 @@ class ClassicFit {
     if (const auto* centers = std::get_if<Matrix>(&options_.centers)) return centers->rows();
     if (const auto* widths = std::get_if<Matrix>(&options_.widths)) return options_.unit_count.value_or(widths->rows());
     const auto usual = static_cast<Index>(std::clamp(4 * std::sqrt(rows_.rows()), 10.0, 1000.0));
-    return std::min(rows_.rows(), options_.unit_count.value_or(options_.Places(Placement::kAll) ? rows_.rows() : usual));
+    const bool until_target = options_.target_error && options_.Places(Placement::kOls);
+    return std::min(rows_.rows(), options_.unit_count.value_or(options_.Places(Placement::kAll) ? rows_.rows() : until_target ? kMaxCandidates : usual));
   }
 
   Index CountDistinct() const { return count_ < 1000 ? count_ : DistinctRows(sample_.inputs, count_).rows(); }
@@ -93,6 +111,46 @@ class ClassicFit {
     }
   }
 
+  Units SizedUnits(Matrix centers) {
+    Units units{std::move(centers), {}, options_.basis, options_.normalize.value_or(UsesNearest() && CanNormalize(options_.basis))};
+    units.widths = Widths(units);
+    return units;
+  }
+
+  SupervisedOptions Supervised() {
+    const auto done = [this](Index units, std::span<const double> errors) {
+      double error = 0;
+      for (std::size_t o = 0; o < errors.size(); ++o) error = std::hypot(error, errors[o] * rows_.outputs().scale[o] / std::sqrt(errors.size()));
+      history_.push_back({units, error, kNaN});
+      return error <= options_.target_error.value_or(-1) || job_.OutOfTime();
+    };
+    return {count_, !options_.unit_count && !options_.target_error, options_.fit_intercept, options_.seed, done};
+  }
+
+  // Rules for widths are applied to a sample as large as the network, and once more to the chosen centres.
+  Units SelectUnits() {
+    if (std::holds_alternative<Matrix>(options_.widths)) {
+      Fail<InvalidOption>("an array of widths needs centres that are known beforehand; give one number, or centers='kmeans'");
+    }
+    const Matrix candidates = DistinctRows(sample_.inputs, std::max(kMaxCandidates, 2 * count_));
+    const Units sized = SizedUnits(DistinctRows(candidates, count_));
+    const double width = Quantile({sized.widths.flat().begin(), sized.widths.flat().end()}, 0.5);
+    const Units all{candidates, Matrix(candidates.rows(), inputs_, width), options_.basis, false};
+    Units chosen = TakeUnits(all, SelectByOls(context_, all, sample_, Supervised()));
+    chosen.normalize = options_.normalize.value_or(false);
+    if (options_.Sizes(WidthRule::kNearest)) chosen.widths = Widths(chosen);
+    return chosen;
+  }
+
+  Units GasUnits() {
+    Units units = GrowGas(context_, sample_, Supervised());
+    if (!options_.Sizes(WidthRule::kAuto)) return SizedUnits(std::move(units.centers));
+    widths_used_ = "edge-length";
+    units.basis = options_.basis;
+    units.normalize = options_.normalize.value_or(CanNormalize(options_.basis));
+    return units;
+  }
+
   Matrix Widths(const Units& units) {
     widths_used_ = "given";
     if (const auto* width = std::get_if<double>(&options_.widths)) return {units.count(), inputs_, *width};
@@ -112,6 +170,7 @@ class ClassicFit {
     return {units.count(), inputs_, SharedWidth(context_, units, sample_, solve_, tried)};
   }
 
+  Job job_;
   const Context& context_;
   const TrainingRows& rows_;
   const FitOptions& options_;
@@ -120,12 +179,13 @@ class ClassicFit {
   Index count_ = 0;
   Sample sample_;
   std::string widths_used_;
+  std::vector<Stage> history_;
 };
 
 }  // namespace
 
-Trained FitClassic(const Context& context, const TrainingRows& rows, const FitOptions& options) {
-  return ClassicFit(context, rows, options).Run();
+Trained FitClassic(const Job& job, const TrainingRows& rows, const FitOptions& options) {
+  return ClassicFit(job, rows, options).Run();
 }
 
 }  // namespace rbfnet

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "rbfnet/training/options.h"
+#include "training/job.h"
 #include "training/trained.h"
 #include "training/training_rows.h"
 
 namespace rbfnet {
 
-Trained FitClassic(const Context& context, const TrainingRows& rows, const FitOptions& options);
+/// Here "grow", which has been denied some freedom, is orthogonal least squares and then refinement.
+Trained FitClassic(const Job& job, const TrainingRows& rows, const FitOptions& options);
 
 }  // namespace rbfnet

@@ -14,6 +14,7 @@ struct Sample {
   Vector weights;  ///< Positive, one for each row.
 
   Index rows() const { return inputs.rows(); }
+  void Append(const Sample& more);
   [[nodiscard]] Sample Take(std::span<const Index> rows) const;
   [[nodiscard]] Sample Head(Index count) const;  ///< The first rows, at most `count`.
 };

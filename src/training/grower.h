@@ -1,0 +1,41 @@
+// Runs one recipe: train, validate, drop idle units, insert more, and again.
+#pragma once
+
+#include "training/folds.h"
+#include "training/projection.h"
+#include "training/recipe.h"
+
+namespace rbfnet {
+
+/// Enough rows to place the few units of variable projection.
+inline constexpr Index kProjectedRows = 3000;
+
+/// A recipe at its best stage.
+struct Candidate {
+  Recipe recipe;
+  std::vector<Projected> members = {};  ///< One for each fold.
+  Matrix held_out = {};                 ///< Their outputs on Folds::held.
+  double loss = kInfinity;              ///< The mean on those rows, once calibrated.
+  bool meets_target = false;
+  std::vector<Stage> history = {};
+};
+
+struct GrowthGoal {
+  const Outputs& outputs;  ///< For errors in the user's units.
+  Basis basis = Basis::kGaussian;
+  std::optional<double> target_error = {};
+  std::uint64_t seed = 0;
+
+  bool IsMet(const Job& job, const Network& network, const Sample& rows) const;
+};
+
+/// Gives up early if its trend cannot bring it under `rival_loss`.
+Candidate GrowCandidate(const Job& job, const Folds& folds, const Recipe& recipe, const GrowthGoal& goal, double rival_loss);
+
+/// The first stage alone, with nothing held out.
+Projected TrainUnvalidated(const Job& job, const Sample& rows, const Recipe& recipe, const GrowthGoal& goal);
+
+/// One network, trained on to convergence on all of `rows`.
+Projected Polish(const Job& job, const Sample& rows, const Candidate& candidate, const GrowthGoal& goal);
+
+}  // namespace rbfnet

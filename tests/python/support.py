@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+TEXTBOOK = {"alpha": 0, "scale": False, "fit_intercept": False}
+
+
+def hill(X):
+    return np.sin(3 * X[:, 0]) * np.cos(2 * X[:, 1]) + X[:, 0] / 2
+
+
+def square(seed, rows=200, inputs=2):
+    """Noise-free rows in the unit cube, and queries away from its faces."""
+    rng = np.random.RandomState(seed)
+    X = rng.rand(rows, inputs)
+    return X, hill(X), rng.uniform(0.1, 0.9, (300, inputs))
+
+
+def rmse(a, b):
+    return np.sqrt(np.mean(np.square(np.asarray(a) - b)))
+
+
+def gaussians(X, centers, widths, normalize=False):
+    exponent = -0.5 * np.square((X[:, None] - centers) / widths).sum(axis=2)
+    if not normalize:
+        return np.exp(exponent)
+    g = np.exp(exponent - exponent.max(axis=1, keepdims=True))
+    return g / g.sum(axis=1, keepdims=True)
+
+
+def rebuilt(model, X):
+    """A Gaussian model's outputs on encoded inputs, from its fitted attributes alone."""
+    h = gaussians(X, model.centers_, model.widths_, model.normalize_)
+    sloped = np.einsum("ij,jok,ik->io", h, model.slopes_, X)
+    return model.intercept_ + X @ model.linear_.T + h @ model.weights_ + sloped

@@ -1,0 +1,60 @@
+"""Runs clang-tidy on every C++ source in a build folder's compilation database.
+
+Most of its time goes on the standard headers, so the sources of one folder are checked together,
+each included by a file made for the purpose.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+FOLDERS = ("include", "src", "cli", "python", "tests", "bench", "examples")
+
+
+def groups(build):
+    """Yield the sources that can share a translation unit, with their compiler flags."""
+    sources = defaultdict(list)
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(entry["file"])
+        if not any(source.is_relative_to(ROOT / folder) for folder in FOLDERS):
+            continue
+        words = shlex.split(entry["command"])
+        flags = tuple(w for w in words[1 : words.index("-o")] if w != "-Wno-restrict")
+        if source.name.endswith("_test.cpp"):
+            group = "tests"
+        else:
+            # Each of the others defines an entry point or, for Highway, includes itself.
+            shares = source.parent.name not in ("kernels", "fuzz", "bench", "examples")
+            group = source.parent if shares else source
+        sources[group, flags].append(source)
+    return [(files, flags) for (_, flags), files in sources.items()]
+
+
+def check(unit, files, flags):
+    unit.write_text("".join(f'#include "{file}"\n' for file in files))
+    ours = f"--header-filter=^{ROOT}/(\\./)?({'|'.join(FOLDERS)})/"
+    config = f"--config-file={ROOT}/.clang-tidy"
+    command = ["clang-tidy-19", "--quiet", config, ours, unit, "--", *flags]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def main():
+    build = Path(sys.argv[1]).resolve()
+    jobs = sorted(groups(build), key=lambda group: -len(group[0]))
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        runs = [pool.submit(check, build / f"tidy_{n}.cpp", *job) for n, job in enumerate(jobs)]
+    failures = [run.result() for run in runs if run.result().returncode != 0]
+    for failure in failures:
+        print(failure.stdout or failure.stderr)
+    print(f"clang-tidy: {sum(len(files) for files, _ in jobs)} sources, {len(failures)} groups failed")
+    return 1 if failures or not jobs else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
