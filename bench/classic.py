@@ -13,9 +13,9 @@ from sklearn.metrics import root_mean_squared_error as rmse
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
-from timing import best_of, report, timed
 
 from rbfnet import RBFRegressor
+from timing import best_of, report, timed
 
 
 def table(rows, inputs, seed=0):
@@ -26,7 +26,9 @@ def table(rows, inputs, seed=0):
 
 def network(units, inputs, centers="sample", alpha=1e-4):
     """Our model, and the gamma that gives scikit-learn the same Gaussians."""
-    return RBFRegressor(units, centers=centers, widths=inputs**0.5, scale=False, alpha=alpha), 0.5 / inputs
+    return RBFRegressor(
+        units, centers=centers, widths=inputs**0.5, scale=False, alpha=alpha
+    ), 0.5 / inputs
 
 
 def predict(rows, units, inputs):
@@ -36,10 +38,14 @@ def predict(rows, units, inputs):
     centers, weights, intercept = model.centers_, model.weights_[:, 0], model.intercept_
 
     def chunked(size):
-        parts = [rbf_kernel(X[i : i + size], centers, gamma) @ weights for i in range(0, rows, size)]
+        parts = [
+            rbf_kernel(X[i : i + size], centers, gamma) @ weights for i in range(0, rows, size)
+        ]
         return np.concatenate(parts) + intercept
 
-    theirs, expected = min((best_of(2, lambda s=s: chunked(s)) for s in (128, 512, 2048, 8192)), key=lambda r: r[0])
+    theirs, expected = min(
+        (best_of(2, lambda s=s: chunked(s)) for s in (128, 512, 2048, 8192)), key=lambda r: r[0]
+    )
     ours, actual = best_of(5, lambda: model.predict(X))
     np.testing.assert_allclose(actual, expected, atol=1e-8)
     report(f"predict {rows} x {inputs}, {units} units", ours, theirs)
@@ -51,7 +57,11 @@ def fit(rows, units, inputs, centers):
     model, gamma = network(units, inputs, centers, alpha=1e-6)
 
     def peer():
-        sites = KMeans(units, n_init=1, max_iter=20, random_state=0).fit(X).cluster_centers_ if centers == "kmeans" else X
+        sites = (
+            KMeans(units, n_init=1, max_iter=20, random_state=0).fit(X).cluster_centers_
+            if centers == "kmeans"
+            else X
+        )
         features = Nystroem(gamma=gamma, n_components=units, random_state=0).fit(sites)
         return make_pipeline(features, Ridge(1e-3).fit(features.transform(X), y))
 
@@ -59,7 +69,12 @@ def fit(rows, units, inputs, centers):
     ours, _ = best_of(3, lambda: model.fit(X, y))
     errors = [rmse(truth, fitted.predict(queries)) for fitted in (model, pipeline)]
     assert errors[0] < 1.02 * errors[1], errors
-    report(f"fit {rows} x {inputs}, {units} {centers}", ours, theirs, "RMSE {:.4f} beside {:.4f}".format(*errors))
+    report(
+        f"fit {rows} x {inputs}, {units} {centers}",
+        ours,
+        theirs,
+        "RMSE {:.4f} beside {:.4f}".format(*errors),
+    )
 
 
 def one_row():
@@ -74,10 +89,18 @@ def one_row():
 def backpropagation():
     X, y = table(20_000, 4)
     queries, truth = table(20_000, 4, 1)
-    models = RBFRegressor(200, centers="kmeans", widths="nearest", overlap=2), MLPRegressor(random_state=0)
+    models = (
+        RBFRegressor(200, centers="kmeans", widths="nearest", overlap=2),
+        MLPRegressor(random_state=0),
+    )
     ours, theirs = (timed(lambda m=model: m.fit(X, y))[0] for model in models)
     errors = [rmse(truth, model.predict(queries)) for model in models]
-    report("Moody and Darken beside MLPRegressor", ours, theirs, "RMSE {:.4f} beside {:.4f}".format(*errors))
+    report(
+        "Moody and Darken beside MLPRegressor",
+        ours,
+        theirs,
+        "RMSE {:.4f} beside {:.4f}".format(*errors),
+    )
 
 
 def memory():
@@ -96,7 +119,13 @@ def memory():
 def main():
     warnings.simplefilter("ignore")
     print(f"{'':44} {'rbfnet':>11} {'peer':>11}")
-    for shape in [(100_000, 1000, 3), (100_000, 1000, 16), (100_000, 1000, 100), (33_333, 257, 7), (7001, 2999, 13)]:
+    for shape in [
+        (100_000, 1000, 3),
+        (100_000, 1000, 16),
+        (100_000, 1000, 100),
+        (33_333, 257, 7),
+        (7001, 2999, 13),
+    ]:
         predict(*shape)
     for centers in ("sample", "kmeans"):
         for shape in [(100_000, 1000, 16), (33_333, 257, 7), (200, 50, 5)]:

@@ -36,7 +36,8 @@ void Report(std::string_view target, const kernels::Kernels<T>& simd, double dou
   const double peak = double_peak * sizeof(double) / sizeof(T);
   const auto line = [&](std::string_view name, double flops, const std::function<void()>& work) {
     const double rate = Gigaflops(flops, work);
-    fmt::print("{:9} float{} {:10} {:6.1f} GFLOP/s {:4.0f}%\n", target, 8 * sizeof(T), name, rate, 100 * rate / peak);
+    fmt::print("{:9} float{} {:10} {:6.1f} GFLOP/s {:4.0f}%\n", target, 8 * sizeof(T), name, rate,
+               100 * rate / peak);
   };
   constexpr Index kUnits = 64;
   constexpr Index kInputs = 16;
@@ -50,9 +51,11 @@ void Report(std::string_view target, const kernels::Kernels<T>& simd, double dou
   line("product", 2 * kTerms, [&] { simd.multiply(units, points, tile, kernels::Mode::kAssign); });
   line("dots", 2 * kTerms, [&] { simd.dot_rows(tile, points, dots); });
   line("distances", 4 * kTerms, [&] { simd.distances(units, units, points, tile); });
-  line("nearest", 3 * kTerms, [&] { simd.nearest(units, points, index.data(), tile.data(), nullptr); });
+  line("nearest", 3 * kTerms,
+       [&] { simd.nearest(units, points, index.data(), tile.data(), nullptr); });
   // Two for each step of the polynomial, and five to reduce the range.
-  line("gaussian", (sizeof(T) == 8 ? 27 : 17) * kUnits * kPoints, [&] { simd.activate(Basis::kGaussian, tile, {}, nullptr); });
+  line("gaussian", (sizeof(T) == 8 ? 27 : 17) * kUnits * kPoints,
+       [&] { simd.activate(Basis::kGaussian, tile, {}, nullptr); });
 }
 
 void Run() {
@@ -60,7 +63,8 @@ void Run() {
   Matrix c(1000, 1000);
   const double peak = Gigaflops(2e9, [&] { linalg::AddProduct(a, a, c); });
   const double gram = Gigaflops(384e6, [&] { linalg::AddGram(a.Cols(0, 384), c); });
-  fmt::print("{}: product {:.1f} GFLOP/s (the peak), Gram block {:.0f}% of it\n", linalg::BlasName(), peak, 100 * gram / peak);
+  fmt::print("{}: product {:.1f} GFLOP/s (the peak), Gram block {:.0f}% of it\n",
+             linalg::BlasName(), peak, 100 * gram / peak);
   for (const kernels::Target& target : kernels::SupportedTargets()) {
     Report(target.name, target.full, peak);
     Report(target.name, target.single, peak);

@@ -17,7 +17,9 @@ const std::vector<std::string>& Arguments::All(const std::string& key) const {
 std::optional<double> Arguments::Number(const std::string& key, double low, double high) const {
   if (!Has(key)) return {};
   const std::optional<double> number = ParseNumber(Text(key));
-  if (!number || *number < low || *number > high) Fail<InvalidOption>("{} must be a number from {} to {}; got {}", key, low, high, Quoted(Text(key)));
+  if (!number || *number < low || *number > high)
+    Fail<InvalidOption>("{} must be a number from {} to {}; got {}", key, low, high,
+                        Quoted(Text(key)));
   return number;
 }
 
@@ -27,12 +29,14 @@ std::string Arguments::Output() const {
   if (output == "-") return output;
   std::error_code error;
   for (const char* key : {"model", "table"}) {
-    if (Has(key) && fs::is_regular_file(output, error) && fs::equivalent(Text(key) == "-" ? "/dev/stdin" : Text(key), output, error)) {
+    if (Has(key) && fs::is_regular_file(output, error) &&
+        fs::equivalent(Text(key) == "-" ? "/dev/stdin" : Text(key), output, error)) {
       Fail<InvalidOption>("the output {} would overwrite an input; choose another name", output);
     }
   }
   const fs::path folder = fs::absolute(output).parent_path();
-  if (!fs::is_directory(folder, error)) Fail<FileError>("cannot write {}: there is no folder {}", output, folder.string());
+  if (!fs::is_directory(folder, error))
+    Fail<FileError>("cannot write {}: there is no folder {}", output, folder.string());
   return output;
 }
 

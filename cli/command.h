@@ -31,7 +31,9 @@ class Arguments {
   bool Has(const std::string& key) const { return !All(key).empty(); }
   const std::vector<std::string>& All(const std::string& key) const;
   const std::string& Text(const std::string& key) const { return All(key).back(); }
-  std::string TextOr(const std::string& key, const std::string& fallback) const { return Has(key) ? Text(key) : fallback; }
+  std::string TextOr(const std::string& key, const std::string& fallback) const {
+    return Has(key) ? Text(key) : fallback;
+  }
 
   /// @throws InvalidOption unless it is a number from `low` to `high`.
   std::optional<double> Number(const std::string& key, double low, double high) const;
@@ -56,5 +58,10 @@ Command FitCommand();
 Command PredictCommand();
 Command ScoreCommand();
 Command InfoCommand();
+Command RulesCommand();
+Command ExplainCommand();
+Command SimplifyCommand();
+Command PlotCommand();
+Command ExportCommand();
 
 }  // namespace rbfnet::cli

@@ -32,13 +32,15 @@ Table InputsOf(const Table& table, const Arguments& arguments) {
     const std::vector<std::string> names = NamesIn(arguments, "--inputs", &table);
     for (const Column& column : table.Select(names).columns) {
       if (std::ranges::count(inputs.columns, column.name, &Column::name) == 0) {
-        Fail<InvalidOption>("--inputs names {}, which is a target or the weight", Quoted(column.name));
+        Fail<InvalidOption>("--inputs names {}, which is a target or the weight",
+                            Quoted(column.name));
       }
     }
     inputs = inputs.Select(names);
   }
   for (const Column& ignored : table.Select(NamesIn(arguments, "--ignore", &table)).columns) {
-    std::erase_if(inputs.columns, [&](const Column& column) { return column.name == ignored.name; });
+    std::erase_if(inputs.columns,
+                  [&](const Column& column) { return column.name == ignored.name; });
   }
   for (const std::string& name : NamesIn(arguments, "--categorical", &table)) {
     Column& column = inputs.columns[inputs.Require(name)];
@@ -49,22 +51,27 @@ Table InputsOf(const Table& table, const Arguments& arguments) {
 
 Vector WeightsOf(const Table& table, const Arguments& arguments) {
   if (!arguments.Has("--weight")) return {};
-  const Column column = AsFullNumbers(table, table.columns[table.Require(arguments.Text("--weight"))], "weight");
+  const Column column =
+      AsFullNumbers(table, table.columns[table.Require(arguments.Text("--weight"))], "weight");
   Vector weights(table.rows);
   for (Index i = 0; i < table.rows; ++i) weights[i] = column[i];
   return weights;
 }
 
-void Run(const Arguments& arguments, const Context& context) {
-  if (!arguments.Has("--target")) Fail<InvalidOption>("--target is required: name the column to predict");
+void FitTable(const Arguments& arguments, const Context& context) {
+  if (!arguments.Has("--target"))
+    Fail<InvalidOption>("--target is required: name the column to predict");
   const FitOptions options = OptionsFrom(arguments);
   const std::string output = arguments.Output();
-  const Table table = ReadTable(arguments, context, NamesIn(arguments, "--target"), NamesIn(arguments, "--categorical"));
+  const Table table = ReadTable(arguments, context, NamesIn(arguments, "--target"),
+                                NamesIn(arguments, "--categorical"));
   const Table targets = table.Select(NamesIn(arguments, "--target", &table));
-  const FitResult fit = Fit(InputsOf(table, arguments), targets, options, WeightsOf(table, arguments), context);
+  const FitResult fit =
+      Fit(InputsOf(table, arguments), targets, options, WeightsOf(table, arguments), context);
   Save(fit.model, output);
   ClearProgress();
-  if (output != "-") WriteFile("-", Overview(fit.model) + fmt::format("Time:           {:.2f} s\n", fit.seconds));
+  if (output != "-")
+    WriteFile("-", Overview(fit.model) + fmt::format("Time:           {:.2f} s\n", fit.seconds));
 }
 
 }  // namespace
@@ -73,18 +80,22 @@ Command FitCommand() {
   using enum Option::Use;
   std::vector<Option> options = {
       {"table", "The training table: CSV or .csv.gz; - is standard input", kRequired},
-      {"-t,--target", "The column to predict; several for a regression with many outputs", kRepeated},
+      {"-t,--target", "The column to predict; several for a regression with many outputs",
+       kRepeated},
       {"-o,--output", "The model file to write", kRequired},
       {"--inputs", "Learn from these columns only", kRepeated},
       {"--ignore", "Leave these columns out", kRepeated},
       {"--categorical", "Treat these columns as categories, whatever they hold", kRepeated},
       {"--weight", "The column that holds each row's weight"}};
   for (const OptionInfo& option : DescribeOptions({})) {
-    const bool is_switch = option.value == "true" || option.name == "normalize" || option.name == "refine";
-    options.push_back({option.flag, fmt::format("{} (default: {})", option.help, option.value), is_switch ? kSwitch : kValue, "The model"});
+    const bool is_switch =
+        option.value == "true" || option.name == "normalize" || option.name == "refine";
+    options.push_back({option.flag, fmt::format("{} (default: {})", option.help, option.value),
+                       is_switch ? kSwitch : kValue, "The model"});
   }
-  return {"fit", "Fit a model to a table", "rbfnet fit concrete.csv --target compressive_strength -o concrete.rbf",
-          WithReadingOptions(std::move(options)), Run};
+  return {"fit", "Fit a model to a table",
+          "rbfnet fit concrete.csv --target compressive_strength -o concrete.rbf",
+          WithReadingOptions(std::move(options)), FitTable};
 }
 
 }  // namespace rbfnet::cli

@@ -3,7 +3,6 @@
 #include "cli/command.h"
 #include "cli/report.h"
 #include "core/file.h"
-#include "rbfnet/io/json.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
 #include "table/times.h"
@@ -26,15 +25,19 @@ std::string Describe(const ColumnEncoding& column) {
 
 std::string Report(const Model& model) {
   std::string text = Overview(model);
-  if (model.outputs().classifies()) text += fmt::format("Classes:        {}\n", QuotedList(model.outputs().labels));
-  text += "Columns:\n";
-  for (const ColumnEncoding& column : model.encoder().columns()) {
-    text += fmt::format("  {}: {}{}\n", Printable(column.name), Describe(column), column.flags_empty ? ", some empty" : "");
+  if (model.outputs().classifies())
+    text += fmt::format("Classes:        {}\n", QuotedList(model.outputs().labels));
+  text += "Columns, with their importance:\n";
+  for (std::size_t k = 0; k < model.encoder().columns().size(); ++k) {
+    const ColumnEncoding& column = model.encoder().columns()[k];
+    text += fmt::format("  {:5.1f}%  {}: {}{}\n", 100 * model.profile().importances[k],
+                        Printable(column.name), Describe(column),
+                        column.flags_empty ? ", some empty" : "");
   }
   return text;
 }
 
-void Run(const Arguments& arguments, const Context& /*context*/) {
+void PrintInfo(const Arguments& arguments, const Context& /*context*/) {
   const Model model = Load(arguments.Text("model"));
   WriteFile("-", arguments.Has("--json") ? ToJson(model) : Report(model));
 }
@@ -43,8 +46,11 @@ void Run(const Arguments& arguments, const Context& /*context*/) {
 
 Command InfoCommand() {
   using enum Option::Use;
-  return {"info", "Describe a model: what was chosen, its error and its columns", "rbfnet info concrete.rbf",
-          {{"model", "A model file", kRequired}, {"--json", "Print JSON", kFlag}}, Run};
+  return {"info",
+          "Describe a model: what was chosen, its error and its columns",
+          "rbfnet info concrete.rbf",
+          {{"model", "A model file", kRequired}, {"--json", "Print JSON", kFlag}},
+          PrintInfo};
 }
 
 }  // namespace rbfnet::cli

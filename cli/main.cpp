@@ -16,40 +16,52 @@ constexpr int kBadUsage = 2;
 constexpr int kInterrupted = 130;
 
 std::string Version() {
-  return fmt::format("rbfnet {}\nSIMD: {}\nBLAS: {}", RBFNET_VERSION, kernels::SupportedTargets().front().name, linalg::BlasName());
+  return fmt::format("rbfnet {}\nSIMD: {}\nBLAS: {}", RBFNET_VERSION,
+                     kernels::SupportedTargets().front().name, linalg::BlasName());
 }
 
 void Declare(CLI::App& app, const Option& option, Arguments& arguments) {
   using enum Option::Use;
   const std::string key = option.names.substr(option.names.rfind(',') + 1);
   std::vector<std::string>& values = arguments.values[key];
-  const auto adds = [&](const char* value) { return [&values, value] { values.emplace_back(value); }; };
+  const auto adds = [&](const char* value) {
+    return [&values, value] { values.emplace_back(value); };
+  };
   if (option.use == kFlag) {
     app.add_flag_callback(option.names, adds("true"), option.help)->group(option.group);
     return;
   }
   const auto store = [&](const CLI::results_t& results) {
-    for (const std::string& result : results) values.push_back(result.empty() && option.use == kSwitch ? "true" : result);
+    for (const std::string& result : results)
+      values.push_back(result.empty() && option.use == kSwitch ? "true" : result);
     return true;
   };
-  CLI::Option* added = app.add_option(option.names, store, option.help)->group(option.group)->type_name(key.starts_with('-') ? "VALUE" : "FILE");
+  CLI::Option* added = app.add_option(option.names, store, option.help)
+                           ->group(option.group)
+                           ->type_name(key.starts_with('-') ? "VALUE" : "FILE");
   added->required(option.use == kRequired);
   if (option.use == kRepeated) added->take_all();
   if (option.use != kSwitch) return;
   added->expected(0, 1);
-  app.add_flag_callback("--no-" + key.substr(2), adds("false"), "The same as " + key + " false")->group(option.group);
+  app.add_flag_callback("--no-" + key.substr(2), adds("false"), "The same as " + key + " false")
+      ->group(option.group);
 }
 
 int Run(std::vector<std::string> words, const Extensions& extensions) {
-  std::vector<Command> commands = {FitCommand(), PredictCommand(), ScoreCommand(), InfoCommand()};
-  CLI::App app("Small, smooth, accurate models from tables: radial basis function networks.", "rbfnet");
+  std::vector<Command> commands = {FitCommand(),      PredictCommand(), ScoreCommand(),
+                                   InfoCommand(),     RulesCommand(),   ExplainCommand(),
+                                   SimplifyCommand(), PlotCommand(),    ExportCommand()};
+  CLI::App app("Small, smooth, accurate models from tables: radial basis function networks.",
+               "rbfnet");
   app.set_version_flag("--version", Version, "Print the version, instruction set and BLAS");
   app.footer("Start with: rbfnet fit train.csv --target COLUMN -o model.rbf");
   app.require_subcommand(0, 1);
   Arguments arguments{{}, extensions};
   for (Command& command : commands) {
-    command.options.push_back({"-j,--jobs,--threads", "Threads to use (default: all that the process is allowed)"});
-    CLI::App* parser = app.add_subcommand(command.name, command.summary)->footer("Example: " + command.example);
+    command.options.push_back(
+        {"-j,--jobs,--threads", "Threads to use (default: all that the process is allowed)"});
+    CLI::App* parser =
+        app.add_subcommand(command.name, command.summary)->footer("Example: " + command.example);
     for (const Option& option : command.options) Declare(*parser, option, arguments);
   }
   try {
@@ -60,7 +72,8 @@ int Run(std::vector<std::string> words, const Extensions& extensions) {
   }
   for (const Command& command : commands) {
     if (!app.got_subcommand(command.name)) continue;
-    command.run(arguments, Context(TerminalOptions(static_cast<int>(arguments.Number("--threads", -1024, 1024).value_or(0)))));
+    command.run(arguments, Context(TerminalOptions(static_cast<int>(
+                               arguments.Number("--threads", -1024, 1024).value_or(0)))));
     ClearProgress();
     return 0;
   }

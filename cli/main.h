@@ -12,7 +12,9 @@ namespace rbfnet::cli {
 /// The jobs that need Python's libraries. Each returns the bytes of a file.
 struct Extensions {
   std::function<std::string(const Model&)> onnx = {};
-  std::function<std::string(const Model&, const Table&, const std::string& format)> plot = {};
+  std::function<std::string(const Model&, const Matrix& raw, const Matrix& targets,
+                            const std::string& format)>
+      plot = {};
 };
 
 /// Takes the arguments after the program's name, and returns the exit status:

@@ -9,7 +9,8 @@ namespace rbfnet::cli {
 
 std::string ErrorText(const Model& model, double error) {
   if (std::isnan(error)) return "unknown";
-  return model.outputs().classifies() ? fmt::format("{:.3g}% wrong", 100 * error) : fmt::format("RMSE {:.5g}", error);
+  return model.outputs().classifies() ? fmt::format("{:.3g}% wrong", 100 * error)
+                                      : fmt::format("RMSE {:.5g}", error);
 }
 
 std::string Overview(const Model& model) {
@@ -21,8 +22,10 @@ std::string Overview(const Model& model) {
       "Units:          {} ({}{}, {} consequents{})\n"
       "Method:         {}; alpha {:.3g}\n"
       "Held-out error: {}, beside {} for a constant guess\n",
-      model.outputs().classifies() ? "classification" : "regression", QuotedList(model.outputs().names), summary.rows,
-      units.count(), units.normalize ? "normalized " : "", kBasisNames[units.basis], weights.slopes.empty() ? "constant" : "linear",
+      model.outputs().classifies() ? "classification" : "regression",
+      QuotedList(model.outputs().names), summary.rows, units.count(),
+      units.normalize ? "normalized " : "", kBasisNames[units.basis],
+      weights.slopes.empty() ? "constant" : "linear",
       weights.linear.empty() ? "" : ", a linear term", Printable(summary.method), summary.alpha,
       ErrorText(model, summary.validation_error), ErrorText(model, summary.baseline_error));
 }

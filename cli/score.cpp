@@ -4,30 +4,34 @@
 
 #include "cli/tables.h"
 #include "core/file.h"
-#include "rbfnet/io/json.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
 
 namespace rbfnet::cli {
 namespace {
 
-std::string Percent(double share) { return std::isnan(share) ? "-" : fmt::format("{:.2f}%", 100 * share); }
+std::string Percent(double share) {
+  return std::isnan(share) ? "-" : fmt::format("{:.2f}%", 100 * share);
+}
 
 std::string Report(const Score& score) {
   std::string text = fmt::format("Rows: {}\n", score.rows);
   for (const auto& [name, rmse, worst, r2] : score.targets) {
-    text += fmt::format("{}: RMSE {:.6g}, worst error {:.6g}, R² {}\n", Printable(name), rmse, worst, std::isfinite(r2) ? fmt::format("{:.6f}", r2) : "undefined");
+    text += fmt::format("{}: RMSE {:.6g}, worst error {:.6g}, R² {}\n", Printable(name), rmse,
+                        worst, std::isfinite(r2) ? fmt::format("{:.6f}", r2) : "undefined");
   }
   if (score.classes.empty()) return text;
-  text += fmt::format("Accuracy: {}\nLog loss: {:.4g}\n\n{:>8} {:>8} {:>10}  class\n", Percent(score.accuracy), score.log_loss, "rows", "recall", "precision");
+  text += fmt::format("Accuracy: {}\nLog loss: {:.4g}\n\n{:>8} {:>8} {:>10}  class\n",
+                      Percent(score.accuracy), score.log_loss, "rows", "recall", "precision");
   for (const auto& [label, rows, recall, precision] : score.classes) {
-    text += fmt::format("{:>8} {:>8} {:>10}  {}\n", rows, Percent(recall), Percent(precision), Printable(label));
+    text += fmt::format("{:>8} {:>8} {:>10}  {}\n", rows, Percent(recall), Percent(precision),
+                        Printable(label));
   }
   return text;
 }
 
-void Run(const Arguments& arguments, const Context& context) {
-  const Model model = Load(arguments.Text("model"));
+void ScoreTable(const Arguments& arguments, const Context& context) {
+  const Model model = LoadPredictor(arguments);
   const Score score = Evaluate(model, ReadTableFor(model, arguments, context), context);
   WriteFile("-", arguments.Has("--json") ? ToJson(score) : Report(score));
 }
@@ -36,9 +40,12 @@ void Run(const Arguments& arguments, const Context& context) {
 
 Command ScoreCommand() {
   using enum Option::Use;
-  return {"score", "Measure a model on rows whose answers are known", "rbfnet score concrete.rbf test.csv",
-          WithReadingOptions({{"model", "A model file", kRequired}, {"table", "Rows with inputs and targets", kRequired}, {"--json", "Print JSON", kFlag}}),
-          Run};
+  return {"score", "Measure a model on rows whose answers are known",
+          "rbfnet score concrete.rbf test.csv",
+          WithReadingOptions({{"model", "A model file", kRequired},
+                              {"table", "Rows with inputs and targets", kRequired},
+                              {"--json", "Print JSON", kFlag}}),
+          ScoreTable};
 }
 
 }  // namespace rbfnet::cli

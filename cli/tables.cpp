@@ -3,43 +3,59 @@
 #include <sstream>
 
 #include "core/names.h"
-#include "rbfnet/table/csv.h"
+#include "rbfnet/rbfnet.h"
 #include "table/text.h"
 
 namespace rbfnet::cli {
 namespace {
 
-std::optional<char> Character(const Arguments& arguments, const std::string& key, std::string_view allowed) {
+std::optional<char> Character(const Arguments& arguments, const std::string& key,
+                              std::string_view allowed) {
   if (!arguments.Has(key)) return {};
-  static const std::map<std::string, std::string> words = {{"tab", "\t"}, {"\\t", "\t"}, {"space", " "}, {"comma", ","}, {"point", "."}, {"semicolon", ";"}};
-  const std::string text = words.contains(arguments.Text(key)) ? words.at(arguments.Text(key)) : arguments.Text(key);
+  static const std::map<std::string, std::string> words = {{"tab", "\t"},  {"\\t", "\t"},
+                                                           {"space", " "}, {"comma", ","},
+                                                           {"point", "."}, {"semicolon", ";"}};
+  const std::string text =
+      words.contains(arguments.Text(key)) ? words.at(arguments.Text(key)) : arguments.Text(key);
   if (text.size() != 1 || allowed.find(text[0]) == std::string_view::npos) {
-    Fail<InvalidOption>("{} must be one of the characters {}; got {}", key, Quoted(allowed), Quoted(text));
+    Fail<InvalidOption>("{} must be one of the characters {}; got {}", key, Quoted(allowed),
+                        Quoted(text));
   }
   return text[0];
 }
 
 }  // namespace
 
+Model LoadPredictor(const Arguments& arguments) {
+  Model model = Load(arguments.Text("model"));
+  if (model.outputs().names.empty())
+    Fail("{} is a hidden layer alone, and predicts nothing", arguments.Text("model"));
+  return model;
+}
+
 std::vector<Option> WithReadingOptions(std::vector<Option> options) {
   const std::string group = "How the file is spelled (needed only when a message asks)";
   using enum Option::Use;
-  options.insert(options.end(), {{"--delimiter", "One of , ; | : ^ ~ tab space", kValue, group},
-                                 {"--decimal", "The decimal mark: . or ,", kValue, group},
-                                 {"--date-order", "How to read 03/04/2026: dmy or mdy", kValue, group},
-                                 {"--encoding", "Such as windows-1252 or utf-16 (default: UTF-8)", kValue, group},
-                                 {"--no-header", "The first row is data; columns are x0, x1, ...", kFlag, group}});
+  options.insert(options.end(),
+                 {{"--delimiter", "One of , ; | : ^ ~ tab space", kValue, group},
+                  {"--decimal", "The decimal mark: . or ,", kValue, group},
+                  {"--date-order", "How to read 03/04/2026: dmy or mdy", kValue, group},
+                  {"--encoding", "Such as windows-1252 or utf-16 (default: UTF-8)", kValue, group},
+                  {"--no-header", "The first row is data; columns are x0, x1, ...", kFlag, group}});
   return options;
 }
 
-Table ReadTable(const Arguments& arguments, const Context& context, std::vector<std::string> expected, std::vector<std::string> verbatim) {
+Table ReadTable(const Arguments& arguments, const Context& context,
+                std::vector<std::string> expected, std::vector<std::string> verbatim) {
   CsvOptions options{.delimiter = Character(arguments, "--delimiter", ",;|:^~\t "),
                      .encoding = arguments.TextOr("--encoding", "UTF-8"),
                      .header = !arguments.Has("--no-header"),
                      .decimal = Character(arguments, "--decimal", ".,"),
                      .expected = std::move(expected),
                      .verbatim = std::move(verbatim)};
-  if (arguments.Has("--date-order")) options.date_order = Names<DateOrder, 2>{{"dmy", "mdy"}}.Parse("--date-order", arguments.Text("--date-order"));
+  if (arguments.Has("--date-order"))
+    options.date_order =
+        Names<DateOrder, 2>{{"dmy", "mdy"}}.Parse("--date-order", arguments.Text("--date-order"));
   return ReadCsv(context, arguments.Text("table"), options);
 }
 
@@ -54,7 +70,8 @@ Table ReadTableFor(const Model& model, const Arguments& arguments, const Context
   return ReadTable(arguments, context, std::move(expected), std::move(verbatim));
 }
 
-std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& key, const Table* table) {
+std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& key,
+                                 const Table* table) {
   std::vector<std::string> names;
   for (const std::string& value : arguments.All(key)) {
     const bool whole = table != nullptr && table->Find(value);
@@ -75,7 +92,8 @@ void AddColumns(Table& table, MatrixView values, const std::vector<std::string>&
 
 void KeepColumns(Table& table, const Table& source, const Arguments& arguments) {
   for (Column& column : source.Select(NamesIn(arguments, "--keep", &source)).columns) {
-    while (std::ranges::count(table.columns, column.name, &Column::name) > 0) column.name += "_input";
+    while (std::ranges::count(table.columns, column.name, &Column::name) > 0)
+      column.name += "_input";
     table.columns.push_back(std::move(column));
   }
 }

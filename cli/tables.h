@@ -6,18 +6,23 @@
 
 namespace rbfnet::cli {
 
+/// Loads the file that the "model" argument names, which must have targets.
+Model LoadPredictor(const Arguments& arguments);
+
 /// `options`, then those that say how a file is spelled.
 std::vector<Option> WithReadingOptions(std::vector<Option> options);
 
 /// Reads the file that the "table" argument names.
-Table ReadTable(const Arguments& arguments, const Context& context, std::vector<std::string> expected, std::vector<std::string> verbatim);
+Table ReadTable(const Arguments& arguments, const Context& context,
+                std::vector<std::string> expected, std::vector<std::string> verbatim);
 
 /// The same with a model's columns, and those of --keep.
 Table ReadTableFor(const Model& model, const Arguments& arguments, const Context& context);
 
 /// The column names in an option's values. A value that is not a name in
 /// `table`, if there is one, is a list of them with commas between.
-std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& key, const Table* table = nullptr);
+std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& key,
+                                 const Table* table = nullptr);
 
 /// Columns that borrow `values`.
 void AddColumns(Table& table, MatrixView values, const std::vector<std::string>& names);

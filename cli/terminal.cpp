@@ -49,7 +49,10 @@ ContextOptions TerminalOptions(int threads) {
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, OnInterrupt);
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write past the limit fails, and is reported.
   return {.threads = threads,
-          .poll = [] { if (interrupted) throw Interrupted{}; },
+          .poll =
+              [] {
+                if (interrupted) throw Interrupted{};
+              },
           .progress = ShowProgress,
           .note = [](std::string_view note) { Say(fmt::format("note: {}", note)); }};
 }

@@ -63,6 +63,8 @@ def borehole(seed=0):
     }
     X = np.random.RandomState(seed).uniform(*np.array(list(ranges.values())).T, (2400, 8))
     radius, reach, upper, upper_head, lower, lower_head, length, conductivity = X.T
-    resistance = np.log(reach / radius) * (1 / upper + 1 / lower) + 2 * length / (radius**2 * conductivity)
+    resistance = np.log(reach / radius) * (1 / upper + 1 / lower) + 2 * length / (
+        radius**2 * conductivity
+    )
     y = 2 * np.pi * (upper_head - lower_head) / resistance
     return X[:400], y[:400], X[400:], y[400:]

@@ -30,3 +30,7 @@ if(RBFNET_FUZZ)
   list(FILTER readers INCLUDE REGEX "/src/(table|io|model|network)/")
   set_property(SOURCE ${readers} TARGET_DIRECTORY rbfnet_core APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
+
+add_executable(rbfnet_example ../examples/fit_and_save.cpp)
+target_link_libraries(rbfnet_example PRIVATE rbfnet::rbfnet)
+add_test(NAME rbfnet_example COMMAND rbfnet_example)

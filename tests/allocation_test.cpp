@@ -30,7 +30,10 @@ namespace {
 TEST(Model, PredictsARowWithoutAllocating) {
   Random random(1);
   const Sample sample = RandomSample(random, 300, 16, 2);
-  const Model model = Fit(sample.inputs, sample.targets, {.unit_count = 200, .centers = Placement::kSample, .widths = WidthRule::kNearest}).model;
+  const Model model =
+      Fit(sample.inputs, sample.targets,
+          {.unit_count = 200, .centers = Placement::kSample, .widths = WidthRule::kNearest})
+          .model;
   Matrix answer(1, 2);
   const int before = allocations;
   model.PredictRow(sample.inputs.Row(0), answer.flat());

@@ -52,7 +52,9 @@ def main():
     failures = [run.result() for run in runs if run.result().returncode != 0]
     for failure in failures:
         print(failure.stdout or failure.stderr)
-    print(f"clang-tidy: {sum(len(files) for files, _ in jobs)} sources, {len(failures)} groups failed")
+    print(
+        f"clang-tidy: {sum(len(files) for files, _ in jobs)} sources, {len(failures)} groups failed"
+    )
     return 1 if failures or not jobs else 0
 
 

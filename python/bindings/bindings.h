@@ -27,6 +27,8 @@ inline MatrixView ViewOf(const ConstArray& array) {
   return {array.data(), static_cast<Index>(array.shape(0)), static_cast<Index>(array.shape(1))};
 }
 
+inline std::string BytesOf(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
 /// Runs `work` without the GIL, under a context that answers Ctrl-C. Its notes become warnings.
 void RunReleased(int threads, bool verbose, const std::function<void(const Context&)>& work);
 

@@ -1,6 +1,5 @@
 #include "model/names.h"
 #include "python/bindings/bindings.h"
-#include "rbfnet/io/json.h"
 #include "rbfnet/rbfnet.h"
 
 namespace rbfnet::python {
@@ -11,23 +10,62 @@ using namespace nb::literals;
 void BindOptions(nb::module_& module) {
   nb::class_<FitOptions>(module, "Options")
       .def(nb::init<>())
-      .def("set", [](FitOptions& self, const std::string& name, const std::string& value) { SetOption(self, name, value); }, "name"_a, "value"_a)
-      .def("set_centers", [](FitOptions& self, const ConstArray& centers) { self.centers = Matrix(ViewOf(centers)); }, "centers"_a)
-      .def("set_widths", [](FitOptions& self, const ConstArray& widths) { self.widths = Matrix(ViewOf(widths)); }, "widths"_a)
-      .def("set_class_weights", [](FitOptions& self, std::map<std::string, double> weights) { self.class_weights.by_label = std::move(weights); }, "weights"_a)
-      .def("set_label_kind", [](FitOptions& self, const std::string& kind) { self.label_kind = kLabelKindNames.Parse("kind", kind); }, "kind"_a);
+      .def(
+          "set",
+          [](FitOptions& self, const std::string& name, const std::string& value) {
+            SetOption(self, name, value);
+          },
+          "name"_a, "value"_a)
+      .def(
+          "set_centers",
+          [](FitOptions& self, const ConstArray& centers) {
+            self.centers = Matrix(ViewOf(centers));
+          },
+          "centers"_a)
+      .def(
+          "set_widths",
+          [](FitOptions& self, const ConstArray& widths) { self.widths = Matrix(ViewOf(widths)); },
+          "widths"_a)
+      .def(
+          "set_class_weights",
+          [](FitOptions& self, std::map<std::string, double> weights) {
+            self.class_weights.by_label = std::move(weights);
+          },
+          "weights"_a)
+      .def(
+          "set_label_kind",
+          [](FitOptions& self, const std::string& kind) {
+            self.label_kind = kLabelKindNames.Parse("kind", kind);
+          },
+          "kind"_a);
 }
 
-std::map<std::string, Array> Parameters(const Model& model) {
-  const Network network = model.InUserUnits();
+// A row for each input: its column, its role, its level, and its column's fill, shift and scale.
+Array Encoding(const Model& model) {
+  Matrix rows;
+  for (const auto& [role, position, level] : model.encoder().inputs()) {
+    const ColumnEncoding& column = model.encoder().columns()[position];
+    rows.Append(AsRow(Vector{1.0 * position, 1.0 * static_cast<int>(role), 1.0 * level, column.fill,
+                             column.shift, column.scale}));
+  }
+  return ToArray(std::move(rows));
+}
+
+std::map<std::string, Array> Parameters(const Model& model, bool scaled) {
+  const Network network = scaled ? model.network() : model.InUserUnits();
   const auto& [constants, slopes, linear, intercept] = network.weights();
   const Index units = network.units().count();
-  return {{"centers", ToArray(network.units().centers)},
-          {"widths", ToArray(network.units().widths)},
-          {"weights", ToArray(constants)},
-          {"slopes", ToArray(slopes.empty() ? Matrix(units, network.outputs() * network.inputs()) : slopes)},
-          {"linear", ToArray(linear.empty() ? Matrix(network.outputs(), network.inputs()) : linear)},
-          {"intercept", ToArray(Matrix(AsRow(intercept)))}};
+  return {
+      {"centers", ToArray(network.units().centers)},
+      {"widths", ToArray(network.units().widths)},
+      {"weights", ToArray(constants)},
+      {"slopes",
+       ToArray(slopes.empty() ? Matrix(units, network.outputs() * network.inputs()) : slopes)},
+      {"linear", ToArray(linear.empty() ? Matrix(network.outputs(), network.inputs()) : linear)},
+      {"unit_shares", ToArray(Matrix(AsRow(model.profile().unit_shares)))},
+{"target_shift", ToArray(Matrix(AsRow(model.outputs().shift)))},
+      {"target_scale", ToArray(Matrix(AsRow(model.outputs().scale)))},
+      {"intercept", ToArray(Matrix(AsRow(intercept)))}};
 }
 
 // Too brief to be worth releasing the GIL for.
@@ -37,14 +75,43 @@ Array PredictRow(const Model& model, const ConstArray& row) {
   return ToArray(std::move(answer));
 }
 
-template <Matrix (Model::*kMethod)(const Table&, const Context&) const>
-Array OnTable(const Model& model, const Table& table, int threads) {
-  return ToArray(Released(threads, false, [&](const Context& context) { return (model.*kMethod)(table, context); }));
+template <auto kWork, class... Extra>
+Array OnTable(const Model& model, const Table& table, Extra... extra, int threads) {
+  return ToArray(Released(threads, false, [&](const Context& context) {
+    return std::invoke(kWork, model, table, extra..., context);
+  }));
 }
 
-Model FitModel(const Table& inputs, const Table& targets, const FitOptions& options, const std::optional<ConstVector>& weights, int threads, bool verbose) {
-  const auto given = weights ? std::span(weights->data(), weights->size()) : std::span<const double>();
-  return Released(threads, verbose, [&](const Context& context) { return Fit(inputs, targets, options, given, context).model; });
+constexpr auto kPredict =
+    static_cast<Matrix (Model::*)(const Table&, const Context&) const>(&Model::Predict);
+
+Matrix RawRows(const Model& model, const Table& table, const Context& context) {
+  return GatherRows(model.encoder().Align(context, table));
+}
+
+Matrix Targets(const Model& model, const Table& table, const Context& context) { return TargetsByPosition(context, model.outputs(), table); }
+
+std::pair<Model, Vector> SimplifyModel(const Model& model, const Table& inputs,
+                                       const Table& targets, double tolerance, int threads) {
+  const SimplifyResult result = Released(threads, false, [&](const Context& context) {
+    return Simplify(model, inputs, targets, tolerance, context);
+  });
+  return {result.model, {result.error_before, result.error_after}};
+}
+
+void ExportModel(const Model& model, const std::filesystem::path& path, bool float32,
+                 const nb::callable& onnx) {
+  Export(model, path,
+         {float32, [&](const Model& same) { return BytesOf(nb::cast<nb::bytes>(onnx(same))); }});
+}
+
+Model FitModel(const Table& inputs, const Table& targets, const FitOptions& options,
+               const std::optional<ConstVector>& weights, int threads, bool verbose) {
+  const auto given =
+      weights ? std::span(weights->data(), weights->size()) : std::span<const double>();
+  return Released(threads, verbose, [&](const Context& context) {
+    return Fit(inputs, targets, options, given, context).model;
+  });
 }
 
 }  // namespace
@@ -55,19 +122,37 @@ void BindModel(nb::module_& module) {
       .def("describe", [](const Model& self) { return ToJson(self); })
       .def_prop_ro("named", [](const Model& self) { return self.encoder().named(); })
       .def_prop_ro("input_names", [](const Model& self) { return self.encoder().InputNames(); })
-      .def_prop_ro("label_kind", [](const Model& self) { return kLabelKindNames[self.outputs().label_kind]; })
-      .def("parameters", Parameters)
+      .def_prop_ro("label_kind",
+                   [](const Model& self) { return kLabelKindNames[self.outputs().label_kind]; })
+      .def_prop_ro("link", [](const Model& self) { return kLinkNames[self.outputs().link]; })
+      .def("parameters", Parameters, "scaled"_a = false)
+      .def("encoding", Encoding)
+      .def("rules_json", RulesJson)
+      .def("rules_text", RulesText)
+      .def("raw_rows", OnTable<RawRows>, "table"_a, "threads"_a)
+      .def("targets", OnTable<Targets>, "table"_a, "threads"_a)
+.def("gradient", OnTable<&Model::Gradient>, "table"_a, "threads"_a)
+      .def("covered", OnTable<&Model::Covered>, "table"_a, "threads"_a)
+      .def("interval", OnTable<&Model::PredictInterval, double>, "table"_a, "level"_a, "threads"_a)
+      .def("explain_by_rule", OnTable<ExplainByRule>, "table"_a, "threads"_a)
+      .def("explain_by_input", OnTable<ExplainByInput>, "table"_a, "threads"_a)
+      .def("simplify", SimplifyModel, "inputs"_a, "targets"_a, "tolerance"_a, "threads"_a)
+      .def("export", ExportModel, "path"_a, "float32"_a, "onnx"_a)
       .def("predict_row", PredictRow, "row"_a)
-      .def("predict", OnTable<&Model::Predict>, "table"_a, "threads"_a)
+      .def("predict", OnTable<kPredict>, "table"_a, "threads"_a)
       .def("decide", OnTable<&Model::Decide>, "table"_a, "threads"_a)
       .def("activations", OnTable<&Model::Activations>, "table"_a, "threads"_a)
       .def("save", Save, "path"_a, nb::call_guard<nb::gil_scoped_release>())
-      .def("__getstate__", [](const Model& self) {
+      .def("__getstate__",
+           [](const Model& self) {
              const std::string bytes = Serialize(self);
              return nb::bytes(bytes.data(), bytes.size());
            })
-      .def("__setstate__", [](Model& self, const nb::bytes& bytes) { new (&self) Model(Deserialize({bytes.c_str(), bytes.size()})); });
-  module.def("fit", FitModel, "inputs"_a, "targets"_a, "options"_a, "weights"_a.none(), "threads"_a, "verbose"_a);
+      .def("__setstate__", [](Model& self, const nb::bytes& bytes) {
+        new (&self) Model(Deserialize({bytes.c_str(), bytes.size()}));
+      });
+  module.def("fit", FitModel, "inputs"_a, "targets"_a, "options"_a, "weights"_a.none(), "threads"_a,
+             "verbose"_a);
   module.def("load", Load, "path"_a, nb::call_guard<nb::gil_scoped_release>());
 }
 

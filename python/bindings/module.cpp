@@ -18,35 +18,44 @@ void Translate(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-// Calls a Python function that returns bytes, or a message if it cannot.
+// Calls a Python function that returns bytes. Its failure reads like any other, without a
+// traceback.
 template <class... Args>
-std::string Extension(const nb::callable& function, const Args&... args) {
-  const nb::object result = function(args...);
-  if (nb::isinstance<nb::str>(result)) throw Error(nb::cast<std::string>(result));
-  const auto bytes = nb::cast<nb::bytes>(result);
-  return {bytes.c_str(), bytes.size()};
+std::string Extension(const nb::callable& function, Args... args) {
+  try {
+    return BytesOf(nb::cast<nb::bytes>(function(std::move(args)...)));
+  } catch (const nb::python_error& error) {
+    throw Error(nb::str(error.value()).c_str());
+  }
 }
 
 int Main(const std::vector<nb::bytes>& words, const nb::callable& onnx, const nb::callable& plot) {
   std::vector<std::string> arguments;
   arguments.reserve(words.size());
-  for (const nb::bytes& word : words) arguments.emplace_back(word.c_str(), word.size());
+  for (const nb::bytes& word : words) arguments.push_back(BytesOf(word));
   return cli::Main(std::move(arguments),
                    {[&](const Model& model) { return Extension(onnx, model); },
-                    [&](const Model& model, const Table& table, const std::string& format) { return Extension(plot, model, table, format); }});
+                    [&](const Model& model, const Matrix& raw, const Matrix& targets,
+                        const std::string& format) {
+                      return Extension(plot, model, ToArray(raw), ToArray(targets), format);
+                    }});
 }
 
 }  // namespace
 
 Array ToArray(Matrix matrix) {
   auto* const owned = new Matrix(std::move(matrix));
-  const nb::capsule owner(owned, [](void* pointer) noexcept { delete static_cast<Matrix*>(pointer); });
-  return {owned->data(), {static_cast<std::size_t>(owned->rows()), static_cast<std::size_t>(owned->cols())}, owner};
+  const nb::capsule owner(owned,
+                          [](void* pointer) noexcept { delete static_cast<Matrix*>(pointer); });
+  return {owned->data(),
+          {static_cast<std::size_t>(owned->rows()), static_cast<std::size_t>(owned->cols())},
+          owner};
 }
 
 void RunReleased(int threads, bool verbose, const std::function<void(const Context&)>& work) {
   std::vector<std::string> notes;
-  ContextOptions options{.threads = threads, .note = [&](std::string_view note) { notes.emplace_back(note); }};
+  ContextOptions options{.threads = threads,
+                         .note = [&](std::string_view note) { notes.emplace_back(note); }};
   // A short call never waits for the GIL.
   options.poll = [first_poll = Now() + 0.05] {
     if (Now() < first_poll) return;

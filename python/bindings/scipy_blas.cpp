@@ -1,6 +1,6 @@
 // Borrows SciPy's BLAS and LAPACK. rbfnet/_threads.py holds them to one thread.
-#include "python/bindings/bindings.h"
 #include "linalg/routines.h"
+#include "python/bindings/bindings.h"
 
 namespace rbfnet {
 namespace {
@@ -9,7 +9,8 @@ linalg::Routines routines;
 
 template <class Function>
 void Import(const char* module, const char* name, Function& function) {
-  const auto capsule = nb::cast<nb::capsule>(nb::module_::import_(module).attr("__pyx_capi__")[name]);
+  const auto capsule =
+      nb::cast<nb::capsule>(nb::module_::import_(module).attr("__pyx_capi__")[name]);
   function = reinterpret_cast<Function>(capsule.data());
 }
 

@@ -7,18 +7,21 @@ namespace {
 using Cells = nb::ndarray<nb::ro, nb::device::cpu>;
 
 // Borrows each column of a one- or two-dimensional array of floats.
-void Add(Table& table, const Cells& cells, const std::vector<std::string>& names, const std::string& kind, const std::vector<std::string>& levels) {
+void Add(Table& table, const Cells& cells, const std::vector<std::string>& names,
+         const std::string& kind, const std::vector<std::string>& levels) {
   const bool single = cells.dtype() == nb::dtype<float>();
   const bool flat = cells.ndim() == 1;
   if ((!single && cells.dtype() != nb::dtype<double>()) || (!flat && cells.ndim() != 2) ||
-      static_cast<Index>(cells.shape(0)) != table.rows || (flat ? 1 : cells.shape(1)) != names.size()) {
+      static_cast<Index>(cells.shape(0)) != table.rows ||
+      (flat ? 1 : cells.shape(1)) != names.size()) {
     Fail("the cells must be floats, with {} rows and {} columns", table.rows, names.size());
   }
   const auto owner = std::make_shared<const Cells>(cells);
   const Index step = flat ? 0 : cells.stride(1) * static_cast<Index>(cells.itemsize());
   for (Index k = 0; k < std::ssize(names); ++k) {
-    table.columns.push_back({names[k], kColumnKindNames.Parse("kind", kind), levels, static_cast<const char*>(cells.data()) + k * step,
-                             cells.stride(0), single, owner});
+    table.columns.push_back({names[k], kColumnKindNames.Parse("kind", kind), levels,
+                             static_cast<const char*>(cells.data()) + k * step, cells.stride(0),
+                             single, owner});
   }
 }
 
@@ -27,9 +30,16 @@ void Add(Table& table, const Cells& cells, const std::vector<std::string>& names
 void BindTable(nb::module_& module) {
   using namespace nb::literals;
   nb::class_<Table>(module, "Table")
-      .def("__init__", [](Table* self, Index rows, bool named) { new (self) Table{.rows = rows, .named = named}; }, "rows"_a, "named"_a)
+      .def(
+          "__init__",
+          [](Table* self, Index rows, bool named) {
+            new (self) Table{.rows = rows, .named = named};
+          },
+          "rows"_a, "named"_a)
       .def_ro("rows", &Table::rows)
-      .def("add", Add, "cells"_a, "names"_a, "kind"_a = "number", "levels"_a = std::vector<std::string>());
+      .def_rw("raw", &Table::raw)
+      .def("add", Add, "cells"_a, "names"_a, "kind"_a = "number",
+           "levels"_a = std::vector<std::string>());
 }
 
 }  // namespace rbfnet::python

@@ -6,6 +6,7 @@ import sys
 from contextlib import nullcontext
 
 from rbfnet import _core
+from rbfnet._extras import onnx_bytes, picture_bytes
 from rbfnet._threads import single_threaded_blas
 
 
@@ -16,7 +17,7 @@ def main() -> int:
     # Importing SciPy takes longer than most predictions do.
     solves = not {"fit", "simplify"}.isdisjoint(words)
     with single_threaded_blas() if solves else nullcontext():
-        return _core.main([os.fsencode(word) for word in words], print, print)
+        return _core.main([os.fsencode(word) for word in words], onnx_bytes, picture_bytes)
 
 
 if __name__ == "__main__":

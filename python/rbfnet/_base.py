@@ -138,13 +138,17 @@ class RBFBase(BaseEstimator):
             elif name in ("centers", "widths") and np.ndim(given) > 0:
                 array = np.array(given, dtype=np.float64, order="C")
                 if array.ndim > 2 or array.size == 0:
-                    raise ValueError(f"{name} must have a row for each unit; got shape {array.shape}")
+                    raise ValueError(
+                        f"{name} must have a row for each unit; got shape {array.shape}"
+                    )
                 getattr(options, f"set_{name}")(array.reshape(len(array), -1))
             else:
                 options.set(name, str(given))
         return options
 
-    def _fit(self, inputs: _core.Table, targets: _core.Table, options: _core.Options, sample_weight: Any) -> None:
+    def _fit(
+        self, inputs: _core.Table, targets: _core.Table, options: _core.Options, sample_weight: Any
+    ) -> None:
         weights = as_weights(sample_weight, inputs.rows)
         with single_threaded_blas():
             model = _core.fit(inputs, targets, options, weights, self._threads, bool(self.verbose))
@@ -152,12 +156,16 @@ class RBFBase(BaseEstimator):
 
     def _require_target(self, y: Any) -> None:
         if y is None:
-            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
 
     def _adopt(self, model: _core.Model) -> None:
         """Become the fitted estimator of ``model``."""
         info = json.loads(model.describe())
         self._model = model
+        self._info: dict[str, Any] = info
+        self.__dict__.pop("simplification_", None)
         self._all_numbers = all(column["kind"] == "number" for column in info["columns"])
         self.n_features_in_: int = len(info["columns"])
         self.__dict__.pop("feature_names_in_", None)
@@ -174,8 +182,6 @@ class RBFBase(BaseEstimator):
 
     def _table(self, X: Any) -> _core.Table:
         model = self._fitted
-        if isinstance(X, _core.Table):
-            return X
         table, width = as_table(X)
         if width != self.n_features_in_ and not (model.named and is_frame(X)):
             raise ValueError(

@@ -25,7 +25,9 @@ def _encode_labels(y: Any) -> tuple[NDArray[Any], Table]:
         numeric = labels.dtype.kind == "f"
         bad = ~np.isfinite(labels) if numeric else np.array([is_empty(label) for label in labels])
         if bad.any():
-            raise ValueError(f"row {bad.argmax()}: the target y is missing (NaN) or infinite; drop the row")
+            raise ValueError(
+                f"row {bad.argmax()}: the target y is missing (NaN) or infinite; drop the row"
+            )
     try:
         classes, codes = np.unique(labels, return_inverse=True)
     except TypeError:  # Labels of several types have no order of their own.
@@ -65,5 +67,10 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
 
     def decision_function(self, X: Any) -> Floats:
         """Return the raw outputs; for two classes, output 1 minus output 0."""
-        outputs = self._fitted.decide(self._table(X), self._threads)
-        return outputs[:, 1] - outputs[:, 0] if len(self.classes_) == 2 else outputs
+        return self._squeeze(self._fitted.decide(self._table(X), self._threads))
+
+    def _targets(self, y: Any) -> Table:
+        return _encode_labels(y)[1]
+
+    def _squeeze(self, values: Floats) -> Floats:
+        return values[..., 1] - values[..., 0] if len(self.classes_) == 2 else values

@@ -22,7 +22,9 @@ class RBFFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RBFBase):
         inputs, _ = as_table(X)
         targets = Table(inputs.rows, True) if y is None else as_targets(y)[0]
         numeric = y is None or np.asarray(y).dtype.kind == "f"
-        self._fit(inputs, targets, self._options("regression" if numeric else "auto"), sample_weight)
+        self._fit(
+            inputs, targets, self._options("regression" if numeric else "auto"), sample_weight
+        )
         return self
 
     def transform(self, X: Any) -> Floats:

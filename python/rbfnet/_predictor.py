@@ -1,15 +1,39 @@
 """What the regressor and the classifier share beyond the hidden layer."""
 
+import copy
+import json
+import os
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rbfnet import _core
 from rbfnet._base import RBFBase
+from rbfnet._extras import onnx_bytes
+from rbfnet._rules import Rules
 from rbfnet._tables import Floats
+from rbfnet._threads import single_threaded_blas
 
 
 class RBFPredictor(RBFBase):
-    """The output weights, in your own units.
+    """Reading, trusting and shipping a fitted model.
 
     With ``h = activations(X)`` and ``x`` the encoded inputs, output ``o`` is
     ``intercept_[o] + linear_[o] @ x + h @ (weights_[:, o] + slopes_[:, o] @ x)``.
     """
+
+    def _targets(self, y: Any) -> _core.Table:
+        """Return ``y`` as the table that the fitted model expects."""
+        raise NotImplementedError
+
+    def _squeeze(self, values: Floats) -> Floats:
+        """Shape a last axis of outputs as ``predict`` or ``decision_function`` does."""
+        raise NotImplementedError
+
+    @property
+    def _n_outputs(self) -> int:
+        return len(self._info["classes"] or self._info["targets"])
 
     @property
     def weights_(self) -> Floats:
@@ -31,3 +55,55 @@ class RBFPredictor(RBFBase):
     def intercept_(self) -> Floats:
         """The constant term of each output."""
         return self._fitted.parameters()["intercept"].reshape(-1)
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """How much shuffling each column moves the predictions, as shares of one."""
+        return np.array([c["importance"] for c in json.loads(self._fitted.describe())["columns"]])
+
+    def covered(self, X: Any) -> NDArray[np.bool_]:
+        """Return False for each row that is far from the training data."""
+        return self._fitted.covered(self._table(X), self._threads)[:, 0] > 0
+
+    def gradient(self, X: Any) -> Floats:
+        """Return the derivatives by each of ``encoded_names_``, in your own units.
+
+        The shape is (rows, inputs), or (rows, outputs, inputs) if there are several outputs.
+        For a classifier they are those of ``decision_function``.
+        """
+        flat = self._fitted.gradient(self._table(X), self._threads)
+        by_input = flat.reshape(len(flat), self._n_outputs, len(self.encoded_names_)).swapaxes(1, 2)
+        return np.moveaxis(self._squeeze(by_input), 1, -1)
+
+    def rules(self) -> Rules:
+        """Return the model as Sugeno rules, the most widely used first."""
+        return Rules(self._fitted.rules_json(), self._fitted.rules_text())
+
+    def explain(self, X: Any, by: str = "rule") -> Floats:
+        """Return shares that add up, along axis 1, to ``predict`` or ``decision_function``.
+
+        With ``by="rule"`` there is one for each of ``rules()``. With ``by="input"`` there is one
+        for each column of the training table, and last the baseline. Several outputs add an axis.
+        """
+        if by not in ("rule", "input"):
+            raise ValueError(f"by must be 'rule' or 'input'; got {by!r}")
+        split = self._fitted.explain_by_rule if by == "rule" else self._fitted.explain_by_input
+        flat = split(self._table(X), self._threads)
+        return self._squeeze(flat.reshape(len(flat), flat.shape[1] // self._n_outputs, self._n_outputs))
+
+    def simplify(self, X: Any, y: Any, tolerance: float = 0.01) -> Self:
+        """Return a new estimator with fewer rules, refitted on these rows.
+
+        Their RMSE over the target's standard deviation, or their share of wrong classes, rises by
+        at most ``tolerance``. The result's ``simplification_`` gives the change.
+        """
+        with single_threaded_blas():
+            model, errors = self._fitted.simplify(self._table(X), self._targets(y), tolerance, self._threads)
+        smaller = copy.deepcopy(self)
+        smaller._adopt(model)
+        smaller.simplification_ = {"n_units": (self.n_units_, smaller.n_units_), "error": tuple(errors)}
+        return smaller
+
+    def export(self, path: str | os.PathLike[str], *, float32: bool = False) -> None:
+        """Write the model as ``.h``, ``.onnx``, ``.fis`` or ``.fll``, by the suffix."""
+        self._fitted.export(path, float32, onnx_bytes)

@@ -2,9 +2,11 @@
 
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import MultiOutputMixin, RegressorMixin
 
 from rbfnet._base import PARAMETERS
+from rbfnet._core import Table
 from rbfnet._predictor import RBFPredictor
 from rbfnet._tables import Floats, as_table, as_targets
 
@@ -24,5 +26,18 @@ class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
 
     def predict(self, X: Any) -> Floats:
         """Return the targets, shaped as ``y`` was."""
-        values = self._predict(X)
-        return values[:, 0] if self._flat else values
+        return self._squeeze(self._predict(X))
+
+    def predict_interval(self, X: Any, level: float = 0.9) -> Floats:
+        """Return lower and upper bounds that hold the target with probability ``level``.
+
+        The shape is (rows, 2), or (rows, outputs, 2).
+        """
+        flat = self._fitted.interval(self._table(X), level, self._threads)
+        return np.moveaxis(self._squeeze(flat.reshape(len(flat), self._n_outputs, 2).swapaxes(1, 2)), 1, -1)
+
+    def _targets(self, y: Any) -> Table:
+        return as_targets(y)[0]
+
+    def _squeeze(self, values: Floats) -> Floats:
+        return values[..., 0] if self._flat else values

@@ -8,12 +8,15 @@ namespace {
 constexpr Index kSeedPointsPerCenter = 10;
 constexpr Index kMinSeedPoints = 2000;
 
-// Draws each centre in proportion to its squared distance from those before (Arthur and Vassilvitskii 2007).
-Matrix SeedCenters(const Context& context, MatrixView all_points, std::span<const double> all_weights, const ClusterOptions& options) {
+// Draws each centre in proportion to its squared distance from those before (Arthur and
+// Vassilvitskii 2007).
+Matrix SeedCenters(const Context& context, MatrixView all_points,
+                   std::span<const double> all_weights, const ClusterOptions& options) {
   Random random(options.seed);
   std::vector<Index> rows = Iota(all_points.rows());
   random.Shuffle(rows);
-  rows.resize(std::min(all_points.rows(), std::max(kMinSeedPoints, kSeedPointsPerCenter * options.center_count)));
+  rows.resize(std::min(all_points.rows(),
+                       std::max(kMinSeedPoints, kSeedPointsPerCenter * options.center_count)));
   const Matrix points = TakeRows(all_points, rows);
   const Vector weights = Take(all_weights, rows);
   const PointCloud cloud(points);
@@ -30,15 +33,18 @@ Matrix SeedCenters(const Context& context, MatrixView all_points, std::span<cons
     centers.Append(center);
   }
   // The sample may hold fewer distinct points than the whole.
-  if (centers.rows() < options.center_count) centers.Append(DistinctRows(all_points, options.center_count));
+  if (centers.rows() < options.center_count)
+    centers.Append(DistinctRows(all_points, options.center_count));
   return DistinctRows(centers, options.center_count);
 }
 
 }  // namespace
 
-Clusters FitKMeans(const Context& context, MatrixView points, std::span<const double> weights, const ClusterOptions& options) {
+Clusters FitKMeans(const Context& context, MatrixView points, std::span<const double> weights,
+                   const ClusterOptions& options) {
   const PointCloud cloud(points);
-  return RunLloyd(context, cloud, points, weights, SeedCenters(context, points, weights, options), options.max_passes);
+  return RunLloyd(context, cloud, points, weights, SeedCenters(context, points, weights, options),
+                  options.max_passes);
 }
 
 }  // namespace rbfnet

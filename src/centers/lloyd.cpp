@@ -23,7 +23,8 @@ Clusters RunLloyd(const Context& context, const PointCloud& cloud, MatrixView po
         for (Index k = 0; k < centers.cols(); ++k) centers(j, k) = sums(j, k) / masses[j];
         continue;
       }
-      const auto worst = std::max_element(assignment.first.begin(), assignment.first.begin() + points.rows());
+      const auto worst =
+          std::max_element(assignment.first.begin(), assignment.first.begin() + points.rows());
       Copy(points.Rows(worst - assignment.first.begin(), 1), centers.Rows(j, 1));
       *worst = 0;
     }

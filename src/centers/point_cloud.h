@@ -24,7 +24,9 @@ class PointCloud {
   Assignment Assign(const Context& context, MatrixView centers, bool with_second = false) const;
 
  private:
-  float Pack(double value, Index input) const { return static_cast<float>((value - origin_[input]) / unit_); }
+  float Pack(double value, Index input) const {
+    return static_cast<float>((value - origin_[input]) / unit_);
+  }
 
   Index size_;
   Vector origin_;

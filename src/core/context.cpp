@@ -134,7 +134,8 @@ Context::~Context() = default;
 int Context::threads() const {
   if (threads_ == 0) {
     const int asked = options_.threads;
-    threads_ = std::clamp(asked > 0 ? asked : AllowedThreads() + std::min(asked + 1, 0), 1, kMaxThreads);
+    threads_ =
+        std::clamp(asked > 0 ? asked : AllowedThreads() + std::min(asked + 1, 0), 1, kMaxThreads);
   }
   return threads_;
 }
@@ -159,7 +160,8 @@ void Context::ParallelRanges(Index count, Index cost,
                              const std::function<void(Index, Index)>& task) const {
   constexpr Index kGrain = 32;  // Whole tiles of rows.
   const Index size = kGrain * CeilDiv(kOperationsPerTask, kGrain * std::max<Index>(cost, 1));
-  ParallelFor(CeilDiv(count, size), [&](Index i) { task(i * size, std::min(size, count - i * size)); });
+  ParallelFor(CeilDiv(count, size),
+              [&](Index i) { task(i * size, std::min(size, count - i * size)); });
 }
 
 bool Context::OnCallingThread() const { return !is_helper || !pool_; }

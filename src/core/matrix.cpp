@@ -29,7 +29,8 @@ Matrix TakeRows(MatrixView matrix, std::span<const Index> rows) {
 
 bool AllFinite(MatrixView matrix) {
   for (Index i = 0; i < matrix.rows(); ++i) {
-    if (!std::ranges::all_of(matrix.Row(i), [](double x) { return std::isfinite(x); })) return false;
+    if (!std::ranges::all_of(matrix.Row(i), [](double x) { return std::isfinite(x); }))
+      return false;
   }
   return true;
 }

@@ -16,6 +16,8 @@ void Sample::Append(const Sample& more) {
 
 Sample Sample::Head(Index count) const { return SampleRows(*this).Head(count); }
 
-Sample SampleRows::Read(Index first, Index count) const { return sample_->Take(Iota(count, first)); }
+Sample SampleRows::Read(Index first, Index count) const {
+  return sample_->Take(Iota(count, first));
+}
 
 }  // namespace rbfnet

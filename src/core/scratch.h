@@ -9,7 +9,8 @@ namespace rbfnet {
 template <Index kInline = 2048>
 class Scratch {
  public:
-  Scratch(Index rows, Index cols) : heap_(rows * cols > kInline ? rows : 0, cols),
+  Scratch(Index rows, Index cols)
+      : heap_(rows * cols > kInline ? rows : 0, cols),
         view_(heap_.empty() ? inline_ : heap_.data(), rows, cols) {}
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;

@@ -4,6 +4,7 @@
 
 #include "kernels/basis_names.h"
 #include "model/names.h"
+#include "rbfnet/fuzzy/rules.h"
 
 namespace rbfnet {
 namespace {
@@ -13,8 +14,10 @@ using Json = nlohmann::ordered_json;
 std::string Text(const Json& json) { return json.dump(2) + "\n"; }
 
 Json Describe(const ColumnEncoding& column) {
-  Json json = {{"name", column.name}, {"kind", kColumnKindNames[column.kind]}, {"had_empty_cells", column.flags_empty}};
-  if (column.numeric()) json["range"] = {column.low, column.high};
+  Json json = {{"name", column.name},
+               {"kind", kColumnKindNames[column.kind]},
+               {"had_empty_cells", column.flags_empty}};
+  if (column.numeric()) json.update({{"range", {column.low, column.high}}, {"fill", column.fill}});
   if (column.kind == ColumnKind::kCategory) json["levels"] = column.levels;
   return json;
 }
@@ -40,9 +43,44 @@ std::string ToJson(const Model& model) {
                {"options", summary.options},
                {"history", Json::array()}};
   for (const Stage& stage : summary.history) {
-    json["history"].push_back({{"n_units", stage.units}, {"training_error", stage.training_error}, {"validation_error", stage.validation_error}});
+    json["history"].push_back({{"n_units", stage.units},
+                               {"training_error", stage.training_error},
+                               {"validation_error", stage.validation_error}});
   }
-  for (const ColumnEncoding& column : model.encoder().columns()) json["columns"].push_back(Describe(column));
+  for (std::size_t k = 0; k < model.encoder().columns().size(); ++k) {
+    json["columns"].push_back(Describe(model.encoder().columns()[k]));
+    json["columns"][k]["importance"] = model.profile().importances[k];
+  }
+  return Text(json);
+}
+
+std::string RulesJson(const Model& model) {
+  const std::vector<Rule> rules = RulesOf(model);
+  const std::vector<std::string> texts = RuleTexts(model, rules);
+  const std::vector<std::string> inputs = model.encoder().InputNames();
+  const Outputs& outputs = model.outputs();
+  Json json = {{"inputs", inputs},
+               {"outputs", outputs.classifies() ? outputs.labels : outputs.names},
+               {"normalize", model.network().units().normalize},
+               {"link", kLinkNames[outputs.link]}};
+  for (const ColumnEncoding& column : model.encoder().columns())
+    json["columns"].push_back(Describe(column));
+  for (std::size_t n = 0; n < rules.size(); ++n) {
+    const Rule& rule = rules[n];
+    Json entry = {{"text", texts[n]},
+                  {"coverage", rule.coverage},
+                  {"unit", rule.unit ? Json(*rule.unit) : Json()},
+                  {"conditions", Json::array()},
+                  {"constants", rule.constants},
+                  {"slopes", Json::array()}};
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      if (std::isfinite(rule.widths[k]))
+        entry["conditions"].push_back(
+            {{"input", inputs[k]}, {"position", k}, {"center", rule.centers[k]}, {"width", rule.widths[k]}});
+    }
+    for (Index o = 0; o < rule.slopes.rows(); ++o) entry["slopes"].push_back(rule.slopes.Row(o));
+    json["rules"].push_back(std::move(entry));
+  }
   return Text(json);
 }
 
@@ -53,7 +91,8 @@ std::string ToJson(const Score& score) {
     if (score.targets.size() == 1) json.update(figures);
     json["targets"][name] = figures;
   }
-  if (!score.classes.empty()) json.update({{"accuracy", score.accuracy}, {"log_loss", score.log_loss}});
+  if (!score.classes.empty())
+    json.update({{"accuracy", score.accuracy}, {"log_loss", score.log_loss}});
   for (const auto& [label, rows, recall, precision] : score.classes) {
     json["classes"][label] = {{"rows", rows}, {"recall", recall}, {"precision", precision}};
   }

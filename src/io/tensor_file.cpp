@@ -23,16 +23,20 @@ constexpr std::size_t kChecksumBytes = 8;
 
 std::string Checksum(std::string_view bytes) {
   const std::string_view covered = bytes.substr(kChecksumAt + kChecksumBytes);
-  return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(covered.data()), covered.size()));
+  return fmt::format("{:08x}",
+                     crc32_z(0, reinterpret_cast<const Bytef*>(covered.data()), covered.size()));
 }
 
-[[noreturn]] void FailDamaged(std::string_view why) { Fail("the model file is damaged ({}); copy it again or refit", why); }
+[[noreturn]] void FailDamaged(std::string_view why) {
+  Fail("the model file is damaged ({}); copy it again or refit", why);
+}
 
 // Takes the next tensor from the front of `data`, so that none can claim the bytes of another.
 Matrix TakeTensor(const Json& entry, std::string_view& data) {
   const auto rows = entry.at("shape").at(0).get<std::uint64_t>();
   const auto cols = entry.at("shape").at(1).get<std::uint64_t>();
-  if (entry.at("dtype") != "F64" || std::max(rows, cols) >= (1U << 30U) || rows * cols * sizeof(double) > data.size()) {
+  if (entry.at("dtype") != "F64" || std::max(rows, cols) >= (1U << 30U) ||
+      rows * cols * sizeof(double) > data.size()) {
     FailDamaged("an array runs past its end");
   }
   Matrix tensor(static_cast<Index>(rows), static_cast<Index>(cols));
@@ -46,13 +50,18 @@ Matrix TakeTensor(const Json& entry, std::string_view& data) {
 
 std::string EncodeTensors(const TensorFile& file) {
   Json header;
-  header["__metadata__"] = {{"format", "rbfnet"}, {"crc32", std::string(kChecksumBytes, '0')},
-                            {"version", std::to_string(kFormatVersion)}, {"kind", file.kind}, {"description", file.description}};
+  header["__metadata__"] = {{"format", "rbfnet"},
+                            {"crc32", std::string(kChecksumBytes, '0')},
+                            {"version", std::to_string(kFormatVersion)},
+                            {"kind", file.kind},
+                            {"description", file.description}};
   std::string data;
   for (const auto& [name, tensor] : file.tensors) {
     const std::size_t start = data.size();
     data.append(reinterpret_cast<const char*>(tensor.data()), tensor.flat().size_bytes());
-    header[name] = {{"dtype", "F64"}, {"shape", {tensor.rows(), tensor.cols()}}, {"data_offsets", {start, data.size()}}};
+    header[name] = {{"dtype", "F64"},
+                    {"shape", {tensor.rows(), tensor.cols()}},
+                    {"data_offsets", {start, data.size()}}};
   }
   std::string text = header.dump();
   text.append(-text.size() % sizeof(double), ' ');
@@ -61,12 +70,14 @@ std::string EncodeTensors(const TensorFile& file) {
 }
 
 std::string WithChecksum(std::string bytes) {
-  if (bytes.size() >= kChecksumAt + kChecksumBytes) bytes.replace(kChecksumAt, kChecksumBytes, Checksum(bytes));
+  if (bytes.size() >= kChecksumAt + kChecksumBytes)
+    bytes.replace(kChecksumAt, kChecksumBytes, Checksum(bytes));
   return bytes;
 }
 
 TensorFile DecodeTensors(std::string_view bytes) {
-  if (bytes.size() < kChecksumAt + kChecksumBytes || bytes.substr(kLengthBytes, kOpening.size()) != kOpening) {
+  if (bytes.size() < kChecksumAt + kChecksumBytes ||
+      bytes.substr(kLengthBytes, kOpening.size()) != kOpening) {
     Fail("this is not an rbfnet model file, or its start is damaged");
   }
   std::uint64_t length = 0;
@@ -77,9 +88,13 @@ TensorFile DecodeTensors(std::string_view bytes) {
     const Json& metadata = header.at("__metadata__");
     const int version = Json::parse(metadata.at("version").get<std::string>()).get<int>();
     if (version > kFormatVersion) {
-      Fail("the model file has format version {}, newer than the {} that this release reads; upgrade rbfnet", version, kFormatVersion);
+      Fail(
+          "the model file has format version {}, newer than the {} that this release reads; "
+          "upgrade rbfnet",
+          version, kFormatVersion);
     }
-    if (bytes.substr(kChecksumAt, kChecksumBytes) != Checksum(bytes)) FailDamaged("its checksum is wrong");
+    if (bytes.substr(kChecksumAt, kChecksumBytes) != Checksum(bytes))
+      FailDamaged("its checksum is wrong");
     TensorFile file{metadata.at("kind"), metadata.at("description"), {}};
     std::string_view data = bytes.substr(kLengthBytes + length);
     for (const auto& [name, entry] : header.items()) {

@@ -7,7 +7,8 @@
 
 #include "kernels/basis_names.h"
 
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -29,8 +30,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/training-inl.h"
 
 template <class T>
-constexpr Kernels<T> kKernels = {Multiply<T>, MultiplyTransposed<T>, DotRows<T>, Distances<T>, Nearest<T>,
-                                 Activate<T>, ActivateRows<T>, Backpropagate<T>, Adam<T>};
+constexpr Kernels<T> kKernels = {
+    Multiply<T>, MultiplyTransposed<T>, DotRows<T>,       Distances<T>, Nearest<T>,
+    Activate<T>, ActivateRows<T>,       Backpropagate<T>, Adam<T>};
 
 }  // namespace
 }  // namespace rbfnet::kernels::HWY_NAMESPACE
@@ -49,12 +51,14 @@ const std::vector<Target>& SupportedTargets() {
     }
 #endif
 #if HWY_TARGETS & HWY_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi2")) {
       found.push_back({"AVX2", N_AVX2::kKernels<float>, N_AVX2::kKernels<double>});
     }
 #endif
     found.push_back({HWY_STATIC_TARGET == HWY_NEON ? "NEON" : "baseline",
-                     HWY_STATIC_DISPATCH(kKernels)<float>, HWY_STATIC_DISPATCH(kKernels)<double>});
+                     HWY_STATIC_DISPATCH(kKernels) < float >,
+                     HWY_STATIC_DISPATCH(kKernels) < double > });
     return found;
   }();
   return targets;

@@ -24,13 +24,13 @@ enum class Mode { kAssign, kAdd };
 
 template <class T>
 struct AdamStep {
-  T rate;            ///< Includes the correction for the bias of both averages.
+  T rate;  ///< Includes the correction for the bias of both averages.
   T mean_decay;
   T square_decay;
-  T shrink;          ///< Each value is multiplied by this: weight decay.
-  T lasso;           ///< This times each value's sign is added to its gradient: L1.
-  T ridge;           ///< This times each value is added to its gradient: L2.
-  T cut;  ///< Values smaller than this become zero.
+  T shrink;  ///< Each value is multiplied by this: weight decay.
+  T lasso;   ///< This times each value's sign is added to its gradient: L1.
+  T ridge;   ///< This times each value is added to its gradient: L2.
+  T cut;     ///< Values smaller than this become zero.
 };
 
 template <class T>
@@ -63,7 +63,8 @@ struct Kernels {
   /// Turns derivatives by those activations into derivatives by r^2.
   void (*backpropagate)(bool normalize, In activations, In slopes, Out derivatives);
 
-  /// One step of Adam (Kingma and Ba 2015) on padded arrays. `gains`, unless empty, scale each rate.
+  /// One step of Adam (Kingma and Ba 2015) on padded arrays. `gains`, unless empty, scale each
+  /// rate.
   void (*adam)(const AdamStep<T>& step, In gradient, In gains, Out mean, Out square, Out values);
 };
 

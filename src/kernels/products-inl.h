@@ -63,21 +63,27 @@ HWY_INLINE void SumBlock(Term term, View<const T> b, View<T> c, Index row, Index
   T* const corner = &c(row, col);
   const Index stride = c.stride();
   Vec<T> sums[kRows][kVectors];
-  RBFNET_UNROLL for (int i = 0; i < kRows; ++i) {
-    RBFNET_UNROLL for (int v = 0; v < kVectors; ++v) {
+  RBFNET_UNROLL
+  for (int i = 0; i < kRows; ++i) {
+    RBFNET_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
       sums[i][v] = mode == Mode::kAdd ? Load(corner + i * stride + v * kWidth<T>) : Splat<T>(0);
     }
   }
   const T* line = b.data() + col;
   for (Index k = 0; k < b.rows(); ++k, line += b.stride()) {
-    RBFNET_UNROLL for (int i = 0; i < kRows; ++i) {
-      RBFNET_UNROLL for (int v = 0; v < kVectors; ++v) {
+    RBFNET_UNROLL
+    for (int i = 0; i < kRows; ++i) {
+      RBFNET_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
         sums[i][v] = term(row + i, k, Load(line + v * kWidth<T>), sums[i][v]);
       }
     }
   }
-  RBFNET_UNROLL for (int i = 0; i < kRows; ++i) {
-    RBFNET_UNROLL for (int v = 0; v < kVectors; ++v) {
+  RBFNET_UNROLL
+  for (int i = 0; i < kRows; ++i) {
+    RBFNET_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
       Store(sums[i][v], corner + i * stride + v * kWidth<T>);
     }
   }
@@ -114,13 +120,16 @@ void Distances(View<const T> scales, View<const T> offsets, View<const T> points
 template <int kRows, int kCols, class T>
 HWY_INLINE void DotBlock(View<const T> a, View<const T> b, View<T> c, Index row, Index col) {
   Vec<T> sums[kRows * kCols];
-  RBFNET_UNROLL for (auto& sum : sums) sum = Splat<T>(0);
+  RBFNET_UNROLL
+  for (auto& sum : sums) sum = Splat<T>(0);
   for (Index k = 0; k < a.cols(); k += kWidth<T>) {
-    RBFNET_UNROLL for (int n = 0; n < kRows * kCols; ++n) {
+    RBFNET_UNROLL
+    for (int n = 0; n < kRows * kCols; ++n) {
       sums[n] = hn::MulAdd(Load(&a(row + n / kCols, k)), Load(&b(col + n % kCols, k)), sums[n]);
     }
   }
-  RBFNET_UNROLL for (int n = 0; n < kRows * kCols; ++n) {
+  RBFNET_UNROLL
+  for (int n = 0; n < kRows * kCols; ++n) {
     c(row + n / kCols, col + n % kCols) = Total<T>(sums[n]);
   }
 }
@@ -129,7 +138,8 @@ template <class T, int kCols = kBlockVectors>
 void DotRowsFrom(View<const T> a, View<const T> b, View<T> c, Index col) {
   for (; col + kCols <= c.cols(); col += kCols) {
     Index row = 0;
-    for (; row + kBlockRows <= c.rows(); row += kBlockRows) DotBlock<kBlockRows, kCols>(a, b, c, row, col);
+    for (; row + kBlockRows <= c.rows(); row += kBlockRows)
+      DotBlock<kBlockRows, kCols>(a, b, c, row, col);
     for (; row < c.rows(); ++row) DotBlock<1, kCols>(a, b, c, row, col);
   }
   if constexpr (kCols > 1) DotRowsFrom<T, 1>(a, b, c, col);
@@ -157,7 +167,8 @@ void Nearest(View<const T> centers, View<const T> points, int* index, T* first, 
     std::fill_n(winners, width, T{0});
     for (Index row = 0; row < centers.rows(); row += kCenters) {
       const View<T> tile(squares, std::min(kCenters, centers.rows() - row), width);
-      SumTerms(GapTerm<T>{centers.Rows(row, tile.rows())}, points.Cols(col, width), tile, Mode::kAssign);
+      SumTerms(GapTerm<T>{centers.Rows(row, tile.rows())}, points.Cols(col, width), tile,
+               Mode::kAssign);
       for (Index i = 0; i < width; i += kWidth<T>) {
         Vec<T> least = Load(best + i);
         Vec<T> runner_up = Load(next + i);

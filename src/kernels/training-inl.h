@@ -12,11 +12,13 @@ void ActivateRows(Basis basis, bool normalize, View<T> values, View<T> slopes) {
     const Index rows = std::min(kRows, values.rows() - top);
     for (Index i = 0; i < rows; ++i) {
       Vec<T> least = Load(&values(top + i, 0));
-      for (Index j = kWidth<T>; j < width; j += kWidth<T>) least = hn::Min(least, Load(&values(top + i, j)));
+      for (Index j = kWidth<T>; j < width; j += kWidth<T>)
+        least = hn::Min(least, Load(&values(top + i, j)));
       least = hn::MinOfLanes(Tag<T>(), least);
       Store(basis == Basis::kGaussian ? least : hn::Max(least, Splat<T>(0)), shifts[i]);
     }
-    for (Index i = 0; i < rows; ++i) activate(values.Rows(top + i, 1), slopes.Rows(top + i, 1), shifts[i], 0);
+    for (Index i = 0; i < rows; ++i)
+      activate(values.Rows(top + i, 1), slopes.Rows(top + i, 1), shifts[i], 0);
     for (Index i = top; i < top + rows; ++i) {
       Vec<T> sum = Splat<T>(0);
       for (Index j = 0; j < width; j += kWidth<T>) sum += Load(&values(i, j));
@@ -30,7 +32,8 @@ void ActivateRows(Basis basis, bool normalize, View<T> values, View<T> slopes) {
 }
 
 template <class T>
-void Backpropagate(bool normalize, View<const T> activations, View<const T> slopes, View<T> derivatives) {
+void Backpropagate(bool normalize, View<const T> activations, View<const T> slopes,
+                   View<T> derivatives) {
   for (Index i = 0; i < derivatives.rows(); ++i) {
     T* const row = &derivatives(i, 0);
     Vec<T> mean = Splat<T>(0);
@@ -47,13 +50,15 @@ void Backpropagate(bool normalize, View<const T> activations, View<const T> slop
 }
 
 template <class T>
-void Adam(const AdamStep<T>& step, View<const T> gradient, View<const T> gains, View<T> mean, View<T> square, View<T> values) {
-  const AdamStep<T> local = step;  // Stores through `values` cannot change a copy.
+void Adam(const AdamStep<T>& step, View<const T> gradient, View<const T> gains, View<T> mean,
+          View<T> square, View<T> values) {
+  const AdamStep<T> local = step;       // Stores through `values` cannot change a copy.
   const Vec<T> tiny = Splat<T>(1e-18);  // Keeps idle averages out of the denormals.
   for (Index i = 0; i < values.rows(); ++i) {
     for (Index j = 0; j < values.cols(); j += kWidth<T>) {
       const Vec<T> value = Load(&values(i, j));
-      const Vec<T> pull = hn::IfThenZeroElse(value == Splat<T>(0), hn::CopySign(Splat(local.lasso), value));
+      const Vec<T> pull =
+          hn::IfThenZeroElse(value == Splat<T>(0), hn::CopySign(Splat(local.lasso), value));
       const Vec<T> g = hn::MulAdd(value, Splat(local.ridge), Load(&gradient(i, j)) + pull + tiny);
       const Vec<T> g2 = hn::MulAdd(g, g, tiny);
       const Vec<T> m = hn::MulAdd(Load(&mean(i, j)) - g, Splat(local.mean_decay), g);

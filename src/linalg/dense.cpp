@@ -57,7 +57,8 @@ Matrix Product(Operand a, Operand b) {
 Matrix Product(const Context& context, Operand a, Operand b) {
   Matrix c(a.rows(), b.cols());
   ForEachStrip(context, c.rows(), [&](Index first, Index count) {
-    const MatrixView part = a.transposed ? a.matrix.Cols(first, count) : a.matrix.Rows(first, count);
+    const MatrixView part =
+        a.transposed ? a.matrix.Cols(first, count) : a.matrix.Rows(first, count);
     AddProduct({part, a.transposed}, b, c.Rows(first, count));
   });
   return c;
@@ -109,7 +110,8 @@ void SolveLower(MatrixView lower, MutableView rows, bool transposed) {
 }
 
 void SolveLower(const Context& context, MatrixView lower, MutableView rows) {
-  ForEachStrip(context, rows.rows(), [&](Index first, Index count) { SolveLower(lower, rows.Rows(first, count)); });
+  ForEachStrip(context, rows.rows(),
+               [&](Index first, Index count) { SolveLower(lower, rows.Rows(first, count)); });
 }
 
 void SolveCholesky(MatrixView lower, MutableView rows) {

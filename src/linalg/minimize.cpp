@@ -23,7 +23,8 @@ double Evaluate(void* instance, const double* point, double* gradient, int size,
   Search& search = *static_cast<Search*>(instance);
   double value = kInfinity;
   try {
-    if (!search.failure) value = (*search.objective)(std::span(point, size), std::span(gradient, size));
+    if (!search.failure)
+      value = (*search.objective)(std::span(point, size), std::span(gradient, size));
   } catch (...) {
     search.failure = std::current_exception();
   }
@@ -38,19 +39,23 @@ double Evaluate(void* instance, const double* point, double* gradient, int size,
   return value;
 }
 
-int AfterStep(void* instance, const double* /*point*/, const double* /*gradient*/, double value, double /*point_norm*/,
-              double /*gradient_norm*/, double /*step*/, int /*size*/, int /*iteration*/, int /*evaluations*/) {
+int AfterStep(void* instance, const double* /*point*/, const double* /*gradient*/, double value,
+              double /*point_norm*/, double /*gradient_norm*/, double /*step*/, int /*size*/,
+              int /*iteration*/, int /*evaluations*/) {
   constexpr std::size_t kWindow = 5;
   Search& search = *static_cast<Search*>(instance);
   Vector& values = search.values;
   values.push_back(value);
-  const bool stalled = values.size() > kWindow && values[values.size() - 1 - kWindow] - value < search.min_gain;
-  return static_cast<int>(stalled || search.failure || (*search.should_stop && (*search.should_stop)()));
+  const bool stalled =
+      values.size() > kWindow && values[values.size() - 1 - kWindow] - value < search.min_gain;
+  return static_cast<int>(stalled || search.failure ||
+                          (*search.should_stop && (*search.should_stop)()));
 }
 
 }  // namespace
 
-Vector Minimize(const Objective& objective, Vector start, int max_steps, double min_gain, const std::function<bool()>& should_stop) {
+Vector Minimize(const Objective& objective, Vector start, int max_steps, double min_gain,
+                const std::function<bool()>& should_stop) {
   if (max_steps == 0) return start;
   Search search{&objective, &should_stop, min_gain, start};
   lbfgs_parameter_t parameters;
@@ -60,7 +65,8 @@ Vector Minimize(const Objective& objective, Vector start, int max_steps, double 
   parameters.max_iterations = max_steps;
   parameters.max_linesearch = 12;
   parameters.linesearch = LBFGS_LINESEARCH_BACKTRACKING_WOLFE;
-  lbfgs(static_cast<int>(start.size()), start.data(), nullptr, Evaluate, AfterStep, &search, &parameters);
+  lbfgs(static_cast<int>(start.size()), start.data(), nullptr, Evaluate, AfterStep, &search,
+        &parameters);
   if (search.failure) std::rethrow_exception(search.failure);
   return search.best;
 }

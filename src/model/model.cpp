@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "network/hidden_layer.h"
+#include "rbfnet/network/gradient.h"
 #include "table/interpret.h"
 #include "table/text.h"
 
@@ -22,6 +23,37 @@ void ClipAndNormalize(std::span<double> values) {
   }
 }
 
+bool Describes(const Profile& profile, const Network& network, Index columns) {
+  const Units& landmarks = profile.coverage.landmarks;
+  const auto positive = [](double value) { return value > 0; };
+  const bool covers = landmarks.count() > 0 && landmarks.inputs() == network.inputs() &&
+                      AllFinite(landmarks.centers) &&
+                      std::ranges::all_of(landmarks.widths.flat(), positive) &&
+                      positive(profile.coverage.radius);
+  const std::optional<Intervals>& intervals = profile.intervals;
+  const bool bounds =
+      !intervals || (intervals->size.inputs() == network.inputs() + network.outputs() &&
+                     intervals->size.outputs() == network.outputs() && !intervals->scores.empty() &&
+                     intervals->scores.cols() == network.outputs() &&
+                     intervals->rows >= intervals->scores.rows() &&
+                     intervals->rows <= std::numeric_limits<int>::max());
+  return covers && bounds && std::ssize(profile.unit_shares) == network.units().count() &&
+         AllFinite(AsRow(profile.unit_shares)) && std::ssize(profile.importances) == columns;
+}
+
+// Among many inputs, one wild value adds little to a distance, so each is also held to its own
+// range.
+bool WithinRanges(const Encoder& encoder, std::span<const double> inputs) {
+  for (Index k = 0; k < encoder.width(); ++k) {
+    if (encoder.inputs()[k].role != Encoder::Input::Role::kValue) continue;
+    const ColumnEncoding& column = encoder.columns()[encoder.inputs()[k].column];
+    const double value = column.shift + column.scale * inputs[k];
+    const double margin = column.high - column.low + 1e-9 * std::abs(column.high);
+    if (value < column.low - margin || value > column.high + margin) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void Outputs::Apply(MutableView values) const {
@@ -37,17 +69,27 @@ void Outputs::Apply(MutableView values) const {
   }
 }
 
-Model::Model(Encoder encoder, Network network, Outputs outputs, Summary summary)
-    : encoder_(std::move(encoder)), network_(std::move(network)), outputs_(std::move(outputs)), summary_(std::move(summary)) {
+Model::Model(Encoder encoder, Network network, Outputs outputs, Summary summary, Profile profile)
+    : encoder_(std::move(encoder)),
+      network_(std::move(network)),
+      outputs_(std::move(outputs)),
+      summary_(std::move(summary)),
+      profile_(std::move(profile)) {
   const auto per_output = [&](const auto& list) { return std::ssize(list) == network_.outputs(); };
-  const bool named = outputs_.classifies() ? per_output(outputs_.labels) && !outputs_.labels.empty() && outputs_.names.size() == 1
-                                           : per_output(outputs_.names) && outputs_.labels.empty();
-  if (encoder_.width() != network_.inputs() || !per_output(outputs_.shift) || !per_output(outputs_.scale) || !named) {
+  const bool named =
+      outputs_.classifies()
+          ? per_output(outputs_.labels) && !outputs_.labels.empty() && outputs_.names.size() == 1
+          : per_output(outputs_.names) && outputs_.labels.empty();
+  if (encoder_.width() != network_.inputs() || !per_output(outputs_.shift) ||
+      !per_output(outputs_.scale) || !named ||
+      !Describes(profile_, network_, std::ssize(encoder_.columns()))) {
     Fail("a model's columns, network and outputs do not fit together");
   }
 }
 
-Network Model::InUserUnits() const { return network_.Rescaled(encoder_.shifts(), encoder_.scales(), outputs_.shift, outputs_.scale); }
+Network Model::InUserUnits() const {
+  return network_.Rescaled(encoder_.shifts(), encoder_.scales(), outputs_.shift, outputs_.scale);
+}
 
 Matrix Model::MapRows(const Context& context, const Table& table, Index width,
                       const std::function<void(MatrixView, MutableView)>& work) const {
@@ -57,14 +99,16 @@ Matrix Model::MapRows(const Context& context, const Table& table, Index width,
   Matrix result(table.rows, width);
   context.ParallelRanges(table.rows, network_.cost(), [&](Index start, Index size) {
     ForEachPiece(size, kBlockRows, [&](Index first, Index count) {
-      work(encoder_.Encode(GatherRows(aligned, Iota(count, start + first))), result.Rows(start + first, count));
+      work(encoder_.Encode(GatherRows(aligned, Iota(count, start + first))),
+           result.Rows(start + first, count));
     });
   });
   return result;
 }
 
 Matrix Model::Decide(const Table& table, const Context& context) const {
-  return MapRows(context, table, network_.outputs(), [&](MatrixView inputs, MutableView result) { network_.Predict(inputs, result); });
+  return MapRows(context, table, network_.outputs(),
+                 [&](MatrixView inputs, MutableView result) { network_.Predict(inputs, result); });
 }
 
 Matrix Model::Predict(const Table& table, const Context& context) const {
@@ -74,11 +118,14 @@ Matrix Model::Predict(const Table& table, const Context& context) const {
   });
 }
 
-Matrix Model::Predict(MatrixView rows, const Context& context) const { return Predict(Table::Borrow(rows), context); }
+Matrix Model::Predict(MatrixView rows, const Context& context) const {
+  return Predict(Table::Borrow(rows), context);
+}
 
 void Model::PredictRow(std::span<const double> raw, std::span<double> answer) const {
   const std::vector<ColumnEncoding>& columns = encoder_.columns();
-  if (raw.size() != columns.size()) Fail("the row has {} columns, but the model takes {}", raw.size(), columns.size());
+  if (raw.size() != columns.size())
+    Fail("the row has {} columns, but the model takes {}", raw.size(), columns.size());
   for (std::size_t k = 0; k < raw.size(); ++k) {
     if (std::isinf(raw[k])) FailInfinite("row 0, column " + Quoted(columns[k].name));
   }
@@ -89,10 +136,62 @@ void Model::PredictRow(std::span<const double> raw, std::span<double> answer) co
   outputs_.Apply(result);
 }
 
-Matrix Model::Activations(const Table& table, const Context& context) const {
-  return MapRows(context, table, network_.units().count(), [&](MatrixView inputs, MutableView result) {
-    network_.hidden().Activations(inputs, result);
+Matrix Model::Gradient(const Table& table, const Context& context) const {
+  const InputGradient gradient(network_);
+  const Index width = network_.inputs();
+  return MapRows(context, table, network_.outputs() * width,
+                 [&](MatrixView inputs, MutableView result) {
+                   gradient(inputs, result);
+                   for (Index i = 0; i < result.rows(); ++i) {
+                     for (Index o = 0; o < network_.outputs(); ++o) {
+                       for (Index k = 0; k < width; ++k)
+                         result(i, o * width + k) *= outputs_.scale[o] / encoder_.scales()[k];
+                     }
+                   }
+                 });
+}
+
+Matrix Model::Covered(const Table& table, const Context& context) const {
+  return MapRows(context, table, 1, [&](MatrixView inputs, MutableView result) {
+    const Vector remoteness = profile_.coverage.Remoteness(inputs);
+    for (Index i = 0; i < inputs.rows(); ++i)
+      result(i, 0) = remoteness[i] <= 1 && WithinRanges(encoder_, inputs.Row(i)) ? 1 : 0;
   });
+}
+
+Matrix Model::PredictInterval(const Table& table, double level, const Context& context) const {
+  if (outputs_.classifies())
+    Fail<InvalidOption>("intervals are for regression; a classifier gives probabilities");
+  if (!(level > 0 && level < 1))
+    Fail<InvalidOption>("the level must lie between 0 and 1, such as 0.9; got {}", level);
+  if (!profile_.intervals) Fail("the model was fitted on too few rows to give intervals");
+  const Intervals& intervals = *profile_.intervals;
+  if (!intervals.Reaches(level)) {
+    context.Note(
+        fmt::format("{} held-out rows cannot vouch for level {}, so the intervals are infinite; "
+                    "ask for a lower level",
+                    intervals.rows, level));
+  }
+  return MapRows(
+      context, table, 2 * network_.outputs(), [&](MatrixView inputs, MutableView result) {
+        Matrix values(inputs.rows(), network_.outputs());
+        network_.Predict(inputs, values);
+        const Matrix widths = intervals.HalfWidths(profile_.coverage, inputs, values, level);
+        outputs_.Apply(values);
+        for (Index i = 0; i < values.rows(); ++i) {
+          for (Index o = 0; o < values.cols(); ++o) {
+            result(i, 2 * o) = values(i, o) - outputs_.scale[o] * widths(i, o);
+            result(i, 2 * o + 1) = values(i, o) + outputs_.scale[o] * widths(i, o);
+          }
+        }
+      });
+}
+
+Matrix Model::Activations(const Table& table, const Context& context) const {
+  return MapRows(context, table, network_.units().count(),
+                 [&](MatrixView inputs, MutableView result) {
+                   network_.hidden().Activations(inputs, result);
+                 });
 }
 
 }  // namespace rbfnet

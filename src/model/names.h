@@ -5,7 +5,8 @@
 
 namespace rbfnet {
 
-inline constexpr Names<ColumnKind, 5> kColumnKindNames{{"number", "time", "category", "text", "ignored"}};
+inline constexpr Names<ColumnKind, 5> kColumnKindNames{
+    {"number", "time", "category", "text", "ignored"}};
 inline constexpr Names<Link, 3> kLinkNames{{"identity", "clipped", "softmax"}};
 inline constexpr Names<LabelKind, 4> kLabelKindNames{{"text", "integer", "float", "boolean"}};
 

@@ -13,7 +13,11 @@ constexpr double kMaxExpandedSquare = 1000;
 }  // namespace
 
 HiddenLayer::HiddenLayer(const Units& units)
-    : basis_(units.basis), normalize_(units.normalize), origin_(units.inputs()), limit_(units.inputs()), gauge_(units.inputs()) {
+    : basis_(units.basis),
+      normalize_(units.normalize),
+      origin_(units.inputs()),
+      limit_(units.inputs()),
+      gauge_(units.inputs()) {
   Vector reach(units.inputs());
   Vector column(units.count());
   for (Index k = 0; k < units.inputs(); ++k) {
@@ -41,7 +45,8 @@ bool HiddenLayer::PackTied(const Units& units) {
     const double factor = Square(ratio);
     double square = 0;
     for (Index k = 0; k < size; ++k) {
-      if (std::abs(units.widths(0, k) / units.widths(j, k) - ratio) > 8 * kEpsilon * ratio) return false;
+      if (std::abs(units.widths(0, k) / units.widths(j, k) - ratio) > 8 * kEpsilon * ratio)
+        return false;
       const double center = (units.centers(j, k) - origin_[k]) * gauge_[k];
       coefficients_(j, k) = -2 * factor * center;
       square += factor * Square(center);
@@ -55,10 +60,12 @@ bool HiddenLayer::PackTied(const Units& units) {
 
 void HiddenLayer::PackFree(const Units& units, std::span<const double> reach) {
   coefficients_ = offsets_ = Matrix(units.count(), inputs());
-  for (Index k = 0; k < inputs(); ++k) gauge_[k] = std::ldexp(1.0, -std::ilogb(reach[k]));  // Exact.
+  for (Index k = 0; k < inputs(); ++k)
+    gauge_[k] = std::ldexp(1.0, -std::ilogb(reach[k]));  // Exact.
   for (Index j = 0; j < units.count(); ++j) {
     for (Index k = 0; k < inputs(); ++k) {
-      coefficients_(j, k) = std::min(1 / (units.widths(j, k) * gauge_[k]), 1e100);  // r^2 cannot overflow.
+      coefficients_(j, k) =
+          std::min(1 / (units.widths(j, k) * gauge_[k]), 1e100);  // r^2 cannot overflow.
       offsets_(j, k) = coefficients_(j, k) * ((units.centers(j, k) - origin_[k]) * gauge_[k]);
     }
   }
@@ -89,7 +96,8 @@ void HiddenLayer::Tile::Distances(Index first_unit, MutableView squares) const {
   if (layer_.offsets_.empty()) {
     kernels::Best().multiply(coefficients, *points_, squares, kernels::Mode::kAssign);
   } else {
-    kernels::Best().distances(coefficients, layer_.offsets_.Rows(first_unit, squares.rows()), *points_, squares);
+    kernels::Best().distances(coefficients, layer_.offsets_.Rows(first_unit, squares.rows()),
+                              *points_, squares);
   }
 }
 
@@ -124,7 +132,8 @@ void HiddenLayer::Activate(MatrixView points, MutableView activations, MutableVi
       Fill(*sums, 0);
       ForEachPiece(count(), kChunkUnits, [&](Index first, Index units) {
         tile.Activate(first, values.Rows(first, units), tile_slopes.Rows(first, units));
-        for (Index j = first; normalize_ && j < first + units; ++j) AddScaled(1, values.Row(j), sums->Row(0));
+        for (Index j = first; normalize_ && j < first + units; ++j)
+          AddScaled(1, values.Row(j), sums->Row(0));
       });
     } while (normalize_ && tile.Rescue(sums->Row(0)));
     if (!normalize_) return;
@@ -155,7 +164,9 @@ void HiddenLayer::Activations(MatrixView points, MutableView rows) const {
 
 Matrix HiddenLayer::Activations(const Context& context, MatrixView points) const {
   Matrix result(points.rows(), count());
-  context.ParallelRanges(points.rows(), cost(), [&](Index first, Index size) { Activations(points.Rows(first, size), result.Rows(first, size)); });
+  context.ParallelRanges(points.rows(), cost(), [&](Index first, Index size) {
+    Activations(points.Rows(first, size), result.Rows(first, size));
+  });
   return result;
 }
 

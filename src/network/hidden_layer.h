@@ -25,6 +25,7 @@ class HiddenLayer {
 
   Index count() const { return coefficients_.rows(); }
   Index inputs() const { return std::ssize(origin_); }
+  const Vector& origin() const { return origin_; }  ///< A point amid the centres.
   Index cost() const { return count() * (inputs() + 20); }
 
   /// Writes h, and d phi / d r^2 (over the same sum, if normalized) unless `slopes` is empty.

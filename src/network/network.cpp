@@ -9,23 +9,29 @@ namespace {
 // Leaves room for any slope, so that a far row gives a large number and not inf - inf.
 constexpr double kLinearLimit = 1e250;
 
-bool HasShape(const Matrix& matrix, Index rows, Index cols) { return matrix.rows() == rows && matrix.cols() == cols; }
+bool HasShape(const Matrix& matrix, Index rows, Index cols) {
+  return matrix.rows() == rows && matrix.cols() == cols;
+}
 
 const Units& Checked(const Units& units, const Weights& weights) {
   const Index count = units.count();
   const Index inputs = units.inputs();
   const Index outputs = weights.constants.cols();
-  if (units.centers.empty() || !HasShape(units.widths, count, inputs) || weights.constants.rows() != count ||
-      std::ssize(weights.intercept) != outputs ||
+  if (units.centers.empty() || !HasShape(units.widths, count, inputs) ||
+      weights.constants.rows() != count || std::ssize(weights.intercept) != outputs ||
       !(weights.slopes.empty() || HasShape(weights.slopes, count, outputs * inputs)) ||
       !(weights.linear.empty() || HasShape(weights.linear, outputs, inputs))) {
     Fail("the shapes of a network's centres, widths and weights disagree");
   }
-  if (!std::ranges::all_of(units.widths.flat(), [](double width) { return width > 0; })) Fail("widths must be positive");
-  for (const MatrixView part : {units.centers.view(), weights.constants.view(), weights.slopes.view(), weights.linear.view(), AsRow(weights.intercept)}) {
+  if (!std::ranges::all_of(units.widths.flat(), [](double width) { return width > 0; }))
+    Fail("widths must be positive");
+  for (const MatrixView part :
+       {units.centers.view(), weights.constants.view(), weights.slopes.view(),
+        weights.linear.view(), AsRow(weights.intercept)}) {
     if (!AllFinite(part)) Fail("a network's centres and weights must be finite");
   }
-  if (units.normalize && !CanNormalize(units.basis)) Fail("only a positive, decaying basis can be normalized");
+  if (units.normalize && !CanNormalize(units.basis))
+    Fail("only a positive, decaying basis can be normalized");
   return units;
 }
 
@@ -47,7 +53,8 @@ struct Network::Packed {
 };
 
 Network::Network(Units units, Weights weights)
-    : packed_(new Packed{HiddenLayer(Checked(units, weights)), Channels(units, weights), std::move(units), std::move(weights)}) {}
+    : packed_(new Packed{HiddenLayer(Checked(units, weights)), Channels(units, weights),
+                         std::move(units), std::move(weights)}) {}
 
 const Units& Network::units() const { return packed_->units; }
 const Weights& Network::weights() const { return packed_->weights; }
@@ -77,7 +84,9 @@ void Network::PredictTile(MatrixView inputs, MutableView outputs) const {
     for (Index o = 0; o < outputs.cols(); ++o) {
       double y = weights.intercept[o] + share * sums(o, i);
       for (Index k = 0; (sloped || linear) && k < inputs.cols(); ++k) {
-        const double slope = (sloped ? share * sums(outputs.cols() + o * inputs.cols() + k, i) : 0) + (linear ? weights.linear(o, k) : 0);
+        const double slope =
+            (sloped ? share * sums(outputs.cols() + o * inputs.cols() + k, i) : 0) +
+            (linear ? weights.linear(o, k) : 0);
         y += slope * std::clamp(inputs(i, k), -kLinearLimit, kLinearLimit);
       }
       outputs(i, o) = y;
@@ -86,21 +95,27 @@ void Network::PredictTile(MatrixView inputs, MutableView outputs) const {
 }
 
 void Network::Predict(MatrixView inputs, MutableView outputs) const {
-  if (inputs.cols() != this->inputs() || outputs.cols() != this->outputs() || inputs.rows() != outputs.rows()) {
-    Fail("the network maps {} inputs to {} outputs, not {} by {} to {} by {}", this->inputs(), this->outputs(),
-         inputs.rows(), inputs.cols(), outputs.rows(), outputs.cols());
+  if (inputs.cols() != this->inputs() || outputs.cols() != this->outputs() ||
+      inputs.rows() != outputs.rows()) {
+    Fail("the network maps {} inputs to {} outputs, not {} by {} to {} by {}", this->inputs(),
+         this->outputs(), inputs.rows(), inputs.cols(), outputs.rows(), outputs.cols());
   }
-  ForEachPiece(inputs.rows(), kTileRows, [&](Index top, Index rows) { PredictTile(inputs.Rows(top, rows), outputs.Rows(top, rows)); });
+  ForEachPiece(inputs.rows(), kTileRows, [&](Index top, Index rows) {
+    PredictTile(inputs.Rows(top, rows), outputs.Rows(top, rows));
+  });
 }
 
 Matrix Network::Predict(const Context& context, MatrixView inputs) const {
   Matrix result(inputs.rows(), outputs());
-  context.ParallelRanges(inputs.rows(), cost(), [&](Index first, Index count) { Predict(inputs.Rows(first, count), result.Rows(first, count)); });
+  context.ParallelRanges(inputs.rows(), cost(), [&](Index first, Index count) {
+    Predict(inputs.Rows(first, count), result.Rows(first, count));
+  });
   return result;
 }
 
 Network Network::Rescaled(std::span<const double> shift, std::span<const double> scale,
-                          std::span<const double> output_shift, std::span<const double> output_scale) const {
+                          std::span<const double> output_shift,
+                          std::span<const double> output_scale) const {
   Units moved = units();
   for (Index j = 0; j < moved.count(); ++j) {
     for (Index k = 0; k < inputs(); ++k) {
@@ -118,7 +133,8 @@ Network Network::Rescaled(std::span<const double> shift, std::span<const double>
   Weights scaled = weights();
   const Index slope_count = scaled.slopes.empty() ? 0 : inputs();
   for (Index o = 0; o < outputs(); ++o) {
-    for (Index j = 0; j < moved.count(); ++j) rescale(o, scaled.constants(j, o), scaled.slopes.Cols(o * slope_count, slope_count).Row(j));
+    for (Index j = 0; j < moved.count(); ++j)
+      rescale(o, scaled.constants(j, o), scaled.slopes.Cols(o * slope_count, slope_count).Row(j));
     rescale(o, scaled.intercept[o], scaled.linear.Row(o));
     scaled.intercept[o] += output_shift[o];
   }

@@ -26,10 +26,15 @@ BasicMatrix<T> PaddedTranspose(MatrixView matrix) {
 
 template <class T>
 TrainableLayer<T>::TrainableLayer(const Units& units)
-    : centers(PaddedTranspose<T>(units.centers)), sharpness(units.inputs(), width()), count_(units.count()),
-      basis_(units.basis), normalize_(units.normalize), coefficients_(1 + 2 * units.inputs(), width()) {
+    : centers(PaddedTranspose<T>(units.centers)),
+      sharpness(units.inputs(), width()),
+      count_(units.count()),
+      basis_(units.basis),
+      normalize_(units.normalize),
+      coefficients_(1 + 2 * units.inputs(), width()) {
   for (Index j = 0; j < count_; ++j) {
-    for (Index k = 0; k < units.inputs(); ++k) sharpness(k, j) = static_cast<T>(1 / units.widths(j, k));
+    for (Index k = 0; k < units.inputs(); ++k)
+      sharpness(k, j) = static_cast<T>(1 / units.widths(j, k));
   }
   Pack();
 }
@@ -77,7 +82,8 @@ void TrainableLayer<T>::Forward(View<const T> powers, View<T> activations, View<
 }
 
 template <class T>
-void TrainableLayer<T>::Backward(View<const T> powers, View<const T> activations, View<const T> slopes, View<T> derivatives, View<T> moments) const {
+void TrainableLayer<T>::Backward(View<const T> powers, View<const T> activations,
+                                 View<const T> slopes, View<T> derivatives, View<T> moments) const {
   kernels::Best<T>().backpropagate(normalize_, activations, slopes, derivatives);
   kernels::Best<T>().multiply_transposed(powers, derivatives, moments, kernels::Mode::kAdd);
 }

@@ -41,7 +41,8 @@ class TrainableLayer {
 
   /// Destroys the loss's `derivatives` by those activations, and adds what the
   /// gradient needs of them to `moments`: 1 + 2 inputs padded rows.
-  void Backward(View<const T> powers, View<const T> activations, View<const T> slopes, View<T> derivatives, View<T> moments) const;
+  void Backward(View<const T> powers, View<const T> activations, View<const T> slopes,
+                View<T> derivatives, View<T> moments) const;
 
   /// Turns the summed moments, in place, into an unused row, the gradient by the
   /// centres, and the gradient by the sharpness.

@@ -12,7 +12,8 @@ void Design::Evaluate(const Context& context, MatrixView points, MutableView fea
     const Matrix inputs = Transposed(part);
     for (Index k = 0; terms_.slopes && k < inputs.rows(); ++k) {
       for (Index j = 0; j < units; ++j) {
-        std::ranges::transform(out.Row(j), inputs.Row(k), out.Row((1 + k) * units + j).begin(), std::multiplies<>());
+        std::ranges::transform(out.Row(j), inputs.Row(k), out.Row((1 + k) * units + j).begin(),
+                               std::multiplies<>());
       }
     }
     if (terms_.linear) Copy(inputs, out.Rows(size() - inputs.rows(), inputs.rows()));

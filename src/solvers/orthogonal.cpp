@@ -5,8 +5,11 @@
 
 namespace rbfnet {
 
-OrthogonalSelection::OrthogonalSelection(const Context& context, const Units& candidates, const Sample& rows, bool intercept, double ridge)
-    : count_(candidates.count()), gram_(Accumulate(context, Design(candidates, {}), SampleRows(rows), Sums::Form::kGram).lower) {
+OrthogonalSelection::OrthogonalSelection(const Context& context, const Units& candidates,
+                                         const Sample& rows, bool intercept, double ridge)
+    : count_(candidates.count()),
+      gram_(
+          Accumulate(context, Design(candidates, {}), SampleRows(rows), Sums::Form::kGram).lower) {
   linalg::Symmetrize(gram_);
   for (Index j = 1; j <= count_; ++j) gram_(j, j) += ridge;
   for (Index j = 0; j < gram_.rows(); ++j) squares_.push_back(gram_(j, j));
@@ -32,10 +35,13 @@ bool OrthogonalSelection::Step() {
 void OrthogonalSelection::Eliminate(Index pivot) {
   Matrix row(gram_.Rows(pivot, 1));
   const std::span<double> projection = row.flat();
-  for (Index n = 0; n < projections_.rows(); ++n) AddScaled(-projections_(n, pivot), projections_.Row(n), projection);
+  for (Index n = 0; n < projections_.rows(); ++n)
+    AddScaled(-projections_(n, pivot), projections_.Row(n), projection);
   Scale(projection, 1 / std::sqrt(squares_[pivot]));
-  for (Index j = 0; j < row.cols(); ++j) squares_[j] = j == pivot ? 0 : std::max(squares_[j] - Square(projection[j]), 0.0);
-  for (Index o = 0; o < correlations_.rows(); ++o) AddScaled(-projection[1 + count_ + o], projection, correlations_.Row(o));
+  for (Index j = 0; j < row.cols(); ++j)
+    squares_[j] = j == pivot ? 0 : std::max(squares_[j] - Square(projection[j]), 0.0);
+  for (Index o = 0; o < correlations_.rows(); ++o)
+    AddScaled(-projection[1 + count_ + o], projection, correlations_.Row(o));
   projections_.Append(row);
   pivots_.push_back(pivot);
 }
@@ -45,8 +51,12 @@ Weights OrthogonalSelection::Solve() const {
   Matrix coefficients(columns.Rows(1 + count_, correlations_.rows()));
   linalg::SolveLower(TakeRows(columns, pivots_), coefficients, true);
   const Index first = std::ssize(pivots_) - std::ssize(taken_);
-  Weights weights{Transposed(coefficients.Cols(first, std::ssize(taken_))), {}, {}, Vector(coefficients.rows())};
-  for (Index o = 0; first > 0 && o < coefficients.rows(); ++o) weights.intercept[o] = coefficients(o, 0);
+  Weights weights{Transposed(coefficients.Cols(first, std::ssize(taken_))),
+                  {},
+                  {},
+                  Vector(coefficients.rows())};
+  for (Index o = 0; first > 0 && o < coefficients.rows(); ++o)
+    weights.intercept[o] = coefficients(o, 0);
   return weights;
 }
 

@@ -10,7 +10,8 @@ namespace rbfnet {
 class OrthogonalSelection {
  public:
   /// The `ridge` penalises each weight, so a unit that covers few rows counts for less.
-  OrthogonalSelection(const Context& context, const Units& candidates, const Sample& rows, bool intercept, double ridge);
+  OrthogonalSelection(const Context& context, const Units& candidates, const Sample& rows,
+                      bool intercept, double ridge);
 
   /// Takes the best of the rest. False if none adds anything.
   bool Step();

@@ -23,31 +23,41 @@ struct RidgeProblem::Modes {
   Matrix Coefficients(double alpha) const {
     const Vector gains = Gains(alpha);
     Matrix result = targets;
-    for (Index o = 0; o < result.rows(); ++o) std::ranges::transform(result.Row(o), gains, result.Row(o).begin(), std::multiplies<>());
+    for (Index o = 0; o < result.rows(); ++o)
+      std::ranges::transform(result.Row(o), gains, result.Row(o).begin(), std::multiplies<>());
     return result;
   }
   Matrix Fitted(double alpha) const { return Product(probe, Transpose(Coefficients(alpha))); }
-  Matrix Leverages(double alpha) const { return Product(probe_squares, Transpose(AsRow(Gains(alpha)))); }
+  Matrix Leverages(double alpha) const {
+    return Product(probe_squares, Transpose(AsRow(Gains(alpha))));
+  }
 };
 
 RidgeProblem::RidgeProblem(Sums sums, Probe probe, bool intercept)
-    : sums_(std::move(sums)), probe_(std::move(probe)), size_(probe_.features.cols()),
-      outputs_(probe_.targets.cols()), means_(size_ + outputs_) {
+    : sums_(std::move(sums)),
+      probe_(std::move(probe)),
+      size_(probe_.features.cols()),
+      outputs_(probe_.targets.cols()),
+      means_(size_ + outputs_) {
   Matrix& lower = sums_.lower;
   const bool gram = sums_.form == Sums::Form::kGram;
   const Index count = size_ + outputs_;
   for (Index j = 1; j <= size_; ++j) trace_ += gram ? lower(j, j) : Dot(lower.Row(j), lower.Row(j));
-  if (!std::isfinite(trace_)) Fail("the activations overflow; use wider units, or scale the inputs");
+  if (!std::isfinite(trace_))
+    Fail("the activations overflow; use wider units, or scale the inputs");
   trace_ = std::max(trace_, 1e-200);
   if (!intercept) {
     // A factor has had the column of ones taken out already, so put it back.
-    if (!gram) linalg::AddToFactor(Matrix(lower.Rows(1, count).Cols(0, 1)), lower.Rows(1, count).Cols(1, count));
+    if (!gram)
+      linalg::AddToFactor(Matrix(lower.Rows(1, count).Cols(0, 1)),
+                          lower.Rows(1, count).Cols(1, count));
     return;
   }
   mean_leverage_ = 1 / (gram ? lower(0, 0) : Square(lower(0, 0)));
   for (Index j = 0; j < count; ++j) means_[j] = lower(1 + j, 0) / lower(0, 0);
   const std::span<const double> means = means_;
-  for (Index j = 1; gram && j <= count; ++j) AddScaled(-lower(j, 0), means.first(j), lower.Row(j).subspan(1));
+  for (Index j = 1; gram && j <= count; ++j)
+    AddScaled(-lower(j, 0), means.first(j), lower.Row(j).subspan(1));
   for (Index i = 0; i < probe_.features.rows(); ++i) {
     AddScaled(-1, means.first(size_), probe_.features.Row(i));
     AddScaled(-1, means.last(outputs_), probe_.targets.Row(i));
@@ -56,20 +66,24 @@ RidgeProblem::RidgeProblem(Sums sums, Probe probe, bool intercept)
 
 // Below this, rounding outweighs the ridge. With few rows to a feature,
 // leverages come so near to one that they need more room.
-double RidgeProblem::FloorAlpha() const { return trace_ * (sums_.rows < 2 * size_ ? 1e-11 : 1e-14); }
+double RidgeProblem::FloorAlpha() const {
+  return trace_ * (sums_.rows < 2 * size_ ? 1e-11 : 1e-14);
+}
 
 Matrix RidgeProblem::LeaveOneOut(MatrixView fitted, std::span<const double> leverages) const {
   Matrix held_out = probe_.targets;
   for (Index i = 0; i < held_out.rows(); ++i) {
     const double slack = std::max(1 - probe_.weights[i] * (leverages[i] + mean_leverage_), 1e-13);
-    for (Index o = 0; o < outputs_; ++o) held_out(i, o) -= (probe_.targets(i, o) - fitted(i, o)) / slack;
+    for (Index o = 0; o < outputs_; ++o)
+      held_out(i, o) -= (probe_.targets(i, o) - fitted(i, o)) / slack;
   }
   return held_out;
 }
 
 double RidgeProblem::Loss(MatrixView held_out) const {
   double loss = 0;
-  for (Index i = 0; i < held_out.rows(); ++i) loss += probe_.weights[i] * SquaredDistance(held_out.Row(i), probe_.targets.Row(i));
+  for (Index i = 0; i < held_out.rows(); ++i)
+    loss += probe_.weights[i] * SquaredDistance(held_out.Row(i), probe_.targets.Row(i));
   return loss;
 }
 
@@ -115,7 +129,8 @@ RidgeProblem::Modes RidgeProblem::Decompose(const Context& context) const {
       for (Index o = 0; o < outputs_; ++o) modes.targets(o, j) *= values[j];
       modes.values[j] = Square(values[j]);
     }
-    noise = trace_ * Square(kEpsilon * std::max(8.0, std::sqrt(static_cast<double>(sums_.rows + size_))));
+    noise = trace_ *
+            Square(kEpsilon * std::max(8.0, std::sqrt(static_cast<double>(sums_.rows + size_))));
   }
   std::ranges::replace_if(modes.values, [&](double value) { return value <= noise; }, 0.0);
   modes.probe_squares = modes.probe = Product(context, probe_.features, Transpose(modes.vectors));
@@ -131,7 +146,8 @@ double RidgeProblem::ChooseAlpha(const Context& context, const Modes& modes) con
     double explained = 0;
     for (Index o = 0; o < outputs_; ++o) {
       total += sums_.lower(1 + size_ + o, 1 + size_ + o);
-      for (Index j = 0; j < size_; ++j) explained += Square(modes.targets(o, j) * gains[j]) * (modes.values[j] + 2 * alpha);
+      for (Index j = 0; j < size_; ++j)
+        explained += Square(modes.targets(o, j) * gains[j]) * (modes.values[j] + 2 * alpha);
     }
     const double freedom = std::max(sums_.rows - 1 - Dot(modes.values, gains), 1e-9);
     return std::max(total - explained, 1e-14 * total) / Square(freedom);
@@ -140,11 +156,15 @@ double RidgeProblem::ChooseAlpha(const Context& context, const Modes& modes) con
   Vector alphas = {100 * trace_};
   while (alphas.back() > 2 * FloorAlpha()) alphas.push_back(alphas.back() / std::sqrt(10.0));
   Vector losses(alphas.size());
-  context.ParallelRanges(std::ssize(alphas), few_rows ? std::ssize(modes.probe.flat()) : 1, [&](Index first, Index count) {
-    for (Index a = first; a < first + count; ++a) {
-      losses[a] = few_rows ? Loss(LeaveOneOut(modes.Fitted(alphas[a]), modes.Leverages(alphas[a]).flat())) : generalized(alphas[a]);
-    }
-  });
+  context.ParallelRanges(std::ssize(alphas), few_rows ? std::ssize(modes.probe.flat()) : 1,
+                         [&](Index first, Index count) {
+                           for (Index a = first; a < first + count; ++a) {
+                             losses[a] = few_rows
+                                             ? Loss(LeaveOneOut(modes.Fitted(alphas[a]),
+                                                                modes.Leverages(alphas[a]).flat()))
+                                             : generalized(alphas[a]);
+                           }
+                         });
   return alphas[ArgMin(losses)];
 }
 
@@ -173,7 +193,8 @@ Matrix RidgeProblem::Descend(const Context& context, double alpha) const {
     context.Progress("descending", static_cast<double>(step) / kMaxSteps);
     Matrix downhill = targets;
     linalg::AddProduct(ahead, gram, downhill, -1);
-    if (Dot(downhill.flat(), downhill.flat()) <= 1e-22 * Dot(targets.flat(), targets.flat())) return ahead;
+    if (Dot(downhill.flat(), downhill.flat()) <= 1e-22 * Dot(targets.flat(), targets.flat()))
+      return ahead;
     AddScaled(rate, downhill.flat(), ahead.flat());
     Matrix move = ahead;
     AddScaled(-1, point.flat(), move.flat());
@@ -181,16 +202,20 @@ Matrix RidgeProblem::Descend(const Context& context, double alpha) const {
     age = Dot(downhill.flat(), move.flat()) < 0 ? 0 : age + 1;
     AddScaled(age / (age + 3), move.flat(), ahead.flat());
   }
-  context.Note("gradient descent stopped before it converged; the direct solver gives the exact weights");
+  context.Note(
+      "gradient descent stopped before it converged; the direct solver gives the exact weights");
   return point;
 }
 
 SolveResult RidgeProblem::Finish(const Design& design, RidgeFit fit) const {
   const std::span<const double> means = means_;
   Vector intercept(outputs_);
-  for (Index o = 0; o < outputs_; ++o) intercept[o] = means[size_ + o] - Dot(fit.coefficients.Row(o), means.first(size_));
-  for (Index i = 0; i < fit.held_out.rows(); ++i) AddScaled(1, means.last(outputs_), fit.held_out.Row(i));
-  return {design.Unpack(fit.coefficients, std::move(intercept)), fit.alpha, std::move(fit.held_out)};
+  for (Index o = 0; o < outputs_; ++o)
+    intercept[o] = means[size_ + o] - Dot(fit.coefficients.Row(o), means.first(size_));
+  for (Index i = 0; i < fit.held_out.rows(); ++i)
+    AddScaled(1, means.last(outputs_), fit.held_out.Row(i));
+  return {design.Unpack(fit.coefficients, std::move(intercept)), fit.alpha,
+          std::move(fit.held_out)};
 }
 
 }  // namespace rbfnet

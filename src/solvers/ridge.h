@@ -24,8 +24,6 @@ class RidgeProblem {
  public:
   RidgeProblem(Sums sums, Probe probe, bool intercept);
 
-  
-
   /// By Cholesky. Needs sums in Gram form.
   RidgeFit Solve(const Context& context, double alpha) const;
 
@@ -56,7 +54,7 @@ class RidgeProblem {
   Probe probe_;
   Index size_;
   Index outputs_;
-  
+
   double mean_leverage_ = 0;  // Per unit of weight: what the intercept adds.
   double trace_ = 0;          // Of the features' Gram matrix before centring.
   Vector means_;              // Of the features, then the targets.

@@ -14,7 +14,8 @@ constexpr Index kSlabRows = 10 * kBlockRows;
 // Up to this size each thread sums its own slabs of rows; past it they share one matrix.
 constexpr Index kMaxPrivateSize = 1536;
 
-void AddBlock(const Context& context, const Design& design, const Sample& block, bool shared, Matrix& work, Sums& sums) {
+void AddBlock(const Context& context, const Design& design, const Sample& block, bool shared,
+              Matrix& work, Sums& sums) {
   const MutableView columns = work.Cols(0, block.rows());
   Fill(columns.Rows(0, 1), 1);
   design.Evaluate(context, block.inputs, work.Rows(1, design.size()));
@@ -22,7 +23,8 @@ void AddBlock(const Context& context, const Design& design, const Sample& block,
   if (std::ranges::count(block.weights, 1.0) < block.rows()) {
     Vector roots = block.weights;
     for (double& root : roots) root = std::sqrt(root);
-    for (Index j = 0; j < columns.rows(); ++j) std::ranges::transform(columns.Row(j), roots, columns.Row(j).begin(), std::multiplies<>());
+    for (Index j = 0; j < columns.rows(); ++j)
+      std::ranges::transform(columns.Row(j), roots, columns.Row(j).begin(), std::multiplies<>());
   }
   if (sums.form == Sums::Form::kFactor) {
     linalg::AddToFactor(columns, sums.lower);
@@ -47,7 +49,8 @@ void Sums::Merge(Sums other) {
   rows += other.rows;
 }
 
-Sums Accumulate(const Context& context, const Design& design, const RowSource& source, Sums::Form form) {
+Sums Accumulate(const Context& context, const Design& design, const RowSource& source,
+                Sums::Form form) {
   const Index size = 1 + design.size() + source.Head(1).targets.cols();
   const Index slab_rows = size > kMaxPrivateSize ? source.rows() : kSlabRows;
   const Index slabs = CeilDiv(source.rows(), slab_rows);

@@ -20,6 +20,7 @@ struct Sums {
 };
 
 /// The order of the additions does not depend on the threads.
-Sums Accumulate(const Context& context, const Design& design, const RowSource& source, Sums::Form form);
+Sums Accumulate(const Context& context, const Design& design, const RowSource& source,
+                Sums::Form form);
 
 }  // namespace rbfnet

@@ -17,7 +17,8 @@ struct Run {
 
 // Sorts by one column at a time, so that keys lie side by side and most rows need only the first.
 // Calls equal(run) for each run of equal rows, from the last in order to the first.
-void ForEachEqualRun(std::span<Entry> entries, std::span<const Column* const> columns, const auto& equal) {
+void ForEachEqualRun(std::span<Entry> entries, std::span<const Column* const> columns,
+                     const auto& equal) {
   for (std::vector<Run> pending = {{entries}}; !pending.empty();) {
     const auto [run, column] = pending.back();
     pending.pop_back();
@@ -25,10 +26,12 @@ void ForEachEqualRun(std::span<Entry> entries, std::span<const Column* const> co
       equal(run);
       continue;
     }
-    for (Entry& entry : run) entry.key = std::fmin((*columns[column])[entry.row], kInfinity);  // NaN goes last.
+    for (Entry& entry : run)
+      entry.key = std::fmin((*columns[column])[entry.row], kInfinity);  // NaN goes last.
     std::ranges::sort(run, {}, &Entry::key);
     for (auto first = run.begin(); first != run.end();) {
-      const auto last = std::find_if(first, run.end(), [&](Entry entry) { return entry.key != first->key; });
+      const auto last =
+          std::find_if(first, run.end(), [&](Entry entry) { return entry.key != first->key; });
       pending.push_back({{first, last}, column + 1});
       first = last;
     }
@@ -37,7 +40,8 @@ void ForEachEqualRun(std::span<Entry> entries, std::span<const Column* const> co
 
 }  // namespace
 
-CanonicalRows Canonicalize(const Table& inputs, const Table& targets, std::span<const double> weights, std::uint64_t seed) {
+CanonicalRows Canonicalize(const Table& inputs, const Table& targets,
+                           std::span<const double> weights, std::uint64_t seed) {
   std::vector<const Column*> columns;
   for (const Table* table : {&inputs, &targets}) {
     for (const Column& column : table->columns) {
@@ -53,7 +57,8 @@ CanonicalRows Canonicalize(const Table& inputs, const Table& targets, std::span<
 
   std::vector<std::pair<Index, double>> merged;
   ForEachEqualRun(entries, columns, [&](std::span<Entry> run) {
-    std::ranges::sort(run, {}, [&](Entry entry) { return weight(entry.row); });  // Fixes the rounding of the sum.
+    std::ranges::sort(
+        run, {}, [&](Entry entry) { return weight(entry.row); });  // Fixes the rounding of the sum.
     double total = 0;
     for (const Entry entry : run) total += weight(entry.row);
     merged.emplace_back(run[0].row, total);

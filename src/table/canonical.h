@@ -15,6 +15,7 @@ struct CanonicalRows {
 /// Drops rows of weight zero, merges equal rows, sorts the rest and shuffles
 /// them by `seed`. Sorting, unlike a hash of the values, gives the same order
 /// whatever the units and offsets of the columns. Empty `weights` are all one.
-CanonicalRows Canonicalize(const Table& inputs, const Table& targets, std::span<const double> weights, std::uint64_t seed);
+CanonicalRows Canonicalize(const Table& inputs, const Table& targets,
+                           std::span<const double> weights, std::uint64_t seed);
 
 }  // namespace rbfnet

@@ -19,7 +19,9 @@ Spelling SpellingOf(const CsvLayout& layout, const CsvOptions& options) {
   spelling.doubt_points = layout.delimiter == ';';
   for (const auto& record : layout.sample) {
     const auto has = [&](char mark) {
-      return std::ranges::any_of(record, [&](const auto& cell) { return cell.find(mark) != std::string::npos && DecimalMarkOf(cell) == mark; });
+      return std::ranges::any_of(record, [&](const auto& cell) {
+        return cell.find(mark) != std::string::npos && DecimalMarkOf(cell) == mark;
+      });
     };
     spelling.saw_decimal_point = spelling.saw_decimal_point || has('.');
     spelling.saw_decimal_comma = spelling.saw_decimal_comma || has(',');
@@ -33,13 +35,16 @@ bool TrustsPoints(const Spelling& spelling) {
   return !spelling.saw_decimal_comma && (spelling.saw_decimal_point || !spelling.doubt_points);
 }
 
-std::vector<bool> TextFields(const CsvLayout& layout, const CsvOptions& options, bool trust_points) {
+std::vector<bool> TextFields(const CsvLayout& layout, const CsvOptions& options,
+                             bool trust_points) {
   std::set<std::string> verbatim;
   for (const std::string& name : options.verbatim) verbatim.insert(NameKey(name));
   std::vector<bool> text(layout.names.size());
   for (std::size_t k = 0; k < text.size(); ++k) {
     text[k] = verbatim.contains(NameKey(layout.names[k])) ||
-              std::ranges::any_of(layout.sample, [&](const auto& record) { return k < record.size() && !PlainCell(record[k], trust_points); });
+              std::ranges::any_of(layout.sample, [&](const auto& record) {
+                return k < record.size() && !PlainCell(record[k], trust_points);
+              });
   }
   return text;
 }
@@ -55,15 +60,18 @@ void TidyColumns(const Context& context, Table& table) {
       while (row < table.rows && std::isnan(column[row])) ++row;
       if (row == table.rows) continue;
       if (kept.empty()) {
-        context.Note(fmt::format("{}: left out the unnamed first column, as a row index", table.source));
+        context.Note(
+            fmt::format("{}: left out the unnamed first column, as a row index", table.source));
         continue;
       }
-      Fail("{}: column {} has values but no name in the header; name it or remove it", table.Where(row, column), k + 1);
+      Fail("{}: column {} has values but no name in the header; name it or remove it",
+           table.Where(row, column), k + 1);
     }
     if (!names.insert(column.name).second) {
       const std::string repeated = column.name;
       for (int n = 1; !names.insert(column.name = fmt::format("{}.{}", repeated, n)).second;) ++n;
-      context.Note(fmt::format("{}: a second column {} is called {}", table.source, Quoted(repeated), Quoted(column.name)));
+      context.Note(fmt::format("{}: a second column {} is called {}", table.source,
+                               Quoted(repeated), Quoted(column.name)));
     }
     kept.push_back(std::move(column));
   }
@@ -72,12 +80,14 @@ void TidyColumns(const Context& context, Table& table) {
 
 }  // namespace
 
-Table ParseCsv(const Context& context, std::string bytes, const std::string& source, const CsvOptions& options) {
+Table ParseCsv(const Context& context, std::string bytes, const std::string& source,
+               const CsvOptions& options) {
   const std::string text = DecodeText(std::move(bytes), options.encoding, source);
   const CsvLayout layout = FindLayout(text, source, options);
   const Spelling spelling = SpellingOf(layout, options);
   const bool trust_points = TrustsPoints(spelling);
-  Table table = ReadBody(context, layout, source, TextFields(layout, options, trust_points), trust_points);
+  Table table =
+      ReadBody(context, layout, source, TextFields(layout, options, trust_points), trust_points);
   table.named = options.header;
   table.spelling = spelling;
   TidyColumns(context, table);
@@ -85,8 +95,10 @@ Table ParseCsv(const Context& context, std::string bytes, const std::string& sou
   return table;
 }
 
-Table ReadCsv(const Context& context, const std::filesystem::path& path, const CsvOptions& options) {
-  return ParseCsv(context, ReadFile(path, context.memory() / 3), path == "-" ? "standard input" : path.string(), options);
+Table ReadCsv(const Context& context, const std::filesystem::path& path,
+              const CsvOptions& options) {
+  return ParseCsv(context, ReadFile(path, context.memory() / 3),
+                  path == "-" ? "standard input" : path.string(), options);
 }
 
 }  // namespace rbfnet

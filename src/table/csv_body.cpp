@@ -18,10 +18,12 @@ constexpr std::size_t kChunkBytes = 1 << 20;
 std::vector<std::string_view> SplitBody(std::string_view body, char delimiter) {
   std::vector<std::string_view> parts;
   while (!body.empty()) {
-    std::string_view part = body.substr(0, std::min(body.find('\n', kChunkBytes), body.size() - 1) + 1);
+    std::string_view part =
+        body.substr(0, std::min(body.find('\n', kChunkBytes), body.size() - 1) + 1);
     if (part.find('"') != std::string_view::npos) {
       CsvScanner scanner(body, delimiter);
-      while (scanner.position() < part.data() + part.size() || !scanner.record_ended()) scanner.Field();
+      while (scanner.position() < part.data() + part.size() || !scanner.record_ended())
+        scanner.Field();
       part = {body.data(), scanner.position()};
     }
     parts.push_back(part);
@@ -31,18 +33,22 @@ std::vector<std::string_view> SplitBody(std::string_view body, char delimiter) {
 }
 
 struct Chunk {
-  Vector cells;                       // Row by row; text as a position in `levels`.
-  std::vector<Index> lines;           // Of each row, from the chunk's start.
+  Vector cells;              // Row by row; text as a position in `levels`.
+  std::vector<Index> lines;  // Of each row, from the chunk's start.
   Index line_count = 0;
   std::map<Index, LevelIndex> levels;
-  std::vector<bool> not_plain;        // Fields that have to be read again, as text.
-  std::string fault;                  // At the last of `lines`.
+  std::vector<bool> not_plain;  // Fields that have to be read again, as text.
+  std::string fault;            // At the last of `lines`.
 };
 
 class ChunkParser {
  public:
-  ChunkParser(std::string_view part, const CsvLayout& layout, const std::vector<bool>& text, bool trust_points)
-      : scanner_(part, layout.delimiter), names_(layout.names), text_(text), trust_points_(trust_points) {
+  ChunkParser(std::string_view part, const CsvLayout& layout, const std::vector<bool>& text,
+              bool trust_points)
+      : scanner_(part, layout.delimiter),
+        names_(layout.names),
+        text_(text),
+        trust_points_(trust_points) {
     chunk_.not_plain.resize(names_.size());
     chunk_.cells.reserve(part.size() / 4);
     while (required_ > 0 && names_[required_ - 1].empty()) --required_;
@@ -68,9 +74,12 @@ class ChunkParser {
     if (scanner_.quote_unclosed()) {
       chunk_.fault = "a quote is opened and never closed; close or remove it";
     } else if (std::ssize(field) > kMaxFieldBytes) {
-      chunk_.fault = fmt::format("a field is longer than {} bytes; look for a stray quote", kMaxFieldBytes);
+      chunk_.fault =
+          fmt::format("a field is longer than {} bytes; look for a stray quote", kMaxFieldBytes);
     } else if (!wanted) {
-      chunk_.fault = fmt::format("there are more fields than the header's {}; quote any cell that holds the delimiter", names_.size());
+      chunk_.fault = fmt::format(
+          "there are more fields than the header's {}; quote any cell that holds the delimiter",
+          names_.size());
     } else if (text_[k]) {
       return chunk_.levels[k].CodeOf(field);
     } else if (const auto plain = PlainCell(field, trust_points_)) {
@@ -84,7 +93,8 @@ class ChunkParser {
   // Joined files repeat their header.
   bool SkipRepeatedHeader() {
     const std::string& name = names_[0];
-    if (name.empty() || *scanner_.position() != name[0] || CsvScanner(scanner_).Field() != name) return false;
+    if (name.empty() || *scanner_.position() != name[0] || CsvScanner(scanner_).Field() != name)
+      return false;
     if (names_.size() < 2 || CsvScanner(scanner_).Record() != names_) return false;
     scanner_.Record();
     return true;
@@ -104,7 +114,9 @@ class ChunkParser {
     if (blank) {
       chunk_.lines.pop_back();
     } else if (fields < required_ && chunk_.fault.empty()) {
-      chunk_.fault = fmt::format("there are {} fields where the header has {}; complete the row or remove it", fields, required_);
+      chunk_.fault =
+          fmt::format("there are {} fields where the header has {}; complete the row or remove it",
+                      fields, required_);
     }
   }
 
@@ -122,7 +134,8 @@ std::vector<std::string> MergeLevels(std::vector<Chunk>& chunks, Index k, Index 
   for (Chunk& chunk : chunks) {
     if (!chunk.levels.contains(k)) continue;
     Vector codes;
-    for (const std::string& level : chunk.levels.at(k).levels()) codes.push_back(index.CodeOf(level));
+    for (const std::string& level : chunk.levels.at(k).levels())
+      codes.push_back(index.CodeOf(level));
     for (Index i = k; i < std::ssize(chunk.cells); i += width) {
       if (chunk.cells[i] >= 0) chunk.cells[i] = codes[static_cast<Index>(chunk.cells[i])];
     }
@@ -130,7 +143,8 @@ std::vector<std::string> MergeLevels(std::vector<Chunk>& chunks, Index k, Index 
   return index.levels();
 }
 
-Table Join(const Context& context, std::vector<Chunk>& chunks, const CsvLayout& layout, const std::vector<bool>& text) {
+Table Join(const Context& context, std::vector<Chunk>& chunks, const CsvLayout& layout,
+           const std::vector<bool>& text) {
   const Index width = std::ssize(layout.names);
   std::vector<Index> lines;
   std::vector<Index> first_rows;
@@ -148,7 +162,9 @@ Table Join(const Context& context, std::vector<Chunk>& chunks, const CsvLayout& 
     table.columns.push_back({.name = layout.names[k],
                              .kind = text[k] ? ColumnKind::kText : ColumnKind::kNumber,
                              .levels = MergeLevels(chunks, k, width),
-                             .cells = &cells[k], .stride = width, .owner = cells});
+                             .cells = &cells[k],
+                             .stride = width,
+                             .owner = cells});
   }
   context.ParallelFor(std::ssize(chunks), [&](Index i) {
     std::ranges::copy(chunks[i].cells, &cells[first_rows[i] * width]);
@@ -162,7 +178,9 @@ Table Join(const Context& context, std::vector<Chunk>& chunks, const CsvLayout& 
 std::optional<double> PlainCell(std::string_view cell, bool trust_points) {
   double value = 0;
   const auto [stop, error] = std::from_chars(cell.begin(), cell.end(), value);
-  if (error == std::errc() && stop == cell.end() && (trust_points || cell.find('.') == std::string_view::npos)) return value;
+  if (error == std::errc() && stop == cell.end() &&
+      (trust_points || cell.find('.') == std::string_view::npos))
+    return value;
   if (SpellsMissing(cell)) return kNaN;
   return {};
 }
@@ -173,10 +191,13 @@ Table ReadBody(const Context& context, const CsvLayout& layout, const std::strin
   std::vector<Chunk> chunks(parts.size());
   for (std::vector<bool> tried; tried != text;) {
     tried = text;
-    context.ParallelFor(std::ssize(parts), [&](Index i) { chunks[i] = ChunkParser(parts[i], layout, tried, trust_points).Parse(); });
+    context.ParallelFor(std::ssize(parts), [&](Index i) {
+      chunks[i] = ChunkParser(parts[i], layout, tried, trust_points).Parse();
+    });
     Index line = layout.first_line;
     for (const Chunk& chunk : chunks) {
-      if (!chunk.fault.empty()) Fail("{}, line {}: {}", source, line + chunk.lines.back(), chunk.fault);
+      if (!chunk.fault.empty())
+        Fail("{}, line {}: {}", source, line + chunk.lines.back(), chunk.fault);
       line += chunk.line_count;
       for (std::size_t k = 0; k < text.size(); ++k) text[k] = text[k] || chunk.not_plain[k];
     }

@@ -21,7 +21,9 @@ struct Record {
 
   Index filled() const { return std::ssize(fields) - std::ranges::count(fields, ""); }
   Index numbers() const {
-    return std::ranges::count_if(fields, [](const auto& field) { return ParseNumber(field, '.') || ParseNumber(field, ','); });
+    return std::ranges::count_if(fields, [](const auto& field) {
+      return ParseNumber(field, '.') || ParseNumber(field, ',');
+    });
   }
 };
 
@@ -60,7 +62,8 @@ Reading Read(std::string_view text, char delimiter, const std::set<std::string>&
   for (const auto& [width, count] : widths) {
     if (reading.width == 0 || count >= widths[reading.width]) reading.width = width;
   }
-  for (const Record& record : reading.records) fullest = std::max(fullest, std::min(record.filled(), reading.width));
+  for (const Record& record : reading.records)
+    fullest = std::max(fullest, std::min(record.filled(), reading.width));
 
   std::pair<Index, bool> best(-1, false);
   for (Index i = 0; i < std::ssize(reading.records); ++i) {
@@ -69,7 +72,8 @@ Reading Read(std::string_view text, char delimiter, const std::set<std::string>&
     for (const std::string& field : record.fields) {
       if (std::string key = NameKey(field); expected.contains(key)) found.insert(std::move(key));
     }
-    const bool full = record.filled() >= std::max(std::min<Index>(fullest, 2), fullest - 1) && !record.fields[0].starts_with('#');
+    const bool full = record.filled() >= std::max(std::min<Index>(fullest, 2), fullest - 1) &&
+                      !record.fields[0].starts_with('#');
     if (const std::pair merit(std::ssize(found), full); merit > best) {
       best = merit;
       reading.header = i;
@@ -93,7 +97,8 @@ Reading BestReading(std::string_view text, const CsvOptions& options) {
     if (text.substr(0, kSampleBytes).find(delimiter) == std::string_view::npos) continue;
     Reading other = Read(text, delimiter, expected);
     const bool wins_ties = delimiter != ' ' && std::get<1>(other.Merit());
-    if (wins_ties ? other.Merit() >= best.Merit() : other.Merit() > best.Merit()) best = std::move(other);
+    if (wins_ties ? other.Merit() >= best.Merit() : other.Merit() > best.Merit())
+      best = std::move(other);
   }
   return best;
 }
@@ -105,7 +110,8 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
   if (reading.records.empty()) Fail("{} is empty; it needs a header and at least one row", source);
   const Record& header = reading.records[reading.header];
   if (std::max(reading.width, std::ssize(header.fields)) > kMaxColumns) {
-    Fail<TooLarge>("{} has more than {} columns; check its delimiter, or keep fewer columns", source, kMaxColumns);
+    Fail<TooLarge>("{} has more than {} columns; check its delimiter, or keep fewer columns",
+                   source, kMaxColumns);
   }
   CsvLayout layout{reading.delimiter, header.fields, text, 1, {}};
 
@@ -113,11 +119,15 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
   Index first = reading.header + 1;
   if (options.header) {
     if (reading.expected_found == 0 && 2 * header.numbers() >= header.filled()) {
-      Fail("{}, line {}: this looks like data, not column names; add a header, or pass --no-header "
-           "to call the columns x0, x1 and so on", source, header.next_line - 1);
+      Fail(
+          "{}, line {}: this looks like data, not column names; add a header, or pass --no-header "
+          "to call the columns x0, x1 and so on",
+          source, header.next_line - 1);
     }
   } else {
-    const auto is_data = [&](const Record& r) { return std::ssize(r.fields) == reading.width && r.numbers() > 0; };
+    const auto is_data = [&](const Record& r) {
+      return std::ssize(r.fields) == reading.width && r.numbers() > 0;
+    };
     const auto found = std::ranges::find_if(reading.records, is_data);
     first = found == reading.records.end() ? 0 : found - reading.records.begin();
     layout.names.clear();
@@ -127,11 +137,15 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
     layout.body = text.substr(reading.records[first - 1].next - text.data());
     layout.first_line = reading.records[first - 1].next_line;
   }
-  for (Index i = first; i < std::ssize(reading.records); ++i) layout.sample.push_back(std::move(reading.records[i].fields));
+  for (Index i = first; i < std::ssize(reading.records); ++i)
+    layout.sample.push_back(std::move(reading.records[i].fields));
 
   // NumPy writes "# " before the header.
-  if (layout.names[0].starts_with("# ") && !std::ranges::count(options.expected, layout.names[0]) && !layout.names[0].starts_with("# of")) layout.names[0].erase(0, 2);
-  if (layout.names[0] == "#" && reading.delimiter == ' ' && layout.names.size() > 1) layout.names.erase(layout.names.begin());
+  if (layout.names[0].starts_with("# ") && !std::ranges::count(options.expected, layout.names[0]) &&
+      !layout.names[0].starts_with("# of"))
+    layout.names[0].erase(0, 2);
+  if (layout.names[0] == "#" && reading.delimiter == ' ' && layout.names.size() > 1)
+    layout.names.erase(layout.names.begin());
   return layout;
 }
 

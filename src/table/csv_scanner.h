@@ -41,7 +41,8 @@ class CsvScanner {
 
  private:
   bool EndsField(const char* at) const {
-    return at == end_ || *at == delimiter_ || *at == '\n' || *at == '\r' || (delimiter_ == ' ' && *at == '\t');
+    return at == end_ || *at == delimiter_ || *at == '\n' || *at == '\r' ||
+           (delimiter_ == ' ' && *at == '\t');
   }
   const char* SkipBlanks(const char* at) const {
     while (at != end_ && (*at == ' ' || (*at == '\t' && delimiter_ != '\t'))) ++at;

@@ -12,10 +12,12 @@ namespace {
 std::string TextCell(std::string_view text) {
   std::string cell(text);
   const std::string_view start = Trim(text);
-  if (start.find_first_of("=+-@\r\n") == 0 && !ParseNumber(start, '.') && !ParseNumber(start, ',')) cell.insert(0, "'");
+  if (start.find_first_of("=+-@\r\n") == 0 && !ParseNumber(start, '.') && !ParseNumber(start, ','))
+    cell.insert(0, "'");
   // Semicolons and tabs are quoted too, since some spreadsheets split at them.
   if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
-  for (std::size_t at = 0; (at = cell.find('"', at)) != std::string::npos; at += 2) cell.insert(at, "\"");
+  for (std::size_t at = 0; (at = cell.find('"', at)) != std::string::npos; at += 2)
+    cell.insert(at, "\"");
   return '"' + cell + '"';
 }
 
@@ -23,8 +25,10 @@ void AppendRow(const Table& table, Index row, std::string& text) {
   for (const Column& column : table.columns) {
     const double value = column[row];
     if (std::array<char, 32> digits; !std::isnan(value)) {
-      text += column.has_levels() ? std::string_view(column.levels[static_cast<Index>(value)])
-                                  : std::string_view(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+      text += column.has_levels()
+                  ? std::string_view(column.levels[static_cast<Index>(value)])
+                  : std::string_view(digits.data(),
+                                     std::to_chars(digits.begin(), digits.end(), value).ptr);
     }
     text += &column == &table.columns.back() ? '\n' : ',';
   }
@@ -49,7 +53,8 @@ void WriteCsv(const Context& context, const Table& table, const std::filesystem:
     context.ParallelFor(std::ssize(parts), [&](Index part) {
       const Index first = start + part * part_rows;
       std::string text;
-      for (Index row = first; row < std::min(first + part_rows, table.rows); ++row) AppendRow(escaped, row, text);
+      for (Index row = first; row < std::min(first + part_rows, table.rows); ++row)
+        AppendRow(escaped, row, text);
       parts[part] = std::move(text);
     });
     for (const std::string& part : parts) file.Write(part);

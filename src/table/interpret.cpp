@@ -13,7 +13,9 @@ namespace {
 // A set of categories seldom has more numbers than this among its levels.
 constexpr Index kFewLevels = 10;
 
-bool SpellsNumber(std::string_view cell) { return ParseNumber(cell, '.') || ParseNumber(cell, ','); }
+bool SpellsNumber(std::string_view cell) {
+  return ParseNumber(cell, '.') || ParseNumber(cell, ',');
+}
 
 bool SpellsTime(std::string_view cell) {
   return ParseTime(cell, DateOrder::kDayFirst) || ParseTime(cell, DateOrder::kMonthFirst);
@@ -61,7 +63,8 @@ char DecimalMarkFor(const Table& table, const Column& column) {
   if (const auto own = DecimalMarkIn(column)) return *own;
   const auto doubtful = [&](Index k) {
     const std::string& level = column.levels[k];
-    return level.find_first_of(".,") != std::string::npos && ParseNumber(level, '.') != ParseNumber(level, ',');
+    return level.find_first_of(".,") != std::string::npos &&
+           ParseNumber(level, '.') != ParseNumber(level, ',');
   };
   const Index row = FirstRowWith(column, table.rows, doubtful);
   if (row == table.rows) return '.';
@@ -71,8 +74,10 @@ char DecimalMarkFor(const Table& table, const Column& column) {
   const std::string& cell = column.levels[static_cast<Index>(column[row])];
   if (points != commas) return points ? '.' : ',';
   if (cell.find(',') == std::string::npos && !commas && !table.spelling.doubt_points) return '.';
-  Fail("{}: {} is ambiguous, since its mark may separate thousands or decimals; pass --decimal . or --decimal ,",
-       table.Where(row, column), Quoted(cell));
+  Fail(
+      "{}: {} is ambiguous, since its mark may separate thousands or decimals; pass --decimal . or "
+      "--decimal ,",
+      table.Where(row, column), Quoted(cell));
 }
 
 DateOrder DateOrderFor(const Table& table, const Column& column) {
@@ -81,13 +86,16 @@ DateOrder DateOrderFor(const Table& table, const Column& column) {
   for (const std::string& level : column.levels) {
     const auto day_first = ParseTime(level, DateOrder::kDayFirst);
     const auto month_first = ParseTime(level, DateOrder::kMonthFirst);
-    if (day_first.has_value() != month_first.has_value()) return day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+    if (day_first.has_value() != month_first.has_value())
+      return day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
     doubtful.push_back(day_first != month_first);
   }
   const Index row = FirstRowWith(column, table.rows, [&](Index k) { return bool{doubtful[k]}; });
   if (row == table.rows) return DateOrder::kDayFirst;
-  Fail("{}: {} is ambiguous, since the day or the month may come first; pass --date-order dmy or --date-order mdy",
-       table.Where(row, column), Quoted(column.levels[static_cast<Index>(column[row])]));
+  Fail(
+      "{}: {} is ambiguous, since the day or the month may come first; pass --date-order dmy or "
+      "--date-order mdy",
+      table.Where(row, column), Quoted(column.levels[static_cast<Index>(column[row])]));
 }
 
 Column ParseLevels(const Table& table, const Column& column, ColumnKind kind) {
@@ -98,11 +106,16 @@ Column ParseLevels(const Table& table, const Column& column, ColumnKind kind) {
   for (const std::string& level : column.levels) {
     values.push_back((time ? ParseTime(level, order) : ParseNumber(level, decimal)).value_or(kNaN));
   }
-  const Index row = FirstRowWith(column, table.rows, [&](Index k) { return std::isnan(values[k]) && !SpellsMissing(column.levels[k]); });
+  const Index row = FirstRowWith(column, table.rows, [&](Index k) {
+    return std::isnan(values[k]) && !SpellsMissing(column.levels[k]);
+  });
   if (row < table.rows) {
-    Fail("{}: {} is not a {}; correct or empty the cell, or, if the column holds categories, fit with "
-         "--categorical (in Python, as a category dtype)",
-         table.Where(row, column), Quoted(column.levels[static_cast<Index>(column[row])]), time ? "date" : "number");
+    Fail(
+        "{}: {} is not a {}; correct or empty the cell, or, if the column holds categories, fit "
+        "with "
+        "--categorical (in Python, as a category dtype)",
+        table.Where(row, column), Quoted(column.levels[static_cast<Index>(column[row])]),
+        time ? "date" : "number");
   }
   return MapLevels(column, table.rows, values);
 }
@@ -118,7 +131,8 @@ Column InterpretInput(const Table& table, const Column& column) {
   if (kind == ColumnKind::kIgnored) return column;
   if (kind != ColumnKind::kCategory) return AsNumbers(table, column, kind);
   Column category = AsCategory(column, table.rows, LevelRole::kInput);
-  if (column.kind == ColumnKind::kText && IsIdentifier(category, table.rows)) category.kind = ColumnKind::kIgnored;
+  if (column.kind == ColumnKind::kText && IsIdentifier(category, table.rows))
+    category.kind = ColumnKind::kIgnored;
   return category;
 }
 
@@ -135,7 +149,8 @@ ColumnKind InferKind(const Column& column, Index rows) {
 
 void NoteDecimalMarks(Table& table) {
   for (const Column& column : table.columns) {
-    if (column.kind != ColumnKind::kText || InferKind(column, table.rows) != ColumnKind::kNumber) continue;
+    if (column.kind != ColumnKind::kText || InferKind(column, table.rows) != ColumnKind::kNumber)
+      continue;
     const std::optional<char> mark = DecimalMarkIn(column);
     table.spelling.saw_decimal_point |= mark == '.';
     table.spelling.saw_decimal_comma |= mark == ',';
@@ -151,11 +166,15 @@ Column AsNumbers(const Table& table, const Column& column, ColumnKind kind) {
   return numbers;
 }
 
-void FailInfinite(std::string_view place) { Fail("{}: the value is infinite (inf); correct it or drop the row", place); }
+void FailInfinite(std::string_view place) {
+  Fail("{}: the value is infinite (inf); correct it or drop the row", place);
+}
 
 void RequireFull(const Table& table, const Column& column, std::string_view what) {
   for (Index i = 0; i < table.rows; ++i) {
-    if (std::isnan(column[i])) Fail("{}: the {} is missing (empty or NaN); fill it in or drop the row", table.Where(i, column), what);
+    if (std::isnan(column[i]))
+      Fail("{}: the {} is missing (empty or NaN); fill it in or drop the row",
+           table.Where(i, column), what);
   }
 }
 
@@ -168,11 +187,14 @@ Column AsFullNumbers(const Table& table, const Column& column, std::string_view 
 Table InterpretInputs(const Context& context, const Table& table) {
   Table result = table;
   context.ParallelRanges(std::ssize(table.columns), 10 * table.rows, [&](Index first, Index count) {
-    for (Index k = first; k < first + count; ++k) result.columns[k] = InterpretInput(table, table.columns[k]);
+    for (Index k = first; k < first + count; ++k)
+      result.columns[k] = InterpretInput(table, table.columns[k]);
   });
   for (const Column& column : result.columns) {
     if (column.kind != ColumnKind::kIgnored) continue;
-    context.Note(fmt::format("left out column {}: it has nearly a value per row, like an identifier", Quoted(column.name)));
+    context.Note(
+        fmt::format("left out column {}: it has nearly a value per row, like an identifier",
+                    Quoted(column.name)));
   }
   return result;
 }

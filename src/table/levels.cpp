@@ -22,19 +22,25 @@ std::string LooseKey(std::string_view level) {
   level = Trim(level);
   const std::optional<double> number = PlainNumber(level);
   const bool whole = number && *number == std::round(*number) && std::abs(*number) < 0x1p53;
-  return whole && level.find_first_of("eE") == std::string_view::npos ? NumberText(*number) : Lower(level);
+  return whole && level.find_first_of("eE") == std::string_view::npos ? NumberText(*number)
+                                                                      : Lower(level);
 }
 
 // Short codes such as "Aa" and "aa", and mixed case such as "AaBb", may differ on purpose.
 std::string StrictKey(std::string_view level) {
   level = Trim(level);
   const std::string loose = LooseKey(level);
-  const auto upper_after_lower = [](char a, char b) { return a >= 'a' && a <= 'z' && b >= 'A' && b <= 'Z'; };
+  const auto upper_after_lower = [](char a, char b) {
+    return a >= 'a' && a <= 'z' && b >= 'A' && b <= 'Z';
+  };
   const bool mixed = std::ranges::adjacent_find(level, upper_after_lower) != level.end();
-  return PlainNumber(level) || loose == "no" || (level.size() > 2 && !mixed) ? loose : std::string(level);
+  return PlainNumber(level) || loose == "no" || (level.size() > 2 && !mixed) ? loose
+                                                                             : std::string(level);
 }
 
-bool SpellsEmptyLevel(std::string_view level) { return SpellsMissing(level) && LooseKey(level) != "none"; }
+bool SpellsEmptyLevel(std::string_view level) {
+  return SpellsMissing(level) && LooseKey(level) != "none";
+}
 
 Column NumbersAsText(const Column& column, Index rows) {
   std::unordered_map<double, double> codes;
@@ -57,7 +63,8 @@ Column NumbersAsText(const Column& column, Index rows) {
 double LevelIndex::CodeOf(std::string_view text) {
   if (text.empty()) return kNaN;
   auto found = codes_.find(text);
-  if (found == codes_.end()) found = codes_.emplace(levels_.emplace_back(text), std::ssize(codes_)).first;
+  if (found == codes_.end())
+    found = codes_.emplace(levels_.emplace_back(text), std::ssize(codes_)).first;
   return found->second;
 }
 
@@ -71,7 +78,8 @@ std::vector<Index> CountLevels(const Column& column, Index rows) {
 
 Column MapLevels(const Column& column, Index rows, std::span<const double> values) {
   Vector cells(rows);
-  for (Index i = 0; i < rows; ++i) cells[i] = column[i] >= 0 ? values[static_cast<Index>(column[i])] : kNaN;
+  for (Index i = 0; i < rows; ++i)
+    cells[i] = column[i] >= 0 ? values[static_cast<Index>(column[i])] : kNaN;
   return Column::Numbers(column.name, std::move(cells));
 }
 
@@ -86,14 +94,16 @@ Column AsCategory(const Column& column, Index rows, LevelRole role) {
     const std::string_view level = Trim(text.levels[k]);
     if (counts[k] == 0 || level.empty()) continue;
     if (role == LevelRole::kInput && !has_gaps && SpellsEmptyLevel(level)) continue;
-    spellings[{PlainNumber(level).value_or(kInfinity), LooseKey(level), StrictKey(level)}].push_back(k);
+    spellings[{PlainNumber(level).value_or(kInfinity), LooseKey(level), StrictKey(level)}]
+        .push_back(k);
   }
 
   Vector codes(counts.size(), kNaN);
   std::vector<std::string> levels;
   for (const auto& [key, members] : spellings) {
     for (const Index k : members) codes[k] = levels.size();
-    const Index commonest = std::ranges::max(members, {}, [&](Index k) { return std::pair(counts[k], text.levels[k]); });
+    const Index commonest = std::ranges::max(
+        members, {}, [&](Index k) { return std::pair(counts[k], text.levels[k]); });
     levels.emplace_back(Trim(text.levels[commonest]));
   }
   Column category = MapLevels(text, rows, codes);

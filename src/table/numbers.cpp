@@ -12,13 +12,15 @@ namespace {
 using Spellings = std::initializer_list<std::string_view>;
 
 bool DropPrefix(std::string_view& text, Spellings prefixes) {
-  const auto* found = std::ranges::find_if(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
+  const auto* found =
+      std::ranges::find_if(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
   if (found != prefixes.end()) text.remove_prefix(found->size());
   return found != prefixes.end();
 }
 
 bool DropSuffix(std::string_view& text, Spellings suffixes) {
-  const auto* found = std::ranges::find_if(suffixes, [&](auto suffix) { return text.ends_with(suffix); });
+  const auto* found =
+      std::ranges::find_if(suffixes, [&](auto suffix) { return text.ends_with(suffix); });
   if (found != suffixes.end()) text = Trim(text.substr(0, text.size() - found->size()));
   return found != suffixes.end();
 }
@@ -34,7 +36,8 @@ std::optional<std::string> TakeWholePart(std::string_view& text, char decimal) {
   std::string whole(TakeDigits(text));
   const bool may_group = !whole.empty() && whole.size() <= 3 && whole[0] != '0';
   std::size_t last_group = 3;
-  while (DropPrefix(text, {decimal == '.' ? "," : ".", " ", "'", "\u2019", "\u00A0", "\u202F", "\u2009"})) {
+  while (DropPrefix(
+      text, {decimal == '.' ? "," : ".", " ", "'", "\u2019", "\u00A0", "\u202F", "\u2009"})) {
     const std::string_view group = TakeDigits(text);
     last_group = group.size();
     if (!may_group || (last_group != 3 && (last_group != 2 || decimal != '.'))) return {};
@@ -49,7 +52,8 @@ std::optional<std::string> TakeWholePart(std::string_view& text, char decimal) {
 bool SpellsMissing(std::string_view cell) {
   cell = Trim(cell);
   if (cell.size() > 4) return false;
-  const Spellings spellings = {"", "na", "n/a", "n.a.", "nan", "-nan", "#n/a", "#na", "?", "null", "none", "<na>", "nat", "\\n", "."};
+  const Spellings spellings = {"",  "na",   "n/a",  "n.a.", "nan", "-nan", "#n/a", "#na",
+                               "?", "null", "none", "<na>", "nat", "\\n",  "."};
   return std::ranges::count(spellings, Lower(cell)) > 0;
 }
 
@@ -75,7 +79,8 @@ std::optional<double> ParseNumber(std::string_view cell, char decimal) {
   const char* const end = plain->data() + plain->size();
   const auto [stop, error] = std::from_chars(plain->data(), end, value);
   if (stop != end || error == std::errc::invalid_argument || std::isnan(value)) return {};
-  if (error == std::errc::result_out_of_range) value = plain->find('-') == std::string::npos ? kInfinity : 0;
+  if (error == std::errc::result_out_of_range)
+    value = plain->find('-') == std::string::npos ? kInfinity : 0;
   return negative ? -value : value;
 }
 

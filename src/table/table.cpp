@@ -24,7 +24,9 @@ Column Column::Text(std::string name, std::span<const std::string> cells) {
 Table Table::Borrow(MatrixView matrix, std::string_view prefix) {
   Table table{.rows = matrix.rows(), .named = false};
   for (Index k = 0; k < matrix.cols(); ++k) {
-    table.columns.push_back({.name = fmt::format("{}{}", prefix, k), .cells = matrix.data() + k, .stride = matrix.stride()});
+    table.columns.push_back({.name = fmt::format("{}{}", prefix, k),
+                             .cells = matrix.data() + k,
+                             .stride = matrix.stride()});
   }
   return table;
 }
@@ -49,7 +51,8 @@ Index Table::Require(std::string_view name) const {
   if (const auto found = Find(name)) return *found;
   std::vector<std::string> names;
   for (const Column& column : columns) names.push_back(column.name);
-  Fail("{} has no column {}; its columns are {}", source.empty() ? "the table" : source, Quoted(name), QuotedList(names));
+  Fail("{} has no column {}; its columns are {}", source.empty() ? "the table" : source,
+       Quoted(name), QuotedList(names));
 }
 
 Table Table::Select(std::span<const std::string> names) const {
@@ -69,7 +72,8 @@ Table Table::Without(std::span<const std::string> names) const {
 }
 
 std::string Table::Where(Index row, const Column& column) const {
-  const std::string place = lines ? fmt::format("{}, line {}", source, (*lines)[row]) : fmt::format("row {}", row);
+  const std::string place =
+      lines ? fmt::format("{}, line {}", source, (*lines)[row]) : fmt::format("row {}", row);
   return fmt::format("{}, column {}", place, Quoted(column.name));
 }
 

@@ -27,7 +27,8 @@ bool IsAscii(std::string_view text) {
 // Converts as far as it can; `complete` tells whether that was to the end.
 std::string Convert(std::string bytes, const char* from, const char* to, bool& complete) {
   iconv_t converter = iconv_open(to, from);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) Fail<InvalidOption>("unknown encoding '{}'", from);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    Fail<InvalidOption>("unknown encoding '{}'", from);
   const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
   std::string text;
   char* in = bytes.data();
@@ -63,7 +64,8 @@ std::string Lower(std::string_view text) {
   if (IsAscii(text) || unicode == nullptr) return lower;
   bool complete = false;
   std::string wide = Convert(lower, "UTF-8", "WCHAR_T", complete);
-  for (wchar_t& c : std::span(reinterpret_cast<wchar_t*>(wide.data()), wide.size() / sizeof(wchar_t))) {
+  for (wchar_t& c :
+       std::span(reinterpret_cast<wchar_t*>(wide.data()), wide.size() / sizeof(wchar_t))) {
     c = static_cast<wchar_t>(towlower_l(c, unicode));
   }
   return complete ? Convert(wide, "WCHAR_T", "UTF-8", complete) : lower;
@@ -101,12 +103,14 @@ std::string NumberText(double value) { return fmt::format("{}", value); }
 
 std::string DecodeText(std::string bytes, const std::string& encoding, std::string_view source) {
   bool complete = true;
-  if (encoding != "UTF-8" || !IsAscii(bytes)) bytes = Convert(std::move(bytes), encoding.c_str(), "UTF-8", complete);
+  if (encoding != "UTF-8" || !IsAscii(bytes))
+    bytes = Convert(std::move(bytes), encoding.c_str(), "UTF-8", complete);
   if (!complete || bytes.find('\0') != std::string::npos) {
     const std::string_view readable = bytes.c_str();
-    Fail("{}, line {}: this is not {} text; name its encoding, as in --encoding windows-1252 or "
-         "--encoding utf-16, or save it as CSV UTF-8",
-         source, 1 + std::ranges::count(readable, '\n'), encoding);
+    Fail(
+        "{}, line {}: this is not {} text; name its encoding, as in --encoding windows-1252 or "
+        "--encoding utf-16, or save it as CSV UTF-8",
+        source, 1 + std::ranges::count(readable, '\n'), encoding);
   }
   if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
   return bytes;

@@ -54,17 +54,20 @@ std::optional<double> ParseAs(const char* text, const char* format) {
   const auto date = std::chrono::year(year) / (fields.tm_mon + 1) / fields.tm_mday;
   if (year < 1000 || !date.ok()) return {};  // %Y also matches one or two digits.
   std::optional<double> seconds = 0;
-  if (*text != '\0') seconds = std::strchr("Tt ,", *text) != nullptr ? ParseClock(text + 1) : std::nullopt;
+  if (*text != '\0')
+    seconds = std::strchr("Tt ,", *text) != nullptr ? ParseClock(text + 1) : std::nullopt;
   if (!seconds) return {};
-  return (std::chrono::sys_days(date).time_since_epoch().count() * kSecondsPerDay + *seconds) / kSecondsPerDay;
+  return (std::chrono::sys_days(date).time_since_epoch().count() * kSecondsPerDay + *seconds) /
+         kSecondsPerDay;
 }
 
 }  // namespace
 
 std::optional<double> ParseTime(std::string_view cell, DateOrder order) {
-  constexpr std::array kPlain = {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y",
-                                 "%d-%b-%y", "%d %b %y", "%d/%b/%Y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y",
-                                 "%a, %b %d, %Y", "%Y年%m月%d日", "%b %Y", "%Y-%m"};
+  constexpr std::array kPlain = {"%Y-%m-%d",      "%Y/%m/%d",     "%Y.%m.%d", "%d.%m.%Y",
+                                 "%d %b %Y",      "%d-%b-%Y",     "%d-%b-%y", "%d %b %y",
+                                 "%d/%b/%Y",      "%b %d, %Y",    "%b %d %Y", "%a, %d %b %Y",
+                                 "%a, %b %d, %Y", "%Y年%m月%d日", "%b %Y",    "%Y-%m"};
   constexpr std::array kDayFirst = {"%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y", "%d-%m-%y", "%d.%m.%y"};
   constexpr std::array kMonthFirst = {"%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y", "%m-%d-%y", "%d.%m.%y"};
   const std::string text(Trim(cell));
@@ -80,7 +83,8 @@ std::optional<double> ParseTime(std::string_view cell, DateOrder order) {
 }
 
 std::string TimeText(double days) {
-  const auto seconds = static_cast<std::time_t>(std::round(std::fmax(-1e6, std::fmin(days, 1e6)) * kSecondsPerDay));
+  const auto seconds =
+      static_cast<std::time_t>(std::round(std::fmax(-1e6, std::fmin(days, 1e6)) * kSecondsPerDay));
   std::tm fields{};
   gmtime_r(&seconds, &fields);
   const char* const format = seconds % 86400 == 0 ? "%F" : days > 0 && days < 1 ? "%T" : "%F %T";

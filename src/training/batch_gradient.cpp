@@ -8,11 +8,14 @@ using kernels::Mode;
 
 template <class T>
 TrainableNetwork<T>::TrainableNetwork(const Network& network)
-    : layer(network.units()), outputs(network.outputs()), terms(network.weights().slopes.empty() ? 1 : 1 + network.inputs()) {
+    : layer(network.units()),
+      outputs(network.outputs()),
+      terms(network.weights().slopes.empty() ? 1 : 1 + network.inputs()) {
   const Weights& given = network.weights();
   for (Index o = 0; o < outputs; ++o) {
     weights.Append(PaddedTranspose<T>(given.constants.Cols(o, 1)));
-    if (terms > 1) weights.Append(PaddedTranspose<T>(given.slopes.Cols(o * (terms - 1), terms - 1)));
+    if (terms > 1)
+      weights.Append(PaddedTranspose<T>(given.slopes.Cols(o * (terms - 1), terms - 1)));
   }
   affine = PaddedTranspose<T>(Transposed(AsRow(given.intercept)));
   if (!given.linear.empty()) affine.Append(PaddedTranspose<T>(given.linear));
@@ -26,7 +29,8 @@ Network TrainableNetwork<T>::ToNetwork() const {
   for (Index o = 0; o < outputs; ++o) {
     for (Index j = 0; j < units; ++j) {
       result.constants(j, o) = weights(o * terms, j);
-      for (Index k = 1; k < terms; ++k) result.slopes(j, o * (terms - 1) + k - 1) = weights(o * terms + k, j);
+      for (Index k = 1; k < terms; ++k)
+        result.slopes(j, o * (terms - 1) + k - 1) = weights(o * terms + k, j);
     }
     result.intercept[o] = affine(0, o);
     for (Index k = 1; k < affine.rows(); ++k) result.linear(o, k - 1) = affine(k, o);
@@ -36,41 +40,56 @@ Network TrainableNetwork<T>::ToNetwork() const {
 
 template <class T>
 bool TrainableNetwork<T>::finite() const {
-  return std::ranges::all_of(std::array{&layer.centers, &layer.sharpness, &weights, &affine}, [](const auto* part) {
-    return std::ranges::all_of(part->flat(), [](T value) { return std::isfinite(value); });
-  });
+  return std::ranges::all_of(
+      std::array{&layer.centers, &layer.sharpness, &weights, &affine}, [](const auto* part) {
+        return std::ranges::all_of(part->flat(), [](T value) { return std::isfinite(value); });
+      });
 }
 
 template <class T>
 BatchGradient<T>::BatchGradient(const TrainableNetwork<T>& network)
     : moments(1 + 2 * network.layer.centers.rows(), network.layer.width()),
-      weights(network.weights), affine(network.affine), powers_(kTileRows, moments.rows()),
+      weights(network.weights),
+      affine(network.affine),
+      powers_(kTileRows, moments.rows()),
       // The extra columns keep a column of a tile from falling into a few cache sets.
-      activations_(kTileRows, moments.cols() + kernels::kLanes<T>), slopes_(activations_), derivatives_(activations_),
-      channels_(kTileRows, weights.rows()), errors_(kTileRows, affine.cols()) {}
+      activations_(kTileRows, moments.cols() + kernels::kLanes<T>),
+      slopes_(activations_),
+      derivatives_(activations_),
+      channels_(kTileRows, weights.rows()),
+      errors_(kTileRows, affine.cols()) {}
 
 template <class T>
-void BatchGradient<T>::Compute(const TrainableNetwork<T>& network, const TrainingBatch<T>& data, std::span<const Index> rows, bool classes) {
+void BatchGradient<T>::Compute(const TrainableNetwork<T>& network, const TrainingBatch<T>& data,
+                               std::span<const Index> rows, bool classes) {
   for (auto* sums : {&moments, &weights, &affine}) std::ranges::fill(sums->flat(), T{0});
-  ForEachPiece(std::ssize(rows), kTileRows, [&](Index first, Index count) { AddTile(network, data, rows.subspan(first, count), classes); });
+  ForEachPiece(std::ssize(rows), kTileRows, [&](Index first, Index count) {
+    AddTile(network, data, rows.subspan(first, count), classes);
+  });
 }
 
 template <class T>
 void BatchGradient<T>::Add(const BatchGradient& other) {
-  for (const auto part : {&BatchGradient::moments, &BatchGradient::weights, &BatchGradient::affine}) {
-    std::ranges::transform((this->*part).flat(), (other.*part).flat(), (this->*part).data(), std::plus<>());
+  for (const auto part :
+       {&BatchGradient::moments, &BatchGradient::weights, &BatchGradient::affine}) {
+    std::ranges::transform((this->*part).flat(), (other.*part).flat(), (this->*part).data(),
+                           std::plus<>());
   }
 }
 
 template <class T>
-void BatchGradient<T>::AddTile(const TrainableNetwork<T>& network, const TrainingBatch<T>& data, std::span<const Index> rows, bool classes) {
+void BatchGradient<T>::AddTile(const TrainableNetwork<T>& network, const TrainingBatch<T>& data,
+                               std::span<const Index> rows, bool classes) {
   const kernels::Kernels<T>& simd = kernels::Best<T>();
   const Index count = std::ssize(rows);
-  const auto tile = [&](BasicMatrix<T>& matrix) { return matrix.Rows(0, count).Cols(0, moments.cols()); };
+  const auto tile = [&](BasicMatrix<T>& matrix) {
+    return matrix.Rows(0, count).Cols(0, moments.cols());
+  };
   const View<T> powers = powers_.Rows(0, count);
   const View<T> channels = channels_.Rows(0, count);
   const View<T> errors = errors_.Rows(0, count);
-  for (Index i = 0; i < count; ++i) std::ranges::copy(data.powers.Row(rows[i]), powers.Row(i).begin());
+  for (Index i = 0; i < count; ++i)
+    std::ranges::copy(data.powers.Row(rows[i]), powers.Row(i).begin());
 
   for (Index i = 0; !data.jitter.empty() && i < count; ++i) {
     const Index inputs = data.jitter.cols();
@@ -87,7 +106,8 @@ void BatchGradient<T>::AddTile(const TrainableNetwork<T>& network, const Trainin
     const std::span<T> error = errors.Row(i).first(network.outputs);
     const T* const x = powers.Row(i).data();
     T* const channel = channels.Row(i).data();
-    for (Index o = 0; o < network.outputs; ++o) error[o] = std::inner_product(x, x + terms, channel + o * terms, error[o]);
+    for (Index o = 0; o < network.outputs; ++o)
+      error[o] = std::inner_product(x, x + terms, channel + o * terms, error[o]);
     if (classes) Softmax(error);
     for (Index o = 0; o < network.outputs; ++o) {
       error[o] = data.weights(rows[i], 0) * (error[o] - data.targets(rows[i], o));

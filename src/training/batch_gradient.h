@@ -23,7 +23,7 @@ template <class T>
 struct TrainingBatch {
   View<const T> powers;
   View<const T> targets;
-  View<const T> weights;  ///< One column.
+  View<const T> weights;      ///< One column.
   View<const T> jitter = {};  ///< If it has rows, they are added in turn to the inputs.
 };
 
@@ -34,7 +34,8 @@ class BatchGradient {
   explicit BatchGradient(const TrainableNetwork<T>& network);
 
   /// Of the weighted sum of half the square error, or of the cross-entropy, over the chosen rows.
-  void Compute(const TrainableNetwork<T>& network, const TrainingBatch<T>& data, std::span<const Index> rows, bool classes);
+  void Compute(const TrainableNetwork<T>& network, const TrainingBatch<T>& data,
+               std::span<const Index> rows, bool classes);
   void Add(const BatchGradient& other);
 
   BasicMatrix<T> moments;  ///< For TrainableLayer::Finish.
@@ -42,7 +43,8 @@ class BatchGradient {
   BasicMatrix<T> affine;
 
  private:
-  void AddTile(const TrainableNetwork<T>& network, const TrainingBatch<T>& data, std::span<const Index> rows, bool classes);
+  void AddTile(const TrainableNetwork<T>& network, const TrainingBatch<T>& data,
+               std::span<const Index> rows, bool classes);
 
   BasicMatrix<T> powers_;
   BasicMatrix<T> activations_;

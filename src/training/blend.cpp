@@ -28,9 +28,10 @@ Vector FactorsAt(std::span<const double> point) {
 
 // Points on the lines between rows, where fresh rows are likely to fall.
 Sample Between(const Sample& rows, Index count, Random& random) {
-  Sample mixed{Matrix(count, rows.inputs.cols()), Matrix(count, rows.targets.cols()), Vector(count, 1)};
+  Sample mixed{Matrix(count, rows.inputs.cols()), Matrix(count, rows.targets.cols()),
+               Vector(count, 1)};
   for (Index i = 0; i < count; ++i) {
-    const double part = Knob("mix", 0.4) * random.Uniform();
+    const double part = 0.4 * random.Uniform();
     AddScaled(1 - part, rows.inputs.Row(i % rows.rows()), mixed.inputs.Row(i));
     AddScaled(part, rows.inputs.Row(random.Below(rows.rows())), mixed.inputs.Row(i));
   }
@@ -40,7 +41,7 @@ Sample Between(const Sample& rows, Index count, Random& random) {
 }  // namespace
 
 Blend BlendOutputs(const Job& job, std::span<const MatrixView> candidates, const Sample& held) {
-  const double kEvenness = Knob("even", 0.5);  // A prior that keeps few rows from settling on one candidate.
+  constexpr double kEvenness = 0.5;  // A prior that keeps few rows from settling on one candidate.
   const auto objective = [&](std::span<const double> point, std::span<double> gradient) {
     const Vector factors = FactorsAt(point);
     Matrix errors = Combine(candidates, factors);
@@ -50,11 +51,14 @@ Blend BlendOutputs(const Job& job, std::span<const MatrixView> candidates, const
       if (job.classes) Softmax(errors.Row(i));
       AddScaled(-1, held.targets.Row(i), errors.Row(i));
       for (std::size_t c = 0; c < factors.size(); ++c) {
-        slopes[c] += (job.classes ? 1 : held.rows() / loss) * held.weights[i] * factors[c] * Dot(errors.Row(i), candidates[c].Row(i));
+        slopes[c] += (job.classes ? 1 : held.rows() / loss) * held.weights[i] * factors[c] *
+                     Dot(errors.Row(i), candidates[c].Row(i));
       }
     }
-    // The negative log likelihood, with a prior that keeps the temperature finite when no row is wrong.
-    double value = (job.classes ? loss : held.rows() * std::log(loss) / 2) + 2 * Square(point.back());
+    // The negative log likelihood, with a prior that keeps the temperature finite when no row is
+    // wrong.
+    double value =
+        (job.classes ? loss : held.rows() * std::log(loss) / 2) + 2 * Square(point.back());
     gradient.back() = job.classes ? Sum(slopes) + 4 * point.back() : 0;
     for (std::size_t c = 0; c < factors.size(); ++c) {
       const double share = factors[c] / Sum(factors);
@@ -64,17 +68,23 @@ Blend BlendOutputs(const Job& job, std::span<const MatrixView> candidates, const
     return value;
   };
   const bool fixed = candidates.size() == 1 && !job.classes;
-  Blend blend{FactorsAt(linalg::Minimize(objective, Vector(candidates.size() + 1), fixed ? 0 : 40, 1e-2)), {}};
+  Blend blend{
+      FactorsAt(linalg::Minimize(objective, Vector(candidates.size() + 1), fixed ? 0 : 40, 1e-2)),
+      {}};
   blend.held_out = Combine(candidates, blend.factors);
   blend.loss = Sum(RowLosses(job, blend.held_out, held)) / Sum(held.weights);
   if (std::isnan(blend.loss)) blend.loss = kInfinity;
   return blend;
 }
 
-double CalibratedLoss(const Job& job, MatrixView outputs, const Sample& held) { return BlendOutputs(job, std::span(&outputs, 1), held).loss; }
+double CalibratedLoss(const Job& job, MatrixView outputs, const Sample& held) {
+  return BlendOutputs(job, std::span(&outputs, 1), held).loss;
+}
 
-std::optional<Network> Compress(const Job& job, const Network& network, const Sample& rows, double tolerance, Index max_units, std::uint64_t seed) {
+std::optional<Network> Compress(const Job& job, const Network& network, const Sample& rows,
+                                double tolerance, Index max_units, std::uint64_t seed) {
   constexpr Index kRowsPerUnit = 3;
+  constexpr double kLeastDoubt = 0.03;
   Random random(seed, 3);
   Sample taught = rows;
   taught.Append(Between(rows, kRowsPerUnit * network.units().count(), random));
@@ -86,16 +96,20 @@ std::optional<Network> Compress(const Job& job, const Network& network, const Sa
   taught.targets = Network(network.units(), weights).Predict(job.context, taught.inputs);
   const double total_weight = Sum(taught.weights);
   for (Index i = 0; job.classes && i < taught.rows(); ++i) {
-    // An error in a logit costs most where the class is in doubt, and one shared by all costs nothing.
+    // An error in a logit costs most where the class is in doubt, and one shared by all costs
+    // nothing.
     const std::span<double> target = taught.targets.Row(i);
     const double mean = job.intercept ? Sum(target) / target.size() : 0;
     for (double& value : target) value -= mean;
     Softmax(outputs.Row(i));
-    taught.weights[i] *= (Knob("floor", 0.03) + 1 - Dot(outputs.Row(i), outputs.Row(i))) / (2 * std::max(1.0, target.size() - 1.0));
+    taught.weights[i] *= (kLeastDoubt + 1 - Dot(outputs.Row(i), outputs.Row(i))) /
+                         (2 * std::max(1.0, target.size() - 1.0));
   }
 
-  OrthogonalSelection selection(job.context, network.units(), taught, job.intercept, 1e-3 * tolerance);
-  while ((selection.taken().empty() || Sum(selection.errors()) > tolerance * total_weight) && selection.Step()) {
+  OrthogonalSelection selection(job.context, network.units(), taught, job.intercept,
+                                1e-3 * tolerance);
+  while ((selection.taken().empty() || Sum(selection.errors()) > tolerance * total_weight) &&
+         selection.Step()) {
     job.context.Poll();
     if (std::ssize(selection.taken()) > max_units) return {};
   }

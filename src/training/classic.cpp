@@ -3,8 +3,8 @@
 #include "core/fail.h"
 #include "core/numeric.h"
 #include "rbfnet/centers/clustering.h"
-#include "rbfnet/widths/widths.h"
 #include "rbfnet/training/placement.h"
+#include "rbfnet/widths/widths.h"
 #include "solvers/design.h"
 #include "training/refine.h"
 #include "training/surgery.h"
@@ -26,34 +26,56 @@ constexpr Index kMaxCandidates = 2000;
 class ClassicFit {
  public:
   ClassicFit(const Job& job, const TrainingRows& rows, const FitOptions& options)
-      : job_(job), context_(job.context), rows_(rows), options_(options), inputs_(rows.encoder().width()),
-        solve_{{options.fit_intercept, options.consequent == Consequent::kLinear}, options.alpha, options.solver} {}
+      : job_(job),
+        context_(job.context),
+        rows_(rows),
+        options_(options),
+        inputs_(rows.encoder().width()),
+        solve_{{options.fit_intercept, options.consequent == Consequent::kLinear},
+               options.alpha,
+               options.solver} {}
 
   Trained Run() {
     count_ = UnitCount();
     const Index wanted = std::max(kMinSampleRows, kRowsPerUnit * count_);
-    sample_ = rows_.Head(std::max(std::min(wanted, kMaxSampleValues / inputs_), std::max(4 * count_, kHeldOutRows)));
-    if (has_targets()) RequireRoomToSolve(context_, Design::SizeOf(CountDistinct(), inputs_, solve_.terms));
+    sample_ = rows_.Head(
+        std::max(std::min(wanted, kMaxSampleValues / inputs_), std::max(4 * count_, kHeldOutRows)));
+    if (has_targets())
+      RequireRoomToSolve(context_, Design::SizeOf(CountDistinct(), inputs_, solve_.terms));
 
     const bool grows = options_.Places(Placement::kGrow) && has_targets();
     const bool selects = grows || options_.Places(Placement::kOls);
     const bool refines = options_.refine.value_or(grows);
     if (!has_targets() && (selects || refines || options_.Places(Placement::kGas))) {
-      Fail<InvalidOption>("centers='ols', centers='gas' and refine follow the error, so they need a target");
+      Fail<InvalidOption>(
+          "centers='ols', centers='gas' and refine follow the error, so they need a target");
     }
-    Units units = selects ? SelectUnits() : options_.Places(Placement::kGas) ? GasUnits() : SizedUnits(Centers());
-    const std::string placed = selects ? "ols" : options_.Places(Placement::kGrow) ? "kmeans" : Described("centers");
-    const std::string method = fmt::format("{} centres, {} widths{}", placed, widths_used_, refines ? ", refined" : "");
-    if (!has_targets()) return {.network = {units, {Matrix(units.count(), 0), {}, {}, {}}}, .method = method};
+    Units units = selects                            ? SelectUnits()
+                  : options_.Places(Placement::kGas) ? GasUnits()
+                                                     : SizedUnits(Centers());
+    const std::string placed = selects                             ? "ols"
+                               : options_.Places(Placement::kGrow) ? "kmeans"
+                                                                   : Described("centers");
+    const std::string method =
+        fmt::format("{} centres, {} widths{}", placed, widths_used_, refines ? ", refined" : "");
+    if (!has_targets())
+      return {.network = {units, {Matrix(units.count(), 0), {}, {}, {}}}, .method = method};
 
     job_.hold_widths = grows && !options_.Sizes(WidthRule::kAuto);
-    std::optional<Refined> refined = refines ? Refine(job_, sample_, units, solve_, options_.seed) : std::nullopt;
+    std::optional<Refined> refined =
+        refines ? Refine(job_, sample_, units, solve_, options_.seed) : std::nullopt;
     if (refined) units = refined->units;
     SolveResult solved = SolveOutputWeights(context_, units, rows_, solve_);
     Network network(std::move(units), std::move(solved.weights));
     // Leave-one-out would flatter units that moved to fit those very rows.
     Sample held = refined ? refined->held : rows_.Head(solved.held_out.rows());
-    return {network, rows_.outputs().link, solved.alpha, std::move(held), refined ? refined->held_out : solved.held_out, method, history_};
+    return {network,
+            rows_.outputs().link,
+            solved.alpha,
+            std::move(held),
+            refined ? refined->held_out : solved.held_out,
+            method,
+            history_};
   }
 
  private:
@@ -67,36 +89,46 @@ class ClassicFit {
 
   Index UnitCount() const {
     if (const auto* centers = std::get_if<Matrix>(&options_.centers)) return centers->rows();
-    if (const auto* widths = std::get_if<Matrix>(&options_.widths)) return options_.unit_count.value_or(widths->rows());
+    if (const auto* widths = std::get_if<Matrix>(&options_.widths))
+      return options_.unit_count.value_or(widths->rows());
     const auto usual = static_cast<Index>(std::clamp(4 * std::sqrt(rows_.rows()), 10.0, 1000.0));
     const bool until_target = options_.target_error && options_.Places(Placement::kOls);
-    return std::min(rows_.rows(), options_.unit_count.value_or(options_.Places(Placement::kAll) ? rows_.rows() : until_target ? kMaxCandidates : usual));
+    return std::min(rows_.rows(),
+                    options_.unit_count.value_or(options_.Places(Placement::kAll) ? rows_.rows()
+                                                 : until_target                   ? kMaxCandidates
+                                                                                  : usual));
   }
 
-  Index CountDistinct() const { return count_ < 1000 ? count_ : DistinctRows(sample_.inputs, count_).rows(); }
+  Index CountDistinct() const {
+    return count_ < 1000 ? count_ : DistinctRows(sample_.inputs, count_).rows();
+  }
 
   // With no ridge, only units about as wide as their spacing keep the weights small.
   bool UsesNearest() const {
-    return options_.Sizes(WidthRule::kNearest) || (options_.Sizes(WidthRule::kAuto) && (options_.alpha == 0.0 || !has_targets()));
+    return options_.Sizes(WidthRule::kNearest) ||
+           (options_.Sizes(WidthRule::kAuto) && (options_.alpha == 0.0 || !has_targets()));
   }
 
   // From the user's units to the network's: centres lose the shift, widths do not.
   Matrix Encoded(std::string_view name, MatrixView given, bool shifted) const {
     const Encoder& encoder = rows_.encoder();
     if (given.cols() != inputs_ && (shifted || given.cols() != 1)) {
-      Fail<InvalidOption>("{} has {} columns, but the table has {} inputs once it is encoded", name, given.cols(), inputs_);
+      Fail<InvalidOption>("{} has {} columns, but the table has {} inputs once it is encoded", name,
+                          given.cols(), inputs_);
     }
     Matrix encoded(given.rows(), inputs_);
     for (Index j = 0; j < given.rows(); ++j) {
       for (Index k = 0; k < inputs_; ++k) {
-        encoded(j, k) = (given(j, k % given.cols()) - (shifted ? encoder.shifts()[k] : 0)) / encoder.scales()[k];
+        encoded(j, k) = (given(j, k % given.cols()) - (shifted ? encoder.shifts()[k] : 0)) /
+                        encoder.scales()[k];
       }
     }
     return encoded;
   }
 
   Matrix Centers() const {
-    if (const auto* given = std::get_if<Matrix>(&options_.centers)) return Encoded("centers", *given, true);
+    if (const auto* given = std::get_if<Matrix>(&options_.centers))
+      return Encoded("centers", *given, true);
     const ClusterOptions cluster{.center_count = count_, .seed = options_.seed};
     switch (std::get<Placement>(options_.centers)) {
       case Placement::kSample:
@@ -112,7 +144,10 @@ class ClassicFit {
   }
 
   Units SizedUnits(Matrix centers) {
-    Units units{std::move(centers), {}, options_.basis, options_.normalize.value_or(UsesNearest() && CanNormalize(options_.basis))};
+    Units units{std::move(centers),
+                {},
+                options_.basis,
+                options_.normalize.value_or(UsesNearest() && CanNormalize(options_.basis))};
     units.widths = Widths(units);
     return units;
   }
@@ -120,17 +155,22 @@ class ClassicFit {
   SupervisedOptions Supervised() {
     const auto done = [this](Index units, std::span<const double> errors) {
       double error = 0;
-      for (std::size_t o = 0; o < errors.size(); ++o) error = std::hypot(error, errors[o] * rows_.outputs().scale[o] / std::sqrt(errors.size()));
+      for (std::size_t o = 0; o < errors.size(); ++o)
+        error = std::hypot(error, errors[o] * rows_.outputs().scale[o] / std::sqrt(errors.size()));
       history_.push_back({units, error, kNaN});
       return error <= options_.target_error.value_or(-1) || job_.OutOfTime();
     };
-    return {count_, !options_.unit_count && !options_.target_error, options_.fit_intercept, options_.seed, done};
+    return {count_, !options_.unit_count && !options_.target_error, options_.fit_intercept,
+            options_.seed, done};
   }
 
-  // Rules for widths are applied to a sample as large as the network, and once more to the chosen centres.
+  // Rules for widths are applied to a sample as large as the network, and once more to the chosen
+  // centres.
   Units SelectUnits() {
     if (std::holds_alternative<Matrix>(options_.widths)) {
-      Fail<InvalidOption>("an array of widths needs centres that are known beforehand; give one number, or centers='kmeans'");
+      Fail<InvalidOption>(
+          "an array of widths needs centres that are known beforehand; give one number, or "
+          "centers='kmeans'");
     }
     const Matrix candidates = DistinctRows(sample_.inputs, std::max(kMaxCandidates, 2 * count_));
     const Units sized = SizedUnits(DistinctRows(candidates, count_));
@@ -153,18 +193,23 @@ class ClassicFit {
 
   Matrix Widths(const Units& units) {
     widths_used_ = "given";
-    if (const auto* width = std::get_if<double>(&options_.widths)) return {units.count(), inputs_, *width};
+    if (const auto* width = std::get_if<double>(&options_.widths))
+      return {units.count(), inputs_, *width};
     if (const auto* given = std::get_if<Matrix>(&options_.widths)) {
-      if (given->rows() != units.count()) Fail<InvalidOption>("widths has {} rows, but there are {} units", given->rows(), units.count());
+      if (given->rows() != units.count())
+        Fail<InvalidOption>("widths has {} rows, but there are {} units", given->rows(),
+                            units.count());
       return Encoded("widths", *given, false);
     }
     if (UsesNearest()) {
       widths_used_ = "nearest";
-      Vector distances = NearestDistances(context_, units.centers, options_.neighbors, Spread(sample_.inputs));
+      Vector distances =
+          NearestDistances(context_, units.centers, options_.neighbors, Spread(sample_.inputs));
       Scale(distances, options_.overlap);
       return RoundWidths(distances, inputs_);
     }
-    if (!has_targets()) Fail<InvalidOption>("widths='shared' is chosen by error, so it needs a target");
+    if (!has_targets())
+      Fail<InvalidOption>("widths='shared' is chosen by error, so it needs a target");
     widths_used_ = "shared";
     const Index tried = options_.Sizes(WidthRule::kShared) ? kFullSearchUnits : kQuickSearchUnits;
     return {units.count(), inputs_, SharedWidth(context_, units, sample_, solve_, tried)};

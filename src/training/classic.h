@@ -8,7 +8,8 @@
 
 namespace rbfnet {
 
-/// Here "grow", which has been denied some freedom, is orthogonal least squares and then refinement.
+/// Here "grow", which has been denied some freedom, is orthogonal least squares and then
+/// refinement.
 Trained FitClassic(const Job& job, const TrainingRows& rows, const FitOptions& options);
 
 }  // namespace rbfnet

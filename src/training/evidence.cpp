@@ -20,6 +20,14 @@ constexpr double kSmallestLogSharpness = -9;
 constexpr double kAlphaFloor = 1e-12;
 constexpr double kErrorFloor = 1e-12;
 
+// The deviations of the priors: of log widths across inputs and across units, of the
+// linear term's log gains, and of the centres. Without them, free units chase single rows.
+constexpr double kTiedInputSpread = 1;
+constexpr double kFreeInputSpread = 0.5;
+constexpr double kUnitSpread = 0.2;
+constexpr double kGainSpread = 1;
+constexpr double kCenterSpread = 0.5;
+
 double LogDeterminant(MatrixView factor) {
   double sum = 0;
   for (Index j = 0; j < factor.rows(); ++j) sum += 2 * std::log(factor(j, j));
@@ -54,16 +62,31 @@ struct Evidence::Parts {
 template <class T>
 Evidence::Parts<T> Evidence::Split(std::span<T> point) const {
   const View<T> free(point.data() + 3 + 2 * inputs_, 2 * inputs_, tied_ ? 0 : layer_.count());
-  return {point[0], point[1], point[2], point.subspan(3, inputs_), point.subspan(3 + inputs_, inputs_), free.Rows(0, inputs_), free.Rows(inputs_, inputs_)};
+  return {point[0],
+          point[1],
+          point[2],
+          point.subspan(3, inputs_),
+          point.subspan(3 + inputs_, inputs_),
+          free.Rows(0, inputs_),
+          free.Rows(inputs_, inputs_)};
 }
 
 Evidence::Evidence(const Job& job, const Sample& rows, const Units& start, Terms terms, bool tied)
-    : job_(job), rows_(rows), terms_(terms), tied_(tied),
-      kernel_prior_(tied && !start.normalize && !terms.slopes && CanNormalize(start.basis) ),
-      inputs_(start.inputs()), unit_features_(Design::SizeOf(start.count(), inputs_, {.slopes = terms.slopes})),
-      layer_(start), powers_(Powers<double>(rows.inputs)), center_powers_(Powers<double>(start.centers)),
-      roots_(rows.weights), targets_(rows.targets), gains_(terms.linear ? 1 + inputs_ : 1),
-      activations_(rows.rows(), layer_.width()), slopes_(activations_),
+    : job_(job),
+      rows_(rows),
+      terms_(terms),
+      tied_(tied),
+      kernel_prior_(tied && !start.normalize && !terms.slopes && CanNormalize(start.basis)),
+      inputs_(start.inputs()),
+      unit_features_(Design::SizeOf(start.count(), inputs_, {.slopes = terms.slopes})),
+      layer_(start),
+      powers_(Powers<double>(rows.inputs)),
+      center_powers_(Powers<double>(start.centers)),
+      roots_(rows.weights),
+      targets_(rows.targets),
+      gains_(terms.linear ? 1 + inputs_ : 1),
+      activations_(rows.rows(), layer_.width()),
+      slopes_(activations_),
       features_(rows.rows(), unit_features_ + std::ssize(gains_)) {
   for (Index i = 0; i < rows.rows(); ++i) Scale(targets_.Row(i), roots_[i] = std::sqrt(roots_[i]));
   if (kernel_prior_) kernel_ = kernel_slopes_ = Matrix(layer_.count(), layer_.width());
@@ -77,7 +100,8 @@ Vector Evidence::Start(const WeightPrior& prior) const {
   std::ranges::copy(prior.log_gains, parts.gains.begin());
   Vector logs(layer_.count());
   for (Index k = 0; k < inputs_; ++k) {
-    for (Index j = 0; j < layer_.count(); ++j) logs[j] = std::max(std::log(layer_.sharpness(k, j)), kSmallestLogSharpness);
+    for (Index j = 0; j < layer_.count(); ++j)
+      logs[j] = std::max(std::log(layer_.sharpness(k, j)), kSmallestLogSharpness);
     parts.by_input[k] = Sum(logs) / layer_.count();
     for (Index j = 0; j < parts.by_unit.cols(); ++j) {
       parts.by_unit(k, j) = logs[j] - parts.by_input[k];
@@ -97,7 +121,10 @@ void Evidence::MoveTo(const Parts<const double>& point) {
     for (Index j = 0; j < layer_.count(); ++j) {
       if (!tied_) layer_.centers(k, j) = point.centers(k, j);
       if (job_.hold_widths) continue;
-      layer_.sharpness(k, j) = tied_ && j > 0 ? layer_.sharpness(k, 0) : std::exp(point.overall + point.by_input[k] + (tied_ ? 0 : point.by_unit(k, j)));
+      layer_.sharpness(k, j) =
+          tied_ && j > 0
+              ? layer_.sharpness(k, 0)
+              : std::exp(point.overall + point.by_input[k] + (tied_ ? 0 : point.by_unit(k, j)));
     }
   }
   layer_.Pack();
@@ -110,7 +137,9 @@ void Evidence::BuildFeatures() {
     const double* const h = activations_.Row(i).data();
     double* out = features_.Row(i).data();
     for (Index term = 0; term < unit_features_ / units; ++term) {
-      out = std::transform(h, h + units, out, [factor = roots_[i] * powers_(i, term)](double value) { return factor * value; });
+      out = std::transform(
+          h, h + units, out,
+          [factor = roots_[i] * powers_(i, term)](double value) { return factor * value; });
     }
     for (Index k = 0; k < std::ssize(gains_); ++k) out[k] = roots_[i] * gains_[k] * powers_(i, k);
   }
@@ -150,10 +179,12 @@ double Evidence::operator()(std::span<const double> point, std::span<double> gra
   Matrix errors = targets_;
   AddProduct(features_, Transpose(weights_), errors, -1);
   const double size = Dot(Product(weights_, penalty_).flat(), weights_.flat());
-  const double misfit = Dot(errors.flat(), errors.flat()) + alpha_ * size + kErrorFloor * rows_.rows();
+  const double misfit =
+      Dot(errors.flat(), errors.flat()) + alpha_ * size + kErrorFloor * rows_.rows();
   // One-hot targets add up to one, so they hold one output's worth less than it seems.
   const double outputs = std::max<Index>(1, targets_.cols() - (job_.classes ? 1 : 0));
-  const double value = rows_.rows() * std::log(misfit) + LogDeterminant(factor_) - LogDeterminant(penalty_factor_) - factor_.rows() * std::log(alpha_);
+  const double value = rows_.rows() * std::log(misfit) + LogDeterminant(factor_) -
+                       LogDeterminant(penalty_factor_) - factor_.rows() * std::log(alpha_);
 
   std::ranges::fill(gradient, 0.0);
   Differentiate(Split(gradient), errors, rows_.rows() / misfit);
@@ -169,14 +200,17 @@ void Evidence::Differentiate(const Parts<double>& gradient, MatrixView errors, d
   AddProduct(errors, weights_, by_feature, -scale);
   Matrix by_penalty = inverse;  // Twice the derivative by alpha K, but for log det(alpha K).
   AddProduct(Transpose(weights_), weights_, by_penalty, scale);
-  gradient.log_alpha = std::exp(prior_.log_alpha) * (Dot(by_penalty.flat(), penalty_.flat()) - factor_.rows() / alpha_) / 2;
+  gradient.log_alpha = std::exp(prior_.log_alpha) *
+                       (Dot(by_penalty.flat(), penalty_.flat()) - factor_.rows() / alpha_) / 2;
 
   Matrix by_activation(rows_.rows(), layer_.width());
   for (Index i = 0; i < rows_.rows(); ++i) {
     for (Index term = 0; term < unit_features_ / units; ++term) {
-      AddScaled(roots_[i] * powers_(i, term), by_feature.Row(i).subspan(term * units, units), by_activation.Row(i));
+      AddScaled(roots_[i] * powers_(i, term), by_feature.Row(i).subspan(term * units, units),
+                by_activation.Row(i));
     }
-    for (Index k = 1; k < std::ssize(gains_); ++k) gradient.gains[k - 1] += by_feature(i, unit_features_ + k) * features_(i, unit_features_ + k);
+    for (Index k = 1; k < std::ssize(gains_); ++k)
+      gradient.gains[k - 1] += by_feature(i, unit_features_ + k) * features_(i, unit_features_ + k);
   }
   gradient.overall_gain = Sum(gradient.gains);
 
@@ -194,7 +228,8 @@ void Evidence::Differentiate(const Parts<double>& gradient, MatrixView errors, d
   layer_.Finish(moments);
   for (Index k = 0; k < inputs_; ++k) {
     for (Index j = 0; j < units; ++j) {
-      const double by_log = job_.hold_widths ? 0 : moments(1 + inputs_ + k, j) * layer_.sharpness(k, j);
+      const double by_log =
+          job_.hold_widths ? 0 : moments(1 + inputs_ + k, j) * layer_.sharpness(k, j);
       gradient.by_input[k] += by_log;
       if (tied_) continue;
       gradient.by_unit(k, j) = by_log;
@@ -205,18 +240,19 @@ void Evidence::Differentiate(const Parts<double>& gradient, MatrixView errors, d
 }
 
 double Evidence::AddPriors(const Parts<const double>& point, const Parts<double>& gradient) const {
-  const double t0 = Knob("t0", 1), t1 = Knob("t1", 0.1), tg = Knob("tg", 1), tc = Knob("tc", 0.7), tf = Knob("tf", 1);
-  double cost = Cohesion(point.gains, gradient.gains, tg);
-  if (!job_.hold_widths) cost += Cohesion(point.by_input, gradient.by_input, tied_ ? t0 : tf);
+  double cost = Cohesion(point.gains, gradient.gains, kGainSpread);
+  if (!job_.hold_widths)
+    cost +=
+        Cohesion(point.by_input, gradient.by_input, tied_ ? kTiedInputSpread : kFreeInputSpread);
   for (Index k = 0; !tied_ && k < inputs_; ++k) {
-    if (!job_.hold_widths) cost += Cohesion(point.by_unit.Row(k), gradient.by_unit.Row(k), t1);
-    cost += Cohesion(point.centers.Row(k), gradient.centers.Row(k), tc);
+    if (!job_.hold_widths)
+      cost += Cohesion(point.by_unit.Row(k), gradient.by_unit.Row(k), kUnitSpread);
+    cost += Cohesion(point.centers.Row(k), gradient.centers.Row(k), kCenterSpread);
   }
   return cost;
 }
 
 void Evidence::SolveLogits() {
-  
   const double alpha = alpha_ / kLogitScale;
   // The search runs on weights times the Cholesky factor, where the problem is nearly round.
   const auto unwhiten = [&](std::span<const double> point) {
@@ -253,7 +289,8 @@ Network Evidence::ToNetwork() const {
   Vector intercept(weights_.rows());
   for (Index o = 0; o < weights_.rows(); ++o) {
     intercept[o] = gains_[0] * weights_(o, unit_features_);
-    for (Index k = 1; k < std::ssize(gains_); ++k) coefficients(o, unit_features_ + k - 1) = gains_[k] * weights_(o, unit_features_ + k);
+    for (Index k = 1; k < std::ssize(gains_); ++k)
+      coefficients(o, unit_features_ + k - 1) = gains_[k] * weights_(o, unit_features_ + k);
   }
   return {units, Design(units, terms_).Unpack(coefficients, std::move(intercept))};
 }

@@ -17,7 +17,7 @@
 namespace rbfnet {
 
 /// Logits are larger than probabilities, so their ridge is the evidence's divided by this.
-inline const double kLogitScale = Knob("ls", 8);
+inline constexpr double kLogitScale = 8;
 
 /// The settings of the output weights' prior. Each search starts from the last one's.
 struct WeightPrior {
@@ -61,7 +61,7 @@ class Evidence {
   const Sample& rows_;
   Terms terms_;
   bool tied_;
-  
+
   bool kernel_prior_;
   Index inputs_;
   Index unit_features_;  // They come first, then a constant, then the inputs of a linear term.

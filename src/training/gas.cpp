@@ -29,7 +29,8 @@ struct Node {
 class Gas {
  public:
   Gas(MatrixView seeds, Index outputs, double spread) {
-    for (Index j = 0; j < seeds.rows(); ++j) nodes_.push_back({{seeds.Row(j).begin(), seeds.Row(j).end()}, Vector(outputs), spread});
+    for (Index j = 0; j < seeds.rows(); ++j)
+      nodes_.push_back({{seeds.Row(j).begin(), seeds.Row(j).end()}, Vector(outputs), spread});
     if (size() > 1) Link(0, 1);
   }
 
@@ -57,7 +58,9 @@ class Gas {
   void Insert() {
     const auto error_of = [&](Index j) { return nodes_[j].error; };
     const Index worst = std::ranges::max(Iota(size()), {}, error_of);
-    const Index other = std::ranges::max_element(nodes_[worst].ages, {}, [&](const auto& edge) { return error_of(edge.first); })->first;
+    const Index other = std::ranges::max_element(nodes_[worst].ages, {}, [&](const auto& edge) {
+                          return error_of(edge.first);
+                        })->first;
     Node middle{nodes_[worst].center, nodes_[worst].weights, nodes_[worst].width};
     Approach(middle.center, nodes_[other].center, 0.5);
     Approach(middle.weights, nodes_[other].weights, 0.5);
@@ -90,7 +93,8 @@ class Gas {
 
   void Resize(Node& node) {
     double length = 0;
-    for (const auto& [neighbor, age] : node.ages) length += std::sqrt(SquaredDistance(node.center, nodes_[neighbor].center));
+    for (const auto& [neighbor, age] : node.ages)
+      length += std::sqrt(SquaredDistance(node.center, nodes_[neighbor].center));
     if (length > 0) node.width = length / node.ages.size();
   }
 
@@ -126,22 +130,26 @@ class Gas {
 
 Units GrowGas(const Context& context, const Sample& sample, const SupervisedOptions& options) {
   const Index limit = DistinctRows(sample.inputs, options.max_units).rows();
-  Gas gas(DistinctRows(sample.inputs, std::min<Index>(2, limit)), sample.targets.cols(), Spread(sample.inputs));
+  Gas gas(DistinctRows(sample.inputs, std::min<Index>(2, limit)), sample.targets.cols(),
+          Spread(sample.inputs));
   Random random(options.seed);
   Vector cumulative(sample.rows());
   std::partial_sum(sample.weights.begin(), sample.weights.end(), cumulative.begin());
   Vector error;
   for (;; gas.Insert()) {
     context.Progress("growing", static_cast<double>(gas.size()) / limit);
-    const Index samples = std::min<Index>(kSamplesPerInsertion + kSamplesPerUnit * gas.size(), 2000);
+    const Index samples =
+        std::min<Index>(kSamplesPerInsertion + kSamplesPerUnit * gas.size(), 2000);
     Vector errors(sample.targets.cols());
     for (Index n = 0; n < samples; ++n) {
-      const Index row = std::ranges::lower_bound(cumulative, random.Uniform() * cumulative.back()) - cumulative.begin();
+      const Index row = std::ranges::lower_bound(cumulative, random.Uniform() * cumulative.back()) -
+                        cumulative.begin();
       gas.Learn(sample.inputs.Row(row), sample.targets.Row(row), error);
       for (std::size_t o = 0; o < errors.size(); ++o) errors[o] += Square(error[o]) / samples;
     }
     for (double& square : errors) square = std::sqrt(square);
-    if ((options.done && options.done(gas.size(), errors)) || gas.size() >= limit) return gas.ToUnits();
+    if ((options.done && options.done(gas.size(), errors)) || gas.size() >= limit)
+      return gas.ToUnits();
   }
 }
 

@@ -7,9 +7,6 @@
 
 namespace rbfnet {
 
-/// Enough rows to place the few units of variable projection.
-inline constexpr Index kProjectedRows = 3000;
-
 /// A recipe at its best stage.
 struct Candidate {
   Recipe recipe;
@@ -30,12 +27,15 @@ struct GrowthGoal {
 };
 
 /// Gives up early if its trend cannot bring it under `rival_loss`.
-Candidate GrowCandidate(const Job& job, const Folds& folds, const Recipe& recipe, const GrowthGoal& goal, double rival_loss);
+Candidate GrowCandidate(const Job& job, const Folds& folds, Recipe recipe, const GrowthGoal& goal,
+                        double rival_loss);
 
 /// The first stage alone, with nothing held out.
-Projected TrainUnvalidated(const Job& job, const Sample& rows, const Recipe& recipe, const GrowthGoal& goal);
+Projected TrainUnvalidated(const Job& job, const Sample& rows, const Recipe& recipe,
+                           const GrowthGoal& goal);
 
 /// One network, trained on to convergence on all of `rows`.
-Projected Polish(const Job& job, const Sample& rows, const Candidate& candidate, const GrowthGoal& goal);
+Projected Polish(const Job& job, const Sample& rows, const Candidate& candidate,
+                 const GrowthGoal& goal);
 
 }  // namespace rbfnet

@@ -14,14 +14,30 @@ namespace {
 // Growth looks at a sample of this many values. The final weights see every row.
 constexpr Index kMaxSampleValues = 16'000'000;
 
+// A plain network this much worse than the best may still add to the blend.
+constexpr double kBlendableLoss = 1.3;
+
+// The mean of the folds' networks beats what each does on its own fold, which is all that
+// validation sees.
+constexpr double kAveragingGain = 1.05;
+
+constexpr double kSmallestShare = 0.04;
+constexpr double kCompressionLoss = 0.01;  // As a share of the held-out loss.
+
 class Growth {
  public:
   Growth(const Job& job, const TrainingRows& source, const FitOptions& options)
-      : job_(job), source_(source), options_(options), outputs_(source.outputs()),
-        sample_rows_(std::max<Index>(1000, kMaxSampleValues / (source.encoder().width() + std::ssize(outputs_.scale)))) {
+      : job_(job),
+        source_(source),
+        options_(options),
+        outputs_(source.outputs()),
+        sample_rows_(std::max<Index>(
+            1000, kMaxSampleValues / (source.encoder().width() + std::ssize(outputs_.scale)))) {
     if (job.classes) outputs_.link = Link::kSoftmax;
     const double width = source.encoder().width() + std::ssize(outputs_.scale);
-    job.context.RequireMemory(100.0 * width * (std::min(sample_rows_, source.rows()) + 1000), "growing on this table", "keep fewer columns, or use centers='kmeans'");
+    job.context.RequireMemory(100.0 * width * (std::min(sample_rows_, source.rows()) + 1000),
+                              "growing on this table",
+                              "keep fewer columns, or use centers='kmeans'");
     rows_ = Evened(source.Head(sample_rows_), options.seed);
     const std::vector<Moments> moments = ColumnMoments(rows_.inputs, rows_.weights);
     for (Index k = 0; k < rows_.inputs.cols(); ++k) {
@@ -38,9 +54,13 @@ class Growth {
       return Finish({only.network, outputs_.link, only.alpha, {}, {}, recipes[0].name});
     }
     for (const Recipe& recipe : recipes) {
-      if (!candidates_.empty() && (job_.OutOfTime() || Best().loss > recipe.max_known_loss * folds_.held.targets.cols())) continue;
-      // A plain network that loses may still add to the blend.
-      const double rival = candidates_.empty() ? kInfinity : Best().loss * (recipe.normalize || !Blends() ? 1 : Knob("rival", 1.3));
+      if (!candidates_.empty() &&
+          (job_.OutOfTime() || Best().loss > recipe.max_known_loss * folds_.held.targets.cols()))
+        continue;
+
+      const double rival = candidates_.empty()
+                               ? kInfinity
+                               : Best().loss * (recipe.normalize || !Blends() ? 1 : kBlendableLoss);
       candidates_.push_back(GrowCandidate(job_, folds_, recipe, goal_, rival));
     }
     job_.context.Progress("final weights", 1);
@@ -55,29 +75,45 @@ class Growth {
 
   bool Blends() const { return folds_.count() > 1 && !job_.OutOfTime(); }
 
-  // How much of the loss a candidate could save by luck: about one standard error of the difference.
+  // How much of the loss a candidate could save by luck: about one standard error of the
+  // difference.
   double Luck(const Candidate& simple, MatrixView outputs) const {
-    Vector gaps = RowLosses(job_, BlendOutputs(job_, std::vector{simple.held_out.view()}, folds_.held).held_out, folds_.held);
+    Vector gaps = RowLosses(
+        job_, BlendOutputs(job_, std::vector{simple.held_out.view()}, folds_.held).held_out,
+        folds_.held);
     AddScaled(-1, RowLosses(job_, outputs, folds_.held), gaps);
     return MomentsOf(gaps, Vector(gaps.size(), 1)).deviation / std::sqrt(gaps.size());
   }
 
   const Candidate& Best() const {
     return *std::ranges::min_element(candidates_, {}, [](const Candidate& candidate) {
-      return std::tuple(!candidate.meets_target, candidate.meets_target ? candidate.members[0].network.units().count() : 0, candidate.loss);
+      return std::tuple(!candidate.meets_target,
+                        candidate.meets_target ? candidate.members[0].network.units().count() : 0,
+                        candidate.loss);
     });
   }
 
   Trained PolishBest() const {
     const Candidate& linear = candidates_[0];
-    const Candidate& best = Best().meets_target || Best().loss + Knob("luck", 1) * Luck(linear, Best().held_out) < linear.loss ? Best() : linear;
+    const Candidate& best =
+        Best().meets_target || Best().loss + Luck(linear, Best().held_out) < linear.loss ? Best()
+                                                                                         : linear;
     Projected polished = Polish(job_, rows_, best, goal_);
-    if (best.meets_target && !goal_.IsMet(job_, polished.network, rows_)) polished = best.members[0];
+    if (best.meets_target && !goal_.IsMet(job_, polished.network, rows_))
+      polished = best.members[0];
     const Sample seen = rows_.Head(kHeldOutRows);
-    if (!(MeanLoss(job_, polished.network, seen) <= 2 * MeanLoss(job_, best.members[0].network, seen))) polished = best.members[0];
+    if (!(MeanLoss(job_, polished.network, seen) <=
+          2 * MeanLoss(job_, best.members[0].network, seen)))
+      polished = best.members[0];
     polished.network = OnTheOtherRows(best.recipe, polished);
     Blend calibrated = BlendOutputs(job_, std::vector{best.held_out.view()}, folds_.held);
-    return {Scaled(polished.network, calibrated.factors[0]), outputs_.link, polished.alpha, folds_.held, std::move(calibrated.held_out), best.recipe.name, best.history};
+    return {Scaled(polished.network, calibrated.factors[0]),
+            outputs_.link,
+            polished.alpha,
+            folds_.held,
+            std::move(calibrated.held_out),
+            best.recipe.name,
+            best.history};
   }
 
   // Variable projection sees only the first rows, and nothing sees past the sample, until here.
@@ -87,7 +123,8 @@ class Growth {
     if (!unseen || job_.OutOfTime()) return network;
     if (!job_.classes) {
       const SolveOptions solve{recipe.terms, {}, options_.solver};
-      return {network.units(), SolveOutputWeights(job_.context, Ignoring(network.units()), source_, solve).weights};
+      return {network.units(),
+              SolveOutputWeights(job_.context, Ignoring(network.units()), source_, solve).weights};
     }
     Random random(options_.seed, 4);
     for (Index first = sample_rows_; first < source_.rows(); first += sample_rows_) {
@@ -109,26 +146,33 @@ class Growth {
     }
     if (plain.size() < 2 || Best().meets_target) return {};
     Blend blend = BlendOutputs(job_, outputs, folds_.held);
-    // The mean of the folds' networks does better than each does on its own fold, as measured here.
-    if (blend.loss > Knob("bonus", 1.05) * Best().loss || blend.loss + Knob("luck", 1) * Luck(candidates_[0], blend.held_out) >= candidates_[0].loss) return {};
+
+    if (blend.loss > kAveragingGain * Best().loss ||
+        blend.loss + Luck(candidates_[0], blend.held_out) >= candidates_[0].loss)
+      return {};
 
     std::vector<Network> members;
     Vector factors;
     std::string method;
     const double total = Sum(blend.factors);
     const Candidate* leader = plain[ArgMax(blend.factors)];
-    for (double& factor : blend.factors) factor = factor < 0.04 * total ? 0 : factor;
+    for (double& factor : blend.factors) factor = factor < kSmallestShare * total ? 0 : factor;
     for (const Index c : LargestFirst(blend.factors)) {
       const double share = blend.factors[c] / Sum(blend.factors);
       if (share == 0) break;
       for (const Projected& member : plain[c]->members) members.push_back(member.network);
       factors.resize(members.size(), total * share / folds_.count());
-      method += fmt::format("{} {} ({:.0f}%)", method.empty() ? "a blend of" : ",", plain[c]->recipe.name, 100 * share);
+      method += fmt::format("{} {} ({:.0f}%)", method.empty() ? "a blend of" : ",",
+                            plain[c]->recipe.name, 100 * share);
     }
-    const Index max_units = std::min(options_.unit_count.value_or(source_.rows()), DistinctRows(rows_.inputs, 4096).rows());
-    const std::optional<Network> network = Compress(job_, SumNetworks(members, factors), rows_, Knob("tol", 0.01) * blend.loss, max_units, options_.seed);
+    const Index max_units =
+        DistinctRows(rows_.inputs, options_.unit_count.value_or(kMaxGrownUnits)).rows();
+    const std::optional<Network> network =
+        Compress(job_, SumNetworks(members, factors), rows_, kCompressionLoss * blend.loss,
+                 max_units, options_.seed);
     if (!network) return {};
-    return Trained{*network, outputs_.link, 0, folds_.held, std::move(blend.held_out), method, leader->history};
+    return Trained{*network, outputs_.link,  0, folds_.held, std::move(blend.held_out),
+                   method,   leader->history};
   }
 
   Units Ignoring(Units units) const {
@@ -157,9 +201,12 @@ class Growth {
 }  // namespace
 
 bool GrowsFreely(const FitOptions& options) {
-  return options.Places(Placement::kGrow) && options.Sizes(WidthRule::kAuto) && options.refine != false && CanNormalize(options.basis);
+  return options.Places(Placement::kGrow) && options.Sizes(WidthRule::kAuto) &&
+         options.refine != false && CanNormalize(options.basis);
 }
 
-Trained Grow(const Job& job, const TrainingRows& rows, const FitOptions& options) { return Growth(job, rows, options).Run(); }
+Trained Grow(const Job& job, const TrainingRows& rows, const FitOptions& options) {
+  return Growth(job, rows, options).Run();
+}
 
 }  // namespace rbfnet

@@ -20,14 +20,17 @@ Matrix Responsibilities(const Context& context, Units units, MatrixView inputs) 
 // A distance on the scale of the data around this cell, however skewed its column is.
 double LocalWidth(MatrixView inputs, Index row, Index input, Random& random) {
   double gap = 0;
-  for (int attempt = 0; attempt < 20 && gap == 0; ++attempt) gap = std::abs(inputs(row, input) - inputs(random.Below(inputs.rows()), input));
+  for (int attempt = 0; attempt < 20 && gap == 0; ++attempt)
+    gap = std::abs(inputs(row, input) - inputs(random.Below(inputs.rows()), input));
   return std::max(0.01, (gap > 0 ? gap : 1) * (0.2 + 0.8 * random.Uniform()));
 }
 
-Units ProposeUnits(const Context& context, const Units& existing, MatrixView inputs, std::span<const double> losses, Index count, Random& random) {
-  const double kChildren = Knob("inherit", 0.6);
+Units ProposeUnits(const Context& context, const Units& existing, MatrixView inputs,
+                   std::span<const double> losses, Index count, Random& random) {
+  constexpr double kChildren = 0.6;
   const Matrix shares = Responsibilities(context, existing, inputs);
-  Units proposed{Matrix(count, inputs.cols()), Matrix(count, inputs.cols(), kFaintWidth), existing.basis, false};
+  Units proposed{Matrix(count, inputs.cols()), Matrix(count, inputs.cols(), kFaintWidth),
+                 existing.basis, false};
   for (Index j = 0; j < count; ++j) {
     const Index row = random.Weighted(losses);
     const bool child = random.Uniform() < kChildren;
@@ -48,7 +51,8 @@ Units ProposeUnits(const Context& context, const Units& existing, MatrixView inp
 
 }  // namespace
 
-Network SplitUnits(const Job& job, const Network& network, const Sample& rows, Index count, Random& random) {
+Network SplitUnits(const Job& job, const Network& network, const Sample& rows, Index count,
+                   Random& random) {
   const Index old_count = network.units().count();
   const Vector losses = RowLosses(job, network.Predict(job.context, rows.inputs), rows);
   Matrix blame = Transposed(Responsibilities(job.context, network.units(), rows.inputs));
@@ -68,7 +72,7 @@ Network SplitUnits(const Job& job, const Network& network, const Sample& rows, I
   Weights weights = copies.weights();
   for (Index j = old_count; j < units.count(); ++j) {
     Copy(rows.inputs.Rows(random.Weighted(blame.Row(parents[j])), 1), units.centers.Rows(j, 1));
-    Scale(units.widths.Row(j), Knob("shrink", 0.9));
+    Scale(units.widths.Row(j), 0.9);
     if (units.normalize) continue;
     Fill(weights.constants.Rows(j, 1), 0);
     if (!weights.slopes.empty()) Fill(weights.slopes.Rows(j, 1), 0);
@@ -76,8 +80,9 @@ Network SplitUnits(const Job& job, const Network& network, const Sample& rows, I
   return {std::move(units), std::move(weights)};
 }
 
-Network AddSparseUnits(const Job& job, const Network& network, const Sample& rows, Index count, Random& random) {
-  const double kRidge = Knob("sr", 3);  // As if each unit had this many more rows with nothing to explain.
+Network AddSparseUnits(const Job& job, const Network& network, const Sample& rows, Index count,
+                       Random& random) {
+  constexpr double kRidge = 3;  // As if each unit had this many more rows with nothing to explain.
   Sample residuals{rows.inputs, network.Predict(job.context, rows.inputs), rows.weights};
   const Vector losses = RowLosses(job, residuals.targets, rows);
   for (Index i = 0; i < rows.rows(); ++i) {
@@ -86,12 +91,16 @@ Network AddSparseUnits(const Job& job, const Network& network, const Sample& row
     std::ranges::transform(rows.targets.Row(i), row, row.begin(), std::minus<>());
   }
   const Index tried = std::max(3 * count, std::min<Index>(256, 4 * rows.rows()));
-  const Units proposed = ProposeUnits(job.context, network.units(), rows.inputs, losses, tried, random);
+  const Units proposed =
+      ProposeUnits(job.context, network.units(), rows.inputs, losses, tried, random);
   OrthogonalSelection selection(job.context, proposed, residuals, job.intercept, kRidge);
   while (std::ssize(selection.taken()) < count && selection.Step()) job.context.Poll();
   if (selection.taken().empty()) return network;
-  // Half a step, since the best of many overstates itself. Logits move four times as far as probabilities.
-  return SumNetworks(std::vector{network, Network(TakeUnits(proposed, selection.taken()), selection.Solve())}, Vector{1, job.classes ? 2 : 0.5});
+  // Half a step, since the best of many overstates itself. Logits move four times as far as
+  // probabilities.
+  return SumNetworks(
+      std::vector{network, Network(TakeUnits(proposed, selection.taken()), selection.Solve())},
+      Vector{1, job.classes ? 2 : 0.5});
 }
 
 }  // namespace rbfnet

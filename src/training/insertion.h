@@ -7,11 +7,13 @@
 namespace rbfnet {
 
 /// Copies the units that answer for most of the loss, each to one of its badly served rows.
-Network SplitUnits(const Job& job, const Network& network, const Sample& rows, Index count, Random& random);
+Network SplitUnits(const Job& job, const Network& network, const Sample& rows, Index count,
+                   Random& random);
 
 /// Tries many plain units that look at few inputs, some of them narrowings of
 /// units that exist, and keeps those that best explain the residual. This finds
 /// thresholds and interactions that a gradient from a wide start never sees.
-Network AddSparseUnits(const Job& job, const Network& network, const Sample& rows, Index count, Random& random);
+Network AddSparseUnits(const Job& job, const Network& network, const Sample& rows, Index count,
+                       Random& random);
 
 }  // namespace rbfnet

@@ -8,7 +8,8 @@ Vector RowLosses(const Job& job, MatrixView outputs, const Sample& rows) {
   for (Index i = 0; i < outputs.rows(); ++i) {
     std::ranges::copy(outputs.Row(i), row.begin());
     if (job.classes) Softmax<double>(row);
-    losses[i] = rows.weights[i] * (job.classes ? -std::log(Dot(row, rows.targets.Row(i))) : SquaredDistance(row, rows.targets.Row(i)));
+    losses[i] = rows.weights[i] * (job.classes ? -std::log(Dot(row, rows.targets.Row(i)))
+                                               : SquaredDistance(row, rows.targets.Row(i)));
   }
   return losses;
 }

@@ -8,11 +8,8 @@
 #include "rbfnet/core/context.h"
 #include "rbfnet/core/rows.h"
 #include "rbfnet/network/network.h"
-#include <cstdlib>
 
 namespace rbfnet {
-
-inline double Knob(const char* name, double fallback) { const char* v = getenv(name); return v ? atof(v) : fallback; }
 
 /// Inputs and targets are standardised, and the weights average one.
 struct Job {

@@ -23,7 +23,8 @@ constexpr Index kMinShardCost = 600'000;
 Floats ToFloats(MatrixView matrix, double factor = 1) {
   Floats result(matrix.rows(), matrix.cols());
   for (Index i = 0; i < matrix.rows(); ++i) {
-    std::ranges::transform(matrix.Row(i), result.Row(i).begin(), [&](double value) { return static_cast<float>(factor * value); });
+    std::ranges::transform(matrix.Row(i), result.Row(i).begin(),
+                           [&](double value) { return static_cast<float>(factor * value); });
   }
   return result;
 }
@@ -38,13 +39,16 @@ Floats Jitter(MatrixView inputs, double size, Random& random) {
       gap = std::abs(gap - inputs(random.Below(inputs.rows()), k));
     }
     const double deviation = size * Quantile(gaps, 0.5);
-    for (Index i = 0; deviation > 0 && i < noise.rows(); ++i) noise(i, k) = static_cast<float>(deviation * random.Normal());
+    for (Index i = 0; deviation > 0 && i < noise.rows(); ++i)
+      noise(i, k) = static_cast<float>(deviation * random.Normal());
   }
   return noise;
 }
 
 Index BatchSize(Index rows) {
-  const Index size = rows > 200'000 ? 512 : rows > 20'000 ? 256 : 32 * std::clamp<Index>(rows / 512, 1, 4);
+  const Index size = rows > 200'000  ? 512
+                     : rows > 20'000 ? 256
+                                     : 32 * std::clamp<Index>(rows / 512, 1, 4);
   return std::min(size, rows);
 }
 
@@ -69,7 +73,8 @@ class Deck {
 class Averages {
  public:
   explicit Averages(const Floats& like) : mean_(like.rows(), like.cols()), square_(mean_) {}
-  void Step(const kernels::AdamStep<float>& step, View<const float> gradient, Floats& values, View<const float> gains = {}) {
+  void Step(const kernels::AdamStep<float>& step, View<const float> gradient, Floats& values,
+            View<const float> gains = {}) {
     kernels::Best<float>().adam(step, gradient, gains, mean_, square_, values);
   }
 
@@ -80,14 +85,22 @@ class Averages {
 
 class Optimizer {
  public:
-  Optimizer(const Job& job, const MinibatchOptions& options, double penalty_scale, TrainableNetwork<float>& network)
-      : job_(job), options_(options), penalty_scale_(penalty_scale), network_(network), layer_(network.layer) {}
+  Optimizer(const Job& job, const MinibatchOptions& options, double penalty_scale,
+            TrainableNetwork<float>& network)
+      : job_(job),
+        options_(options),
+        penalty_scale_(penalty_scale),
+        network_(network),
+        layer_(network.layer) {}
 
   void Step(BatchGradient<float>& gradient, Index step, double done) {
     const Index inputs = layer_.centers.rows();
-    const double rate = options_.rate * std::min(1.0, 20 * done) * (1 + std::cos(std::numbers::pi * done)) / 2;
-    const double unbiased = rate * std::sqrt(1 - std::pow(kSquareDecay, step)) / (1 - std::pow(kMeanDecay, step));
-    const kernels::AdamStep<float> plain{static_cast<float>(unbiased), kMeanDecay, kSquareDecay, 1, 0, 0, 1e-9F};
+    const double rate =
+        options_.rate * std::min(1.0, 20 * done) * (1 + std::cos(std::numbers::pi * done)) / 2;
+    const double unbiased =
+        rate * std::sqrt(1 - std::pow(kSquareDecay, step)) / (1 - std::pow(kMeanDecay, step));
+    const kernels::AdamStep<float> plain{
+        static_cast<float>(unbiased), kMeanDecay, kSquareDecay, 1, 0, 0, 1e-9F};
     layer_.Finish(gradient.moments);
     if (step % 16 == 1) UpdateGains();
     centers_.Step(plain, gradient.moments.Rows(1, inputs), layer_.centers, center_gains_);
@@ -95,8 +108,11 @@ class Optimizer {
     kernels::AdamStep<float> sparse = plain;
     sparse.lasso = static_cast<float>(options_.sparsity * penalty_scale_);
     if (done > 0.7 && options_.sparsity > 0) sparse.cut = kLeastSharpness;
-    if (!job_.hold_widths) sharpness_.Step(sparse, gradient.moments.Rows(1 + inputs, inputs), layer_.sharpness, sharpness_gains_);
-    if (!job_.hold_widths && options_.cohesion > 0 && step % 4 == 0) Cohere(static_cast<float>(4 * rate * options_.cohesion));
+    if (!job_.hold_widths)
+      sharpness_.Step(sparse, gradient.moments.Rows(1 + inputs, inputs), layer_.sharpness,
+                      sharpness_gains_);
+    if (!job_.hold_widths && options_.cohesion > 0 && step % 4 == 0)
+      Cohere(static_cast<float>(4 * rate * options_.cohesion));
 
     kernels::AdamStep<float> ridged = plain;
     ridged.rate *= static_cast<float>(options_.weight_gain);
@@ -141,18 +157,22 @@ class Optimizer {
 
 }  // namespace
 
-Network DescendMinibatches(const Job& job, const Sample& rows, const Network& start, const MinibatchOptions& options, Random& random) {
+Network DescendMinibatches(const Job& job, const Sample& rows, const Network& start,
+                           const MinibatchOptions& options, Random& random) {
   const Index batch = BatchSize(rows.rows());
-  const Index steps = std::clamp(static_cast<Index>(options.passes * rows.rows() / batch), options.min_steps, options.max_steps);
+  const Index steps = std::clamp(static_cast<Index>(options.passes * rows.rows() / batch),
+                                 options.min_steps, options.max_steps);
   const Floats powers = Powers<float>(rows.inputs);
   const Floats targets = ToFloats(rows.targets);
   const Floats weights = ToFloats(Transposed(AsRow(rows.weights)), 1.0 / batch);
   const Floats noise = Jitter(rows.inputs, options.jitter, random);
-  const double noisiness = job.classes ? 1 : std::sqrt(std::min(1.0, 2 * MeanLoss(job, start, rows.Head(1000))));
+  const double noisiness =
+      job.classes ? 1 : std::sqrt(std::min(1.0, 2 * MeanLoss(job, start, rows.Head(1000))));
 
   TrainableNetwork<float> network(start);
   Optimizer optimizer(job, options, noisiness / rows.rows(), network);
-  const Index shards = std::max<Index>(1, std::min(batch / kShardRows, batch * start.cost() / kMinShardCost) / 2 * 2);
+  const Index shards = std::max<Index>(
+      1, std::min(batch / kShardRows, batch * start.cost() / kMinShardCost) / 2 * 2);
   std::vector<BatchGradient<float>> gradients(shards, BatchGradient<float>(network));
   // Normalization makes up for absent units; plain ones have to speak louder while some are out.
   const double dropout = network.layer.count() >= 8 ? options.dropout : 0;
@@ -166,10 +186,13 @@ Network DescendMinibatches(const Job& job, const Sample& rows, const Network& st
       if (random.Uniform() < dropout) network.layer.Silence(j);
     }
     const std::span<const Index> dealt = deck.Deal(batch, random);
-    const TrainingBatch<float> data{powers, targets, weights, noise.empty() ? noise.view() : noise.Rows(random.Below(kJitterRows), kJitterRows)};
+    const TrainingBatch<float> data{
+        powers, targets, weights,
+        noise.empty() ? noise.view() : noise.Rows(random.Below(kJitterRows), kJitterRows)};
     job.context.ParallelFor(shards, [&](Index shard) {
       const Index first = batch * shard / shards;
-      gradients[shard].Compute(network, data, dealt.subspan(first, batch * (shard + 1) / shards - first), job.classes);
+      gradients[shard].Compute(
+          network, data, dealt.subspan(first, batch * (shard + 1) / shards - first), job.classes);
     });
     for (Index shard = 1; shard < shards; ++shard) gradients[0].Add(gradients[shard]);
     optimizer.Step(gradients[0], step, static_cast<double>(step) / (steps + 1));

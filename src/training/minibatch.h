@@ -11,10 +11,10 @@ namespace rbfnet {
 /// the mean loss at the start: exact data needs little of either.
 struct MinibatchOptions {
   double passes = 20;  ///< Over the rows, within these bounds on the steps.
-  Index min_steps = 1000;
+  Index min_steps = 1100;
   Index max_steps = 8000;
 
-  double rate = 0.02;      ///< At its peak; it then falls to zero along a cosine.
+  double rate = 0.025;     ///< At its peak; it then falls to zero along a cosine.
   double weight_gain = 1;  ///< How much faster the consequents move than the units.
   double sparsity = 0;     ///< L1 on 1 / width: it makes rules ignore inputs.
   double ridge = 0;        ///< L2 on the consequents.
@@ -25,6 +25,7 @@ struct MinibatchOptions {
 };
 
 /// Returns `start` if the descent diverges.
-Network DescendMinibatches(const Job& job, const Sample& rows, const Network& start, const MinibatchOptions& options, Random& random);
+Network DescendMinibatches(const Job& job, const Sample& rows, const Network& start,
+                           const MinibatchOptions& options, Random& random);
 
 }  // namespace rbfnet

@@ -4,8 +4,10 @@
 
 namespace rbfnet {
 
-std::vector<Index> SelectByOls(const Context& context, const Units& candidates, const Sample& sample, const SupervisedOptions& options) {
-  context.RequireMemory(24.0 * Square(candidates.count()), "choosing among these candidates", "use fewer units");
+std::vector<Index> SelectByOls(const Context& context, const Units& candidates,
+                               const Sample& sample, const SupervisedOptions& options) {
+  context.RequireMemory(24.0 * Square(candidates.count()), "choosing among these candidates",
+                        "use fewer units");
   OrthogonalSelection selection(context, candidates, sample, options.intercept, 0);
   const double total_weight = Sum(sample.weights);
   double best_score = kInfinity;
@@ -14,7 +16,8 @@ std::vector<Index> SelectByOls(const Context& context, const Units& candidates, 
   while (count < options.max_units && selection.Step()) {
     context.Progress("selecting", static_cast<double>(++count) / options.max_units);
     Vector errors(selection.errors().begin(), selection.errors().end());
-    // Generalized cross-validation. A unit that was searched for costs about three degrees of freedom.
+    // Generalized cross-validation. A unit that was searched for costs about three degrees of
+    // freedom.
     const double score = Sum(errors) / Square(std::max(sample.rows() - 3.0 * count, 1e-3));
     if (score < best_score) {
       best_score = score;
@@ -25,7 +28,8 @@ std::vector<Index> SelectByOls(const Context& context, const Units& candidates, 
     if (options.stop_at_best && count > best_count + std::max<Index>(10, best_count / 4)) break;
   }
   std::vector<Index> taken = selection.taken();
-  taken.resize(std::max<Index>(1, options.stop_at_best ? best_count : count));  // A constant target takes the first.
+  taken.resize(std::max<Index>(
+      1, options.stop_at_best ? best_count : count));  // A constant target takes the first.
   return taken;
 }
 

@@ -13,30 +13,39 @@ constexpr auto NamesOf(Basis /*tag*/) { return kBasisNames; }
 constexpr auto NamesOf(Task /*tag*/) { return Names<Task, 2>{{"regression", "classification"}}; }
 constexpr auto NamesOf(Solver /*tag*/) { return Names<Solver, 3>{{"auto", "direct", "gradient"}}; }
 constexpr auto NamesOf(Consequent /*tag*/) { return Names<Consequent, 2>{{"constant", "linear"}}; }
-constexpr auto NamesOf(WidthRule /*tag*/) { return Names<WidthRule, 3>{{"auto", "nearest", "shared"}}; }
+constexpr auto NamesOf(WidthRule /*tag*/) {
+  return Names<WidthRule, 3>{{"auto", "nearest", "shared"}};
+}
 constexpr auto NamesOf(Placement /*tag*/) {
   return Names<Placement, 8>{{"sample", "all", "kmeans", "lbg", "lbg_u", "ols", "gas", "grow"}};
 }
 
 // Calls visit(name, flag, field, help) for each option.
 void VisitOptions(FitOptions& o, const auto& visit) {
-  visit("task", "--task", o.task, "regression or classification; auto classifies text, or two whole numbers");
+  visit("task", "--task", o.task,
+        "regression or classification; auto classifies text, or two whole numbers");
   visit("n_units", "--units", o.unit_count, "The most units (rules) to use");
   visit("centers", "--centers", o.centers, "How units are placed: " + NamesOf(Placement{}).List());
-  visit("widths", "--widths", o.widths, "auto, nearest, shared, or a number of standard deviations");
+  visit("widths", "--widths", o.widths,
+        "auto, nearest, shared, or a number of standard deviations");
   visit("n_neighbors", "--neighbors", o.neighbors, "How many other centres set a 'nearest' width");
   visit("overlap", "--overlap", o.overlap, "A factor on 'nearest' widths");
   visit("basis", "--basis", o.basis, "The radial function: " + kBasisNames.List());
-  visit("normalize", "--normalize", o.normalize, "Whether activations are divided by their sum: true, false or auto");
-  visit("consequent", "--consequent", o.consequent, "The THEN-part of a rule: constant, linear or auto");
-  visit("refine", "--refine", o.refine, "Whether centres and widths then move by gradient: true, false or auto");
+  visit("normalize", "--normalize", o.normalize,
+        "Whether activations are divided by their sum: true, false or auto");
+  visit("consequent", "--consequent", o.consequent,
+        "The THEN-part of a rule: constant, linear or auto");
+  visit("refine", "--refine", o.refine,
+        "Whether centres and widths then move by gradient: true, false or auto");
   visit("alpha", "--alpha", o.alpha, "The ridge penalty; 0 gives the pseudo-inverse");
   visit("solver", "--solver", o.solver, "For the output weights: " + NamesOf(Solver{}).List());
   visit("fit_intercept", "--fit-intercept", o.fit_intercept, "Whether to fit a constant term");
   visit("scale", "--scale", o.scale, "Whether distances are in standard deviations");
-  visit("target_error", "--target-error", o.target_error, "Stop adding units at this training RMSE");
+  visit("target_error", "--target-error", o.target_error,
+        "Stop adding units at this training RMSE");
   visit("max_time", "--max-time", o.max_time, "Stop growing after this many seconds");
-  visit("class_weight", "--class-weight", o.class_weights, "balanced, or LABEL=WEIGHT,LABEL=WEIGHT");
+  visit("class_weight", "--class-weight", o.class_weights,
+        "balanced, or LABEL=WEIGHT,LABEL=WEIGHT");
   visit("random_state", "--seed", o.seed, "One seed gives one model, on any number of threads");
 }
 
@@ -53,11 +62,15 @@ void Parse(std::string_view name, std::string_view text, T& field) {
   if constexpr (std::is_enum_v<T>) {
     field = NamesOf(field).Parse(name, Lower(text));
   } else if constexpr (std::is_same_v<T, bool>) {
-    field = static_cast<int>(Names<int, 4>{{"false", "true", "no", "yes"}}.Parse(name, Lower(text))) % 2 == 1;
+    field =
+        static_cast<int>(Names<int, 4>{{"false", "true", "no", "yes"}}.Parse(name, Lower(text))) %
+            2 ==
+        1;
   } else if (const auto value = ReadNumber<T>(text)) {
     field = *value;
   } else {
-    Fail<InvalidOption>("{} must be a {}number; got {}", name, std::is_integral_v<T> ? "non-negative whole " : "", Quoted(text));
+    Fail<InvalidOption>("{} must be a {}number; got {}", name,
+                        std::is_integral_v<T> ? "non-negative whole " : "", Quoted(text));
   }
 }
 
@@ -84,9 +97,12 @@ void Parse(std::string_view name, std::string_view text, ClassWeights& field) {
   if (field.balanced || Lower(text) == "none") return;
   do {
     const std::size_t equals = text.find('=');
-    if (equals == std::string_view::npos) Fail<InvalidOption>("{} must be 'balanced' or a weight for each label; got {}", name, Quoted(text));
+    if (equals == std::string_view::npos)
+      Fail<InvalidOption>("{} must be 'balanced' or a weight for each label; got {}", name,
+                          Quoted(text));
     const std::size_t end = std::min(text.find(',', equals), text.size());
-    Parse(name, Trim(text.substr(equals + 1, end - equals - 1)), field.by_label[std::string(Trim(text.substr(0, equals)))]);
+    Parse(name, Trim(text.substr(equals + 1, end - equals - 1)),
+          field.by_label[std::string(Trim(text.substr(0, equals)))]);
     text.remove_prefix(std::min(end + 1, text.size()));
   } while (!text.empty());
 }
@@ -114,7 +130,8 @@ std::string Format(const std::variant<T...>& field) {
 
 std::string Format(const ClassWeights& field) {
   std::string text;
-  for (const auto& [label, weight] : field.by_label) text += fmt::format("{}{}={}", text.empty() ? "" : ",", label, weight);
+  for (const auto& [label, weight] : field.by_label)
+    text += fmt::format("{}{}={}", text.empty() ? "" : ",", label, weight);
   return field.balanced ? "balanced" : text.empty() ? "none" : text;
 }
 
@@ -129,19 +146,21 @@ bool NonNegative(double value) { return value == 0 || Positive(value); }
 
 std::vector<OptionInfo> DescribeOptions(FitOptions options) {
   std::vector<OptionInfo> described;
-  VisitOptions(options, [&](const char* name, const char* flag, const auto& field, std::string help) {
-    described.push_back({name, flag, std::move(help), Format(field)});
-  });
+  VisitOptions(options,
+               [&](const char* name, const char* flag, const auto& field, std::string help) {
+                 described.push_back({name, flag, std::move(help), Format(field)});
+               });
   return described;
 }
 
 void SetOption(FitOptions& options, std::string_view name, std::string_view value) {
   bool known = false;
-  VisitOptions(options, [&](const char* candidate, const char* /*flag*/, auto& field, const auto& /*help*/) {
-    if (candidate != name) return;
-    Parse(name, value, field);
-    known = true;
-  });
+  VisitOptions(options,
+               [&](const char* candidate, const char* /*flag*/, auto& field, const auto& /*help*/) {
+                 if (candidate != name) return;
+                 Parse(name, value, field);
+                 known = true;
+               });
   if (!known) Fail<InvalidOption>("unknown option {}", Quoted(name));
 }
 
@@ -150,18 +169,25 @@ void CheckOptions(const FitOptions& options) {
   Require(options.neighbors >= 1, "n_neighbors must be at least 1");
   Require(Positive(options.overlap), "overlap must be a positive number");
   Require(NonNegative(options.alpha.value_or(0)), "alpha must be zero or a positive number");
-  Require(NonNegative(options.target_error.value_or(0)), "target_error must be zero or a positive number");
+  Require(NonNegative(options.target_error.value_or(0)),
+          "target_error must be zero or a positive number");
   Require(options.max_time.value_or(1) > 0, "max_time must be a positive number of seconds");
   Require(options.normalize != true || CanNormalize(options.basis),
           "normalize needs a positive, decaying basis: gaussian, a matern or an inverse one");
-  for (const auto& [label, weight] : options.class_weights.by_label) Require(NonNegative(weight), "class_weight must not be negative or infinite");
-  if (const auto* width = std::get_if<double>(&options.widths)) Require(Positive(*width), "widths must be positive");
+  for (const auto& [label, weight] : options.class_weights.by_label)
+    Require(NonNegative(weight), "class_weight must not be negative or infinite");
+  if (const auto* width = std::get_if<double>(&options.widths))
+    Require(Positive(*width), "widths must be positive");
   if (const auto* widths = std::get_if<Matrix>(&options.widths)) {
-    Require(!widths->empty() && std::ranges::all_of(widths->flat(), [](double width) { return width > 0; }), "widths must be positive");
+    Require(!widths->empty() &&
+                std::ranges::all_of(widths->flat(), [](double width) { return width > 0; }),
+            "widths must be positive");
   }
   if (const auto* centers = std::get_if<Matrix>(&options.centers)) {
-    Require(!centers->empty() && AllFinite(*centers), "centers must hold at least one row, of finite numbers");
-    Require(centers->rows() <= options.unit_count.value_or(centers->rows()), "centers has more rows than n_units allows");
+    Require(!centers->empty() && AllFinite(*centers),
+            "centers must hold at least one row, of finite numbers");
+    Require(centers->rows() <= options.unit_count.value_or(centers->rows()),
+            "centers has more rows than n_units allows");
   }
 }
 

@@ -1,4 +1,5 @@
-// Moves units by L-BFGS, solving the output weights exactly at every step: for few rows, or exact ones.
+// Moves units by L-BFGS, solving the output weights exactly at every step: for few rows, or exact
+// ones.
 #pragma once
 
 #include "training/evidence.h"
@@ -19,6 +20,12 @@ struct Projected {
 };
 
 /// With no steps it only solves the weights. For classes the outputs are logits.
-Projected Project(const Job& job, const Sample& rows, const Units& start, const WeightPrior& prior, const ProjectionOptions& options);
+Projected Project(const Job& job, const Sample& rows, const Units& start, const WeightPrior& prior,
+                  const ProjectionOptions& options);
+
+/// The weights of fixed units by cross-entropy, with the ridge `alpha`, on as many rows as fit in
+/// memory.
+Network SolveLogits(const Context& context, const RowSource& rows, const Units& units, Terms terms,
+                    double alpha);
 
 }  // namespace rbfnet

@@ -7,12 +7,18 @@
 
 namespace rbfnet {
 
+/// Enough rows to place the few units of variable projection.
+inline constexpr Index kProjectedRows = 3000;
+
+/// Unless the user allows more.
+inline constexpr Index kMaxGrownUnits = 512;
+
 struct Recipe {
   enum class Start {
     kFlat,      ///< One unit that is constant everywhere.
-    kRows,      ///< Units on rows, tied, as wide as the evidence likes.
+    kTied,      ///< Units on clusters, with one width for each input, as the evidence likes.
     kClusters,  ///< Units on clusters, `width` times as wide as the data.
-    kTiles,     ///< Units on clusters, as wide as their spacing.
+    kTiles,     ///< Units on clusters, `width` times as wide as their spacing.
   };
 
   std::string name;
@@ -23,10 +29,10 @@ struct Recipe {
 
   Index first_units = 1;
   Index max_units = 1;
-  double growth = 2;            ///< The factor on the units from one stage to the next.
-  bool sparse_units = false;    ///< Whether they are added by AddSparseUnits, not SplitUnits.
-  bool relocates = false;  ///< Whether, at `max_units`, the least useful units move to the loss.
-  int patience = 1;             ///< Stages with no gain before it stops.
+  double growth = 2;          ///< The factor on the units from one stage to the next.
+  bool sparse_units = false;  ///< Whether they are added by AddSparseUnits, not SplitUnits.
+  bool relocates = false;     ///< Whether, at `max_units`, the least useful units move to the loss.
+  int patience = 2;           ///< Stages with no gain before it stops.
   double max_known_loss = kInfinity;  ///< It is tried only if an earlier recipe got under this.
 
   /// If unset, units move by variable projection.

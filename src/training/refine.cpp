@@ -24,7 +24,8 @@ Units Move(const Job& job, Sample rows, const Network& start, Terms terms, std::
     shift.push_back(-moments.mean * scale.back());
   }
   for (Index i = 0; i < rows.rows(); ++i) {
-    for (Index k = 0; k < rows.inputs.cols(); ++k) rows.inputs(i, k) = shift[k] + scale[k] * rows.inputs(i, k);
+    for (Index k = 0; k < rows.inputs.cols(); ++k)
+      rows.inputs(i, k) = shift[k] + scale[k] * rows.inputs(i, k);
   }
   const Vector zeros(start.outputs(), 0);
   const Vector ones(start.outputs(), 1);
@@ -33,27 +34,38 @@ Units Move(const Job& job, Sample rows, const Network& start, Terms terms, std::
   if (rows.rows() * Square(features) <= kMaxProjectionCost) {
     network = Project(job, rows, network.units(), {}, {terms, false, 300}).network;
   } else {
-    // Exact weights can be huge and cancel, which noisy steps would wreck; a firm ridge gives a calm start.
+    // Exact weights can be huge and cancel, which noisy steps would wreck; a firm ridge gives a
+    // calm start.
     Random random(seed, 5);
-    network = Network(network.units(), SolveOutputWeights(job.context, network.units(), SampleRows(rows), {terms, 1.0}).weights);
-    network = DescendMinibatches(job, rows, network, {.passes = 30, .min_steps = 2000, .rate = 0.01, .sparsity = 0.02, .cohesion = 0.02}, random);
+    network = Network(
+        network.units(),
+        SolveOutputWeights(job.context, network.units(), SampleRows(rows), {terms, 1.0}).weights);
+    network = DescendMinibatches(
+        job, rows, network,
+        {.passes = 30, .min_steps = 2000, .rate = 0.01, .sparsity = 0.02, .cohesion = 0.02},
+        random);
   }
   return network.Rescaled(back_shift, back_scale, zeros, ones).units();
 }
 
 }  // namespace
 
-std::optional<Refined> Refine(const Job& job, const Sample& rows, const Units& start, const SolveOptions& solve, std::uint64_t seed) {
+std::optional<Refined> Refine(const Job& job, const Sample& rows, const Units& start,
+                              const SolveOptions& solve, std::uint64_t seed) {
   const Folds folds = SplitFolds(job, rows, 1);
   if (folds.count() == 0) return {};
   Job squares = job;
   squares.classes = false;
   const auto solved = [&](const Units& units) {
-    return Network(units, SolveOutputWeights(job.context, units, SampleRows(folds.training[0]), solve).weights);
+    return Network(
+        units,
+        SolveOutputWeights(job.context, units, SampleRows(folds.training[0]), solve).weights);
   };
   const Network before = solved(start);
-  const Network after = solved(Move(squares, Evened(folds.training[0], seed), before, solve.terms, seed));
-  const Network& better = MeanLoss(squares, after, folds.held) < MeanLoss(squares, before, folds.held) ? after : before;
+  const Network after =
+      solved(Move(squares, Evened(folds.training[0], seed), before, solve.terms, seed));
+  const Network& better =
+      MeanLoss(squares, after, folds.held) < MeanLoss(squares, before, folds.held) ? after : before;
   return Refined{better.units(), folds.held, better.Predict(job.context, folds.held.inputs)};
 }
 

@@ -12,7 +12,9 @@ struct Refined {
   Matrix held_out;  ///< and the outputs on them.
 };
 
-/// Works on the square error, at any scale of the inputs. Nothing if the rows are too few to judge by.
-std::optional<Refined> Refine(const Job& job, const Sample& rows, const Units& start, const SolveOptions& solve, std::uint64_t seed);
+/// Works on the square error, at any scale of the inputs. Nothing if the rows are too few to judge
+/// by.
+std::optional<Refined> Refine(const Job& job, const Sample& rows, const Units& start,
+                              const SolveOptions& solve, std::uint64_t seed);
 
 }  // namespace rbfnet

@@ -6,12 +6,15 @@
 namespace rbfnet {
 
 Units TakeUnits(const Units& units, std::span<const Index> chosen) {
-  return {TakeRows(units.centers, chosen), TakeRows(units.widths, chosen), units.basis, units.normalize};
+  return {TakeRows(units.centers, chosen), TakeRows(units.widths, chosen), units.basis,
+          units.normalize};
 }
 
 Network TakeUnits(const Network& network, std::span<const Index> chosen) {
   const auto& [constants, slopes, linear, intercept] = network.weights();
-  return {TakeUnits(network.units(), chosen), {TakeRows(constants, chosen), slopes.empty() ? slopes : TakeRows(slopes, chosen), linear, intercept}};
+  return {TakeUnits(network.units(), chosen),
+          {TakeRows(constants, chosen), slopes.empty() ? slopes : TakeRows(slopes, chosen), linear,
+           intercept}};
 }
 
 Vector Utilities(const Context& context, const Network& network, const Sample& rows) {
@@ -23,14 +26,19 @@ Vector Utilities(const Context& context, const Network& network, const Sample& r
   for (Index o = 0; o < network.outputs(); ++o) {
     const Matrix constants = Transposed(weights.constants.Cols(o, 1));
     Matrix values(rows.rows(), count);
-    if (!weights.slopes.empty()) linalg::AddProduct(rows.inputs, linalg::Transpose(weights.slopes.Cols(o * network.inputs(), network.inputs())), values);
+    if (!weights.slopes.empty())
+      linalg::AddProduct(
+          rows.inputs,
+          linalg::Transpose(weights.slopes.Cols(o * network.inputs(), network.inputs())), values);
     for (Index i = 0; i < rows.rows(); ++i) {
       const std::span<const double> h = activations.Row(i);
       AddScaled(1, constants.flat(), values.Row(i));
       // Without a normalized unit, the others fill in for it.
       const double mean = normalize ? Dot(h, values.Row(i)) : 0;
       for (Index j = 0; j < count; ++j) {
-        const double change = normalize && h[j] > 1 - 1e-9 ? 1 : (values(i, j) - mean) * h[j] / (normalize ? 1 - h[j] : 1);
+        const double change = normalize && h[j] > 1 - 1e-9
+                                  ? 1
+                                  : (values(i, j) - mean) * h[j] / (normalize ? 1 - h[j] : 1);
         utilities[j] += rows.weights[i] * Square(change);
       }
     }
@@ -38,17 +46,21 @@ Vector Utilities(const Context& context, const Network& network, const Sample& r
   return utilities;
 }
 
-Network DropIdleUnits(const Context& context, const Network& network, const Sample& rows, double threshold, Index limit) {
+Network DropIdleUnits(const Context& context, const Network& network, const Sample& rows,
+                      double threshold, Index limit) {
   const Vector utilities = Utilities(context, network, rows);
   std::vector<Index> kept = LargestFirst(utilities);
-  for (; limit > 0 && kept.size() > 1 && utilities[kept.back()] < threshold; --limit) kept.pop_back();
+  for (; limit > 0 && kept.size() > 1 && utilities[kept.back()] < threshold; --limit)
+    kept.pop_back();
   std::ranges::sort(kept);
   return TakeUnits(network, kept);
 }
 
 Network Scaled(const Network& network, double factor) {
   Weights weights = network.weights();
-  for (const std::span<double> part : {weights.constants.flat(), weights.slopes.flat(), weights.linear.flat(), std::span(weights.intercept)}) Scale(part, factor);
+  for (const std::span<double> part : {weights.constants.flat(), weights.slopes.flat(),
+                                       weights.linear.flat(), std::span(weights.intercept)})
+    Scale(part, factor);
   return {network.units(), std::move(weights)};
 }
 

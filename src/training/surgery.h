@@ -16,7 +16,8 @@ Vector Utilities(const Context& context, const Network& network, const Sample& r
 /// Removes at most `limit` units whose utility is under `threshold`, the least
 /// useful first. A normalized unit that agrees with its neighbours has little
 /// utility, and they take over its rows: a merge.
-Network DropIdleUnits(const Context& context, const Network& network, const Sample& rows, double threshold, Index limit);
+Network DropIdleUnits(const Context& context, const Network& network, const Sample& rows,
+                      double threshold, Index limit);
 
 /// The network with every output multiplied by `factor`.
 Network Scaled(const Network& network, double factor);

@@ -21,9 +21,13 @@ class TrainingRows final : public RowSource {
   const Outputs& outputs() const { return outputs_; }
 
  private:
-  TrainingRows(Table inputs, Table targets, CanonicalRows canonical, Encoder encoder, Outputs outputs)
-      : inputs_(std::move(inputs)), targets_(std::move(targets)), canonical_(std::move(canonical)),
-        encoder_(std::move(encoder)), outputs_(std::move(outputs)) {}
+  TrainingRows(Table inputs, Table targets, CanonicalRows canonical, Encoder encoder,
+               Outputs outputs)
+      : inputs_(std::move(inputs)),
+        targets_(std::move(targets)),
+        canonical_(std::move(canonical)),
+        encoder_(std::move(encoder)),
+        outputs_(std::move(outputs)) {}
 
   Table inputs_;
   Table targets_;

@@ -6,7 +6,8 @@ namespace rbfnet {
 
 double Spread(MatrixView points) {
   double spread = 0;
-  for (const Moments& moments : ColumnMoments(points, Vector(points.rows(), 1))) spread = std::hypot(spread, moments.deviation);
+  for (const Moments& moments : ColumnMoments(points, Vector(points.rows(), 1)))
+    spread = std::hypot(spread, moments.deviation);
   return spread > 0 ? spread : 1;
 }
 

@@ -13,11 +13,13 @@ double Spacing(const Context& context, MatrixView centers, double lone) {
 
 double WeightedSquareError(const Sample& sample, MatrixView predictions) {
   double error = 0;
-  for (Index i = 0; i < predictions.rows(); ++i) error += sample.weights[i] * SquaredDistance(predictions.Row(i), sample.targets.Row(i));
+  for (Index i = 0; i < predictions.rows(); ++i)
+    error += sample.weights[i] * SquaredDistance(predictions.Row(i), sample.targets.Row(i));
   return error;
 }
 
-double HeldOutError(const Context& context, Units units, double width, const Sample& sample, const SolveOptions& options) {
+double HeldOutError(const Context& context, Units units, double width, const Sample& sample,
+                    const SolveOptions& options) {
   units.widths = Matrix(units.count(), units.inputs(), width);
   const SolveResult solved = SolveOutputWeights(context, units, SampleRows(sample), options);
   double error = WeightedSquareError(sample, solved.held_out);
@@ -31,7 +33,8 @@ double HeldOutError(const Context& context, Units units, double width, const Sam
 
 }  // namespace
 
-double SharedWidth(const Context& context, const Units& units, const Sample& sample, const SolveOptions& options, Index max_units) {
+double SharedWidth(const Context& context, const Units& units, const Sample& sample,
+                   const SolveOptions& options, Index max_units) {
   Units tried = units;
   tried.centers = Matrix(units.centers.Rows(0, std::min(max_units, units.count())));
   const Sample head = sample.Head(std::max(kHeldOutRows, 2 * tried.count()));
@@ -46,7 +49,8 @@ double SharedWidth(const Context& context, const Units& units, const Sample& sam
   for (int stride = 2; stride > 0;) {
     std::vector<int> rungs;
     for (const int rung : {best - stride, best + stride, best}) {
-      const bool sensible = rung == best || (rung >= -6 && width_at(rung) <= 16 * std::max(spread, spacing));
+      const bool sensible =
+          rung == best || (rung >= -6 && width_at(rung) <= 16 * std::max(spread, spacing));
       if (sensible && errors.try_emplace(rung).second) rungs.push_back(rung);
     }
     context.ParallelFor(std::ssize(rungs), [&](Index i) {

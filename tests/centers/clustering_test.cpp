@@ -17,10 +17,13 @@ TEST(Clustering, KMeansEndsAtTheWeightedMeanOfEachGroup) {
   Matrix means(7, 2);
   Vector masses(7);
   for (Index i = 0; i < points.rows(); ++i) masses[i % 7] += weights[i];
-  for (Index i = 0; i < points.rows(); ++i) AddScaled(weights[i] / masses[i % 7], points.Row(i), means.Row(i % 7));
+  for (Index i = 0; i < points.rows(); ++i)
+    AddScaled(weights[i] / masses[i % 7], points.Row(i), means.Row(i % 7));
   const Matrix centers = FitKMeans(Context(), points, weights, {.center_count = 7}).centers;
   ASSERT_EQ(centers.rows(), 7);
-  for (Index j = 0; j < 7; ++j) EXPECT_TRUE(Close(centers.Rows(j, 1), means.Rows(static_cast<Index>(centers(j, 0) - 6e6), 1), 1e-13));
+  for (Index j = 0; j < 7; ++j)
+    EXPECT_TRUE(
+        Close(centers.Rows(j, 1), means.Rows(static_cast<Index>(centers(j, 0) - 6e6), 1), 1e-13));
 }
 
 TEST(Clustering, JumpsEscapeTheLocalMinimaOfLbg) {
@@ -34,7 +37,8 @@ TEST(Clustering, JumpsEscapeTheLocalMinimaOfLbg) {
 TEST(Clustering, ThereAreNeverMoreCentresThanDistinctPoints) {
   Matrix points(30, 1);
   for (Index i = 0; i < 30; ++i) points(i, 0) = i % 3;
-  for (const auto fit : {FitKMeans, FitLbg, FitLbgU}) EXPECT_EQ(fit(Context(), points, Vector(30, 1), {.center_count = 9}).centers.rows(), 3);
+  for (const auto fit : {FitKMeans, FitLbg, FitLbgU})
+    EXPECT_EQ(fit(Context(), points, Vector(30, 1), {.center_count = 9}).centers.rows(), 3);
 }
 
 TEST(Widths, CopiesOfACentreAreNotItsNeighbours) {

@@ -10,7 +10,8 @@ TEST(Context, RunsEveryTaskOnceEvenWhenNested) {
   const Context context({.threads = 4});
   for (int round = 0; round < 20; ++round) {
     std::vector<int> visits(77);
-    context.ParallelFor(7, [&](Index i) { context.ParallelFor(11, [&](Index j) { ++visits[11 * i + j]; }); });
+    context.ParallelFor(
+        7, [&](Index i) { context.ParallelFor(11, [&](Index j) { ++visits[11 * i + j]; }); });
     EXPECT_EQ(std::ranges::count(visits, 1), 77);
   }
 }
@@ -20,12 +21,15 @@ TEST(Context, RethrowsTheEarliestFailureAndStaysUsable) {
   const auto fail_from_five = [](Index i) {
     if (i >= 5) Fail("task {}", i);
   };
-  for (int round = 0; round < 20; ++round) EXPECT_EQ(MessageOf([&] { context.ParallelFor(50, fail_from_five); }), "task 5");
+  for (int round = 0; round < 20; ++round)
+    EXPECT_EQ(MessageOf([&] { context.ParallelFor(50, fail_from_five); }), "task 5");
 }
 
 TEST(Context, APollThatThrowsStopsTasksThatWouldNeverEnd) {
   std::atomic<bool> started = false;
-  const Context context({.threads = 3, .poll = [&] { if (started) Fail("stop"); }});
+  const Context context({.threads = 3, .poll = [&] {
+                           if (started) Fail("stop");
+                         }});
   const auto forever = [&](Index /*task*/) {
     for (started = true;;) context.Poll();
   };

@@ -2,14 +2,17 @@
 #include "rbfnet/rbfnet.h"
 #include "training/training_rows.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {  // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data,
+                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
   using namespace rbfnet;
   const Context context({.threads = 1});
   try {
-    const Table table = ParseCsv(context, std::string(data, size), "fuzz", {.header = size % 8 != 0, .expected = {"a"}});
+    const Table table = ParseCsv(context, std::string(data, size), "fuzz",
+                                 {.header = size % 8 != 0, .expected = {"a"}});
     if (table.columns.empty()) return 0;
     const std::vector<std::string> target = {table.columns.back().name};
-    const auto rows = TrainingRows::Prepare(context, table.Without(target), table.Select(target), {}, {});
+    const auto rows =
+        TrainingRows::Prepare(context, table.Without(target), table.Select(target), {}, {});
     (void)rows.Head(10);
     (void)rows.encoder().Align(context, table);
   } catch (const Error&) {

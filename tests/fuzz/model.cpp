@@ -1,12 +1,13 @@
 // Any bytes give a model that can be used, or one of the library's own errors.
-#include "rbfnet/io/json.h"
-#include "rbfnet/rbfnet.h"
 #include "io/tensor_file.h"
+#include "rbfnet/rbfnet.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {  // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data,
+                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
   using namespace rbfnet;
   try {
-    const Model model = Deserialize(WithChecksum({data, size}));  // Or hardly a change would get past it.
+    const Model model =
+        Deserialize(WithChecksum({data, size}));  // Or hardly a change would get past it.
     Vector answer(model.network().outputs());
     model.PredictRow(Vector(model.encoder().columns().size(), 1), answer);
     (void)ToJson(model);

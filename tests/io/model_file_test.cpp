@@ -8,7 +8,9 @@ Table Penguins() { return ReadCsv(Context(), RBFNET_SOURCE_DIR "/examples/pengui
 Model SmallModel(const char* target) {
   const std::vector<std::string> names = {target};
   const Table table = Penguins();
-  return Fit(table.Without(names), table.Select(names), {.unit_count = 3, .centers = Placement::kKMeans, .consequent = Consequent::kLinear}).model;
+  return Fit(table.Without(names), table.Select(names),
+             {.unit_count = 3, .centers = Placement::kKMeans, .consequent = Consequent::kLinear})
+      .model;
 }
 
 TEST(ModelFile, ARoundTripIsExact) {

@@ -22,7 +22,8 @@ void OnEveryTarget(const auto& check) {
 }
 
 template <class T>
-void ExpectEach(const BasicMatrix<T>& actual, const std::function<double(Index, Index)>& expected, double tolerance = kTolerance<T>) {
+void ExpectEach(const BasicMatrix<T>& actual, const std::function<double(Index, Index)>& expected,
+                double tolerance = kTolerance<T>) {
   Matrix got(actual.rows(), actual.cols());
   Matrix wanted = got;
   for (Index i = 0; i < got.rows(); ++i) {
@@ -51,15 +52,23 @@ TEST(Kernels, ProductsAndDistancesMatchLoopsAtOddSizes) {
       const auto b = RandomMatrix<T>(random, depth, cols);
       BasicMatrix<T> c(rows, cols, 7);
       simd.multiply(a, b, c, Mode::kAssign);
-      ExpectEach(c, [&](Index i, Index j) { return SumOver(depth, [&](Index k) { return a(i, k) * b(k, j); }); });
+      ExpectEach(c, [&](Index i, Index j) {
+        return SumOver(depth, [&](Index k) { return a(i, k) * b(k, j); });
+      });
       BasicMatrix<T> added(depth, cols, 1);
       simd.multiply_transposed(a, c, added, Mode::kAdd);
-      ExpectEach(added, [&](Index i, Index j) { return 1 + SumOver(rows, [&](Index k) { return a(k, i) * c(k, j); }); });
+      ExpectEach(added, [&](Index i, Index j) {
+        return 1 + SumOver(rows, [&](Index k) { return a(k, i) * c(k, j); });
+      });
       BasicMatrix<T> dots(rows, depth);
       simd.dot_rows(c, b, dots);
-      ExpectEach(dots, [&](Index i, Index j) { return SumOver(cols, [&](Index k) { return c(i, k) * b(j, k); }); });
+      ExpectEach(dots, [&](Index i, Index j) {
+        return SumOver(cols, [&](Index k) { return c(i, k) * b(j, k); });
+      });
       simd.distances(a, offsets, b, c);
-      ExpectEach(c, [&](Index i, Index j) { return SumOver(depth, [&](Index k) { return Square(a(i, k) * b(k, j) - offsets(i, k)); }); });
+      ExpectEach(c, [&](Index i, Index j) {
+        return SumOver(depth, [&](Index k) { return Square(a(i, k) * b(k, j) - offsets(i, k)); });
+      });
     }
   });
 }
@@ -73,7 +82,8 @@ TEST(Kernels, NearestMatchesASort) {
     simd.nearest(centers, points, index.data(), &squares(0, 0), &squares(1, 0));
     ExpectEach(squares, [&](Index rank, Index i) {
       Vector all(75);
-      for (Index j = 0; j < 75; ++j) all[j] = SumOver(3, [&](Index k) { return Square(centers(j, k) - points(k, i)); });
+      for (Index j = 0; j < 75; ++j)
+        all[j] = SumOver(3, [&](Index k) { return Square(centers(j, k) - points(k, i)); });
       EXPECT_EQ(index[i], ArgMin(all));
       std::ranges::sort(all);
       return all[rank];
@@ -89,11 +99,15 @@ TEST(Kernels, BasesMatchTheirFormulasAndSlopesMatchDifferences) {
       BasicMatrix<T> values = squares;
       BasicMatrix<T> slopes = squares;
       simd.activate(basis, values, slopes, nullptr);
-      ExpectEach(values, [&](Index i, Index j) { return Phi(basis, std::sqrt(double{squares(i, j)})); });
-      ExpectEach(slopes, [&](Index i, Index j) {
-        double square = squares(i, j);
-        return Difference(square, [&] { return Phi(basis, std::sqrt(square)); });
-      }, 1e-5);
+      ExpectEach(values,
+                 [&](Index i, Index j) { return Phi(basis, std::sqrt(double{squares(i, j)})); });
+      ExpectEach(
+          slopes,
+          [&](Index i, Index j) {
+            double square = squares(i, j);
+            return Difference(square, [&] { return Phi(basis, std::sqrt(square)); });
+          },
+          1e-5);
       values = BasicMatrix<T>(5, 32);
       simd.activate(basis, values, slopes, nullptr);
       ExpectEach(values, [&](Index, Index) { return Phi(basis, 0); });
@@ -108,7 +122,8 @@ TEST(Kernels, TheGaussianKeepsItsRelativeAccuracyFarOut) {
     const Matrix squares = RandomMatrix(random, 8, 64, 0, 600);
     Matrix values = squares;
     target.full.activate(Basis::kGaussian, values, {}, nullptr);
-    for (std::size_t i = 0; i < values.flat().size(); ++i) EXPECT_NEAR(values.data()[i] / std::exp(-squares.data()[i] / 2), 1, 1e-13);
+    for (std::size_t i = 0; i < values.flat().size(); ++i)
+      EXPECT_NEAR(values.data()[i] / std::exp(-squares.data()[i] / 2), 1, 1e-13);
   }
 }
 
@@ -120,11 +135,14 @@ TEST(Kernels, NormalizedRowsAndTheirDerivativesMatchLoops) {
     BasicMatrix<T> slopes = squares;
     simd.activate_rows(Basis::kGaussian, true, values, slopes);
     const auto g = [&](Index i, Index j) { return std::exp(-0.5 * squares(i, j)); };
-    ExpectEach(values, [&](Index i, Index j) { return g(i, j) / SumOver(48, [&](Index k) { return g(i, k); }); });
+    ExpectEach(values, [&](Index i, Index j) {
+      return g(i, j) / SumOver(48, [&](Index k) { return g(i, k); });
+    });
     BasicMatrix<T> derivatives = upstream;
     simd.backpropagate(true, values, slopes, derivatives);
     ExpectEach(derivatives, [&](Index i, Index j) {
-      return -0.5 * values(i, j) * (upstream(i, j) - SumOver(48, [&](Index k) { return values(i, k) * upstream(i, k); }));
+      return -0.5 * values(i, j) *
+             (upstream(i, j) - SumOver(48, [&](Index k) { return values(i, k) * upstream(i, k); }));
     });
   });
 }
@@ -137,12 +155,24 @@ TEST(Kernels, AdamMatchesItsFormula) {
     BasicMatrix<T> mean(3, 32, 0.25);
     BasicMatrix<T> square(3, 32, 0.5);
     BasicMatrix<T> values = before;
-    simd.adam({.rate = 0.125, .mean_decay = 0.75, .square_decay = 0.875, .shrink = 0.5, .lasso = 0.0625, .ridge = 0.25, .cut = 0.125}, gradient, gains, mean, square, values);
-    ExpectEach(values, [&](Index i, Index j) {
-      const double g = gradient(i, j) + 0.25 * before(i, j) + std::copysign(0.0625, before(i, j));
-      const double moved = 0.5 * before(i, j) - 0.125 * gains(i, j) * (0.75 * 0.25 + 0.25 * g) / std::sqrt(0.875 * 0.5 + 0.125 * g * g);
-      return std::abs(moved) < 0.125 ? 0 : moved;
-    }, 1e-6);
+    simd.adam({.rate = 0.125,
+               .mean_decay = 0.75,
+               .square_decay = 0.875,
+               .shrink = 0.5,
+               .lasso = 0.0625,
+               .ridge = 0.25,
+               .cut = 0.125},
+              gradient, gains, mean, square, values);
+    ExpectEach(
+        values,
+        [&](Index i, Index j) {
+          const double g =
+              gradient(i, j) + 0.25 * before(i, j) + std::copysign(0.0625, before(i, j));
+          const double moved = 0.5 * before(i, j) - 0.125 * gains(i, j) * (0.75 * 0.25 + 0.25 * g) /
+                                                        std::sqrt(0.875 * 0.5 + 0.125 * g * g);
+          return std::abs(moved) < 0.125 ? 0 : moved;
+        },
+        1e-6);
   });
 }
 

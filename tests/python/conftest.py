@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+
 from support import ROOT
 
 
@@ -26,7 +27,9 @@ def command(tmp_path, monkeypatch):
     def run(words, status=0, program=(ROOT / "build/develop/rbfnet",), **options):
         words = words.split() if isinstance(words, str) else words
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        done = subprocess.run([*program, *words], text=True, timeout=120, check=False, **streams | options)
+        done = subprocess.run(
+            [*program, *words], text=True, timeout=120, check=False, **streams | options
+        )
         assert done.returncode == status, done.stderr
         return done
 

@@ -34,3 +34,18 @@ def rebuilt(model, X):
     h = gaussians(X, model.centers_, model.widths_, model.normalize_)
     sloped = np.einsum("ij,jok,ik->io", h, model.slopes_, X)
     return model.intercept_ + X @ model.linear_.T + h @ model.weights_ + sloped
+
+
+class cantilever:
+    """A warm beam: modulus, thickness, length, load, temperature, and an irrelevant roughness."""
+
+    @staticmethod
+    def deflection(X):
+        stiffness = X[:, 0] * (1 - 4e-4 * (X[:, 4] - 293)) * 0.05 * X[:, 1] ** 3
+        return 4000 * X[:, 3] * X[:, 2] ** 3 / stiffness
+
+    @staticmethod
+    def samples():
+        low, high = np.transpose([(7e10, 21e10), (8e-3, 16e-3), (0.3, 0.6), (50, 500), (250, 600), (1e-7, 1e-5)])
+        X = np.random.RandomState(40).uniform(low, high, (1500, 6))
+        return X[:500], X[500:], high - low

@@ -13,10 +13,10 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
-from support import ROOT, hill, rmse, square
 
 import rbfnet
 from rbfnet import RBFClassifier, RBFFeatures, RBFRegressor
+from support import ROOT, hill, rmse, square
 
 
 @parametrize_with_checks([RBFRegressor(), RBFClassifier(), RBFFeatures()])
@@ -30,15 +30,24 @@ def classic(X, y):
 
 def test_grid_search_of_a_pipeline_in_worker_processes():
     X, y, _ = square(0)
-    search = GridSearchCV(make_pipeline(RBFFeatures(), Ridge(1e-3)), {"rbffeatures__n_units": [2, 30]}, n_jobs=2)
+    search = GridSearchCV(
+        make_pipeline(RBFFeatures(), Ridge(1e-3)), {"rbffeatures__n_units": [2, 30]}, n_jobs=2
+    )
     assert search.fit(X, y).best_params_ == {"rbffeatures__n_units": 30}
 
 
 @pytest.mark.parametrize(
     "convert",
-    [np.asfortranarray, np.ndarray.tolist, np.ma.array, pd.DataFrame, pl.DataFrame,
-     lambda X: np.repeat(X[::-1], 2, axis=1)[::-1, ::2], lambda X: pd.DataFrame(X).astype("Int64"),
-     *(lambda X, t=t: X.astype(t) for t in ("f4", "f2", ">f8", "i2", "u1", "g", object, str))],
+    [
+        np.asfortranarray,
+        np.ndarray.tolist,
+        np.ma.array,
+        pd.DataFrame,
+        pl.DataFrame,
+        lambda X: np.repeat(X[::-1], 2, axis=1)[::-1, ::2],
+        lambda X: pd.DataFrame(X).astype("Int64"),
+        *(lambda X, t=t: X.astype(t) for t in ("f4", "f2", ">f8", "i2", "u1", "g", object, str)),
+    ],
 )
 def test_any_container_gives_the_same_model(convert):
     X = np.random.RandomState(0).randint(100, size=(60, 3)).astype(float)
@@ -50,7 +59,9 @@ def test_masked_cells_are_empty():
     X, y, _ = square(1)
     mask = X > 0.9
     gaps = np.where(mask, np.nan, X)
-    assert_array_equal(classic(np.ma.array(X, mask=mask), y).predict(gaps), classic(gaps, y).predict(gaps))
+    assert_array_equal(
+        classic(np.ma.array(X, mask=mask), y).predict(gaps), classic(gaps, y).predict(gaps)
+    )
 
 
 def test_frames_of_every_type_agree(penguins):
@@ -73,7 +84,9 @@ def test_frames_of_every_type_agree(penguins):
 def test_columns_by_name_identifiers_and_unseen_categories(penguins):
     y = penguins.pop("species")
     with pytest.warns(UserWarning, match="left out column 'ring'"):
-        model = RBFClassifier(centers="kmeans").fit(penguins.assign(ring=[f"R{i}" for i in range(344)]), y)
+        model = RBFClassifier(centers="kmeans").fit(
+            penguins.assign(ring=[f"R{i}" for i in range(344)]), y
+        )
     other = penguins.iloc[:, ::-1].rename(columns=str.upper).assign(extra=1)
     assert_array_equal(model.predict_proba(other), model.predict_proba(penguins))
     with pytest.warns(UserWarning, match="344 of 344 rows.*'Atlantis'"):
@@ -92,17 +105,29 @@ def test_thousands_of_levels_are_capped():
 def test_units_and_offsets_do_not_matter(centers):
     X, y, queries = square(11)
     plain = RBFRegressor(centers=centers).fit(X, y).predict(queries)
-    for scale, offset, unit in [([1e-4, 1e6], 0, 1), (1e-160, 0, 1e160), (1e160, 3e160, 1e-160), (10, [512e3, 674e4], 1)]:
+    for scale, offset, unit in [
+        ([1e-4, 1e6], 0, 1),
+        (1e-160, 0, 1e160),
+        (1e160, 3e160, 1e-160),
+        (10, [512e3, 674e4], 1),
+    ]:
         model = RBFRegressor(centers=centers).fit(X * scale + offset, (y + 100) * unit)
         predicted = model.predict(queries * scale + offset) / unit - 100
-        assert_allclose(predicted, hill(queries) if centers == "grow" else plain, atol=0.01 if centers == "grow" else 1e-5)
+        assert_allclose(
+            predicted,
+            hill(queries) if centers == "grow" else plain,
+            atol=0.01 if centers == "grow" else 1e-5,
+        )
         assert 0 < model.validation_error_ / unit < 0.1
 
 
 def test_map_coordinates_cost_no_accuracy_unscaled():
     X, y, queries = square(8, rows=400)
     model = RBFRegressor(centers="all", widths=5**0.5, scale=False, alpha=1e-6)
-    near, far = (model.fit(10 * X + origin, y).predict(10 * queries + origin) for origin in (0, np.array([512e3, 674e4])))
+    near, far = (
+        model.fit(10 * X + origin, y).predict(10 * queries + origin)
+        for origin in (0, np.array([512e3, 674e4]))
+    )
     assert_allclose(far, near, atol=1e-7, rtol=0)
 
 
@@ -126,7 +151,9 @@ def test_a_batch_equals_its_rows():
     X, y, queries = square(5)
     model = RBFRegressor(6).fit(X, np.c_[y, X[:, 0], y**2])
     for method in (model.predict, model.activations):
-        assert_array_equal(np.concatenate([method(row[None]) for row in queries[:40]]), method(queries[:40]))
+        assert_array_equal(
+            np.concatenate([method(row[None]) for row in queries[:40]]), method(queries[:40])
+        )
 
 
 def test_a_model_owns_its_memory():
@@ -139,18 +166,24 @@ def test_a_model_owns_its_memory():
     assert_array_equal(model.predict(queries), before)
 
 
-@pytest.mark.parametrize("labels", [["None", "NA"], [-1, 7], [True, False], [0.5, 2.0], ["a", "A"], [2**62, 2**62 + 1]])
+@pytest.mark.parametrize(
+    "labels", [["None", "NA"], [-1, 7], [True, False], [0.5, 2.0], ["a", "A"], [2**62, 2**62 + 1]]
+)
 def test_labels_survive_saving(labels, tmp_path):
     X = square(7)[0]
     model = RBFClassifier(9, centers="lbg").fit(X, np.where(X[:, 0] > 0.5, *labels))
     model.save(tmp_path / "m.rbf")
     for again in (rbfnet.load(tmp_path / "m.rbf"), pickle.loads(pickle.dumps(model))):
-        assert [repr(label) for label in again.predict([[0.9, 0.5], [0.1, 0.5]]).tolist()] == [repr(label) for label in labels]
+        assert [repr(label) for label in again.predict([[0.9, 0.5], [0.1, 0.5]]).tolist()] == [
+            repr(label) for label in labels
+        ]
         assert_array_equal(again.predict_proba(X), model.predict_proba(X))
         assert again.get_params() == model.get_params()
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "tests/fixtures").glob("*.rbf")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/fixtures").glob("*.rbf")), ids=lambda path: path.stem
+)
 @pytest.mark.filterwarnings("error")
 def test_every_released_format_still_opens(path, penguins):
     model = rbfnet.load(path)
@@ -163,7 +196,9 @@ def test_threads_and_forks_agree():
     model = RBFRegressor(200, centers="sample", widths=0.5).fit(X, y)
     expected = model.predict(X)
     with ThreadPoolExecutor(4) as pool:
-        refits = pool.map(lambda jobs: RBFRegressor(**model.get_params() | {"n_jobs": jobs}).fit(X, y), [1, 2, 3])
+        refits = pool.map(
+            lambda jobs: RBFRegressor(**model.get_params() | {"n_jobs": jobs}).fit(X, y), [1, 2, 3]
+        )
         results = list(pool.map(lambda fitted: fitted.predict(X), [*refits, model, model]))
     with multiprocessing.get_context("fork").Pool(1) as pool:
         results.append(pool.apply_async(model.predict, [X]).get(60))

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from problems import busy_corner
 from scipy.interpolate import RBFInterpolator
 from scipy.spatial.distance import cdist
-from support import TEXTBOOK, gaussians, hill, rebuilt, rmse, square
 
+from problems import busy_corner
 from rbfnet import RBFClassifier, RBFRegressor
+from support import TEXTBOOK, gaussians, hill, rebuilt, rmse, square
 
 MOODY_DARKEN = {"widths": "nearest", "normalize": True, **TEXTBOOK}
 
@@ -38,7 +38,9 @@ def test_moody_and_darken(centers):
 def test_a_centre_on_every_row_interpolates(widths):
     X, y, _ = square(1)
     y += 0.1 * np.random.RandomState(1).randn(len(y))
-    assert_allclose(RBFRegressor(centers="all", widths=widths, alpha=0).fit(X, y).predict(X), y, atol=1e-6)
+    assert_allclose(
+        RBFRegressor(centers="all", widths=widths, alpha=0).fit(X, y).predict(X), y, atol=1e-6
+    )
 
 
 def test_a_ridge_equals_the_closed_form():
@@ -53,10 +55,23 @@ def test_a_ridge_equals_the_closed_form():
 def test_more_units_than_rows_gives_the_least_norm():
     X, y, queries = square(3, rows=12)
     model = RBFRegressor(centers=queries[:30], widths=0.2, **TEXTBOOK).fit(X, y)
-    assert_allclose(model.weights_[:, 0], np.linalg.pinv(gaussians(X, queries[:30], 0.2)) @ y, atol=1e-8)
+    assert_allclose(
+        model.weights_[:, 0], np.linalg.pinv(gaussians(X, queries[:30], 0.2)) @ y, atol=1e-8
+    )
 
 
-@pytest.mark.parametrize("basis", ["linear", "cubic", "quintic", "thin_plate_spline", "multiquadric", "inverse_multiquadric", "inverse_quadratic"])
+@pytest.mark.parametrize(
+    "basis",
+    [
+        "linear",
+        "cubic",
+        "quintic",
+        "thin_plate_spline",
+        "multiquadric",
+        "inverse_multiquadric",
+        "inverse_quadratic",
+    ],
+)
 @pytest.mark.filterwarnings("ignore:`degree`")
 def test_bases_are_scipys(basis):
     X, y, queries = square(4, rows=15)
@@ -67,11 +82,17 @@ def test_bases_are_scipys(basis):
 
 def test_gradient_descent_reaches_the_pseudo_inverse():
     X, y, _ = square(5)
-    fits = [RBFRegressor(15, centers="kmeans", solver=s, **MOODY_DARKEN).fit(X, y) for s in ("direct", "gradient")]
+    fits = [
+        RBFRegressor(15, centers="kmeans", solver=s, **MOODY_DARKEN).fit(X, y)
+        for s in ("direct", "gradient")
+    ]
     assert rmse(fits[1].predict(X), y) == pytest.approx(rmse(fits[0].predict(X), y), rel=1e-9)
 
 
-@pytest.mark.parametrize("options", [{"centers": "kmeans", "consequent": "linear"}, {"centers": "gas"}, {}, {"n_units": 5}])
+@pytest.mark.parametrize(
+    "options",
+    [{"centers": "kmeans", "consequent": "linear"}, {"centers": "gas"}, {}, {"n_units": 5}],
+)
 def test_attributes_rebuild_the_model_in_the_users_units(options):
     X, y, queries = square(6)
     X, queries = X * [10, 0.1] + 5, queries * [10, 0.1] + 5

@@ -6,12 +6,12 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from problems import borehole, busy_corner, mackey_glass, two_spirals
 from sklearn.linear_model import RidgeCV
 from sklearn.metrics import log_loss
-from support import hill, rmse, square
 
+from problems import borehole, busy_corner, mackey_glass, two_spirals
 from rbfnet import RBFClassifier, RBFRegressor
+from support import hill, rmse, square
 
 
 def test_mackey_glass():
@@ -21,7 +21,9 @@ def test_mackey_glass():
     assert rmse(model.predict(queries), truth) <= 0.0035 * truth.std()
 
 
-@pytest.mark.parametrize(("problem", "units", "wrong"), [(two_spirals, 72, 3 / 576), (busy_corner, 14, 0.005)])
+@pytest.mark.parametrize(
+    ("problem", "units", "wrong"), [(two_spirals, 72, 3 / 576), (busy_corner, 14, 0.005)]
+)
 def test_hard_boundaries(problem, units, wrong):
     X, y, queries, truth = problem()
     model = RBFClassifier(units).fit(X, y)
@@ -37,7 +39,10 @@ def test_sixteen_moved_units_beat_256_clustered_ones(options):
     assert rmse(moved.predict(queries), truth) < rmse(clustered.predict(queries), truth) / 4
 
 
-@pytest.mark.parametrize("options", [{}, {"widths": 0.25, "scale": False}, {"centers": "ols", "widths": 0.25, "scale": False}])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"widths": 0.25, "scale": False}, {"centers": "ols", "widths": 0.25, "scale": False}],
+)
 def test_units_go_to_a_sparse_region_where_the_target_varies(options):
     rng = np.random.RandomState(19)
     x = np.append(rng.randn(950), rng.uniform(4, 6, 50))
@@ -48,7 +53,19 @@ def test_units_go_to_a_sparse_region_where_the_target_varies(options):
 
 def test_gas_serves_the_busy_corner_better_than_clustering():
     X, y, queries, truth = busy_corner()
-    scores = {c: np.mean([RBFClassifier(20, centers=c, widths="auto" if c == "gas" else "nearest", random_state=s).fit(X, y).score(queries, truth) for s in range(3)]) for c in ("gas", "lbg")}
+    scores = {
+        c: np.mean(
+            [
+                RBFClassifier(
+                    20, centers=c, widths="auto" if c == "gas" else "nearest", random_state=s
+                )
+                .fit(X, y)
+                .score(queries, truth)
+                for s in range(3)
+            ]
+        )
+        for c in ("gas", "lbg")
+    }
     assert scores["gas"] > scores["lbg"]
 
 
@@ -57,7 +74,9 @@ def test_irrelevant_inputs_are_ignored():
     assert rmse(RBFRegressor().fit(X, y).predict(queries), hill(queries)) < 0.005
 
 
-@pytest.mark.parametrize(("rows", "inputs", "signal"), [(20, 3, 1), (150, 8, 1), (150, 8, 0), (60, 100, 0), (3000, 5, 1)])
+@pytest.mark.parametrize(
+    ("rows", "inputs", "signal"), [(20, 3, 1), (150, 8, 1), (150, 8, 0), (60, 100, 0), (3000, 5, 1)]
+)
 def test_no_worse_than_ridge_on_linear_tables_and_noise(rows, inputs, signal):
     ratios = []
     for seed in range(3):
@@ -75,9 +94,21 @@ def test_no_worse_than_ridge_on_linear_tables_and_noise(rows, inputs, signal):
 def test_probabilities_from_a_raw_table_are_calibrated():
     rng = np.random.RandomState(0)
     rows = 4500
-    frame = pd.DataFrame({"age": rng.uniform(18, 80, rows), "spend": rng.lognormal(3, 0.6, rows), "plan": rng.choice(["basic", "pro", "None"], rows)})
+    frame = pd.DataFrame(
+        {
+            "age": rng.uniform(18, 80, rows),
+            "spend": rng.lognormal(3, 0.6, rows),
+            "plan": rng.choice(["basic", "pro", "None"], rows),
+        }
+    )
     gap = rng.rand(rows) < 0.15
-    logit = 3 * np.exp(-(((frame.age - 30) / 9) ** 2)) - np.log(frame.spend) + (frame.plan == "basic") + gap + 1.5
+    logit = (
+        3 * np.exp(-(((frame.age - 30) / 9) ** 2))
+        - np.log(frame.spend)
+        + (frame.plan == "basic")
+        + gap
+        + 1.5
+    )
     chance = 1 / (1 + np.exp(-logit))
     frame.loc[gap, "spend"] = np.nan
     left = rng.rand(rows) < chance
@@ -106,8 +137,17 @@ def test_a_class_of_one_row_and_class_weights():
 
 @pytest.mark.parametrize(
     "options",
-    [{"normalize": True, "consequent": "constant"}, {"normalize": False, "consequent": "linear"}, {"basis": "matern3_2"},
-     {"basis": "thin_plate_spline"}, {"fit_intercept": False}, {"refine": False}, {"alpha": 0.001}, {"scale": False}, {"widths": "shared"}],
+    [
+        {"normalize": True, "consequent": "constant"},
+        {"normalize": False, "consequent": "linear"},
+        {"basis": "matern3_2"},
+        {"basis": "thin_plate_spline"},
+        {"fit_intercept": False},
+        {"refine": False},
+        {"alpha": 0.001},
+        {"scale": False},
+        {"widths": "shared"},
+    ],
 )
 def test_growth_obeys_what_is_fixed(options):
     X, y, queries = square(2)

@@ -29,7 +29,9 @@ def includes():
 def test_includes_point_to_earlier_layers():
     own = [(p, n[1:].removeprefix("rbfnet/").split("/")[0]) for p, n in includes() if n[0] == '"']
     assert len(own) > 100
-    assert [(p, to) for p, to in own if to != p.parent.name and DEPTH[to] >= DEPTH[p.parent.name]] == []
+    assert [
+        (p, to) for p, to in own if to != p.parent.name and DEPTH[to] >= DEPTH[p.parent.name]
+    ] == []
 
 
 def test_highway_and_blas_each_have_one_home():

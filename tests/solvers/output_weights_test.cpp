@@ -5,7 +5,8 @@ namespace rbfnet::testing {
 namespace {
 
 // At the minimum, each feature's weighted correlation with the errors is alpha times its weight.
-void ExpectStationary(const Units& units, const Sample& sample, const SolveResult& solved, bool intercept, double tolerance) {
+void ExpectStationary(const Units& units, const Sample& sample, const SolveResult& solved,
+                      bool intercept, double tolerance) {
   const Matrix h = ReferenceActivations(units, sample.inputs);
   const Matrix y = ReferencePredict(Network(units, solved.weights), sample.inputs);
   Matrix gradient = solved.weights.constants;
@@ -19,10 +20,13 @@ void ExpectStationary(const Units& units, const Sample& sample, const SolveResul
     }
   }
   EXPECT_TRUE(Close(gradient, Matrix(h.cols(), y.cols()), tolerance));
-  EXPECT_TRUE(Close(intercept ? by_intercept.view() : AsRow(solved.weights.intercept), Matrix(1, y.cols()), tolerance));
+  EXPECT_TRUE(Close(intercept ? by_intercept.view() : AsRow(solved.weights.intercept),
+                    Matrix(1, y.cols()), tolerance));
 }
 
-Units NarrowUnits(Random& random, Index count, Index inputs) { return {RandomMatrix(random, count, inputs), Matrix(count, inputs, 0.4)}; }
+Units NarrowUnits(Random& random, Index count, Index inputs) {
+  return {RandomMatrix(random, count, inputs), Matrix(count, inputs, 0.4)};
+}
 
 TEST(OutputWeights, EveryPathFindsTheMinimum) {
   const Context context;
@@ -31,9 +35,13 @@ TEST(OutputWeights, EveryPathFindsTheMinimum) {
     const Sample sample = RandomSample(random, rows, 3, 2);
     const Units units = NarrowUnits(random, 21, 3);
     for (const bool intercept : {false, true}) {
-      for (const std::optional<double> alpha : std::vector<std::optional<double>>{0, 1e-14, 0.3, {}}) {
+      for (const std::optional<double> alpha :
+           std::vector<std::optional<double>>{0, 1e-14, 0.3, {}}) {
         for (const Solver solver : {Solver::kDirect, Solver::kGradient}) {
-          ExpectStationary(units, sample, SolveOutputWeights(context, units, SampleRows(sample), {{intercept}, alpha, solver}), intercept, 1e-6);
+          ExpectStationary(
+              units, sample,
+              SolveOutputWeights(context, units, SampleRows(sample), {{intercept}, alpha, solver}),
+              intercept, 1e-6);
         }
       }
     }
@@ -44,7 +52,8 @@ TEST(OutputWeights, ManyUnitsShareOneMatrixAmongTheThreads) {
   Random random(2);
   const Sample sample = RandomSample(random, 500, 6, 1);
   const Units units = NarrowUnits(random, 2050, 6);
-  ExpectStationary(units, sample, SolveOutputWeights(Context(), units, SampleRows(sample)), true, 1e-8);
+  ExpectStationary(units, sample, SolveOutputWeights(Context(), units, SampleRows(sample)), true,
+                   1e-8);
 }
 
 TEST(OutputWeights, TwinUnitsShareTheirWeightEquallyAtZeroRidge) {
@@ -64,13 +73,17 @@ TEST(OutputWeights, LeaveOneOutEqualsRefits) {
   const Units units = NarrowUnits(random, 4, 2);
   for (const std::optional<double> alpha : std::vector<std::optional<double>>{0, 0.1, {}}) {
     const Terms terms{true, true, true};
-    const SolveResult solved = SolveOutputWeights(context, units, SampleRows(sample), {terms, alpha});
+    const SolveResult solved =
+        SolveOutputWeights(context, units, SampleRows(sample), {terms, alpha});
     for (Index i = 0; i < sample.rows(); ++i) {
       std::vector<Index> others = Iota(sample.rows());
       others.erase(others.begin() + i);
       const Sample rest = sample.Take(others);
-      const Network refit(units, SolveOutputWeights(context, units, SampleRows(rest), {terms, solved.alpha}).weights);
-      EXPECT_TRUE(Close(solved.held_out.Rows(i, 1), refit.Predict(context, sample.inputs.Rows(i, 1)), 1e-7));
+      const Network refit(
+          units,
+          SolveOutputWeights(context, units, SampleRows(rest), {terms, solved.alpha}).weights);
+      EXPECT_TRUE(Close(solved.held_out.Rows(i, 1),
+                        refit.Predict(context, sample.inputs.Rows(i, 1)), 1e-7));
     }
   }
 }
@@ -82,7 +95,8 @@ TEST(OrthogonalSelection, EachStepIsTheBestOfAllRefits) {
   const Units candidates = NarrowUnits(random, 25, 2);
   const auto refit = [&](const std::vector<Index>& chosen) {
     const Units units{TakeRows(candidates.centers, chosen), TakeRows(candidates.widths, chosen)};
-    return Network(units, SolveOutputWeights(context, units, SampleRows(sample), {.alpha = 0}).weights);
+    return Network(units,
+                   SolveOutputWeights(context, units, SampleRows(sample), {.alpha = 0}).weights);
   };
   OrthogonalSelection selection(context, candidates, sample, true, 0);
   for (int step = 0; step < 6; ++step) {
@@ -90,12 +104,14 @@ TEST(OrthogonalSelection, EachStepIsTheBestOfAllRefits) {
     for (Index j = 0; j < candidates.count(); ++j) {
       std::vector<Index> chosen = selection.taken();
       chosen.push_back(j);
-      errors.push_back(ErrorOf(refit(chosen).Predict(context, sample.inputs), sample.targets, sample.weights, false));
+      errors.push_back(ErrorOf(refit(chosen).Predict(context, sample.inputs), sample.targets,
+                               sample.weights, false));
     }
     ASSERT_TRUE(selection.Step());
     EXPECT_EQ(selection.taken().back(), ArgMin(errors));
   }
-  EXPECT_TRUE(Close(selection.Solve().constants, refit(selection.taken()).weights().constants, 1e-9));
+  EXPECT_TRUE(
+      Close(selection.Solve().constants, refit(selection.taken()).weights().constants, 1e-9));
 }
 
 }  // namespace

@@ -16,34 +16,39 @@ std::string Understood(const std::string& text, const CsvOptions& options = {}) 
   for (const Column& column : table.columns) {
     cells += column.name + ":";
     for (Index i = 0; i < table.rows; ++i) {
-      cells += " " + (column.has_levels() && column[i] >= 0 ? column.levels[static_cast<Index>(column[i])] : fmt::format("{}", column[i]));
+      cells += " " + (column.has_levels() && column[i] >= 0
+                          ? column.levels[static_cast<Index>(column[i])]
+                          : fmt::format("{}", column[i]));
     }
     cells += "\n";
   }
   return cells;
 }
 
-std::string Refusal(const std::string& text) { return MessageOf([&] { Understood(text); }); }
+std::string Refusal(const std::string& text) {
+  return MessageOf([&] { Understood(text); });
+}
 
 TEST(Csv, OrdinarySpellingsGiveTheCleanTable) {
-  for (const char* text : {
-           "a,b,c\n1234.5,x,1\n-2,y,\n0.25,x,3\n",
-           "a;b;c\n1234,5;x;1\n-2;y;\n0,25;x;3",
-           "a;b;c\r1.234,5;x;1\r-2;y;NA\r0,25;x;3\r",
-           "a\tb\tc\n1234.5\tx\t1\n-2\ty\t#N/A\n.25\tx\t3\n",
-           "\uFEFFa,b,c\r\n\"1,234.5\",\"x\",1\r\n(2),y,?\r\n25%,x,+3\r\n",
-           "Report, 2026\nBy the lab\n\n a , b , c \n1234.5, x, 1\n\n,,\n-2, y, null\n0.25, x, 3\n\n",
-           "Title,,,,\n,,,,\na,b,c,,\n1234.5,x,1,,\n-2,y,NaN,,\n0.25,x,3,,\n",
-           ",a,b,c\n0,1234.5,x,1\n1,-2,y,\n2,0.25,x,3\n",
-           "sep=;\na;b;c\n1 234,5;x;1\n\u22122;y;\n2,5e-1;x;3\n",
-           "a,b,c\n1234.5,x,1\na,b,c\n-2,y,\n0.25,x,3\n",
-           "# a b c\n 1234.5  x 1\n-2 y nan\n0.25 x 3 \n"}) {
-    EXPECT_EQ(Understood(text, {.expected = {"a"}}), "a: 1234.5 -2 0.25\nb: x y x\nc: 1 nan 3\n") << text;
+  for (const char* text :
+       {"a,b,c\n1234.5,x,1\n-2,y,\n0.25,x,3\n", "a;b;c\n1234,5;x;1\n-2;y;\n0,25;x;3",
+        "a;b;c\r1.234,5;x;1\r-2;y;NA\r0,25;x;3\r",
+        "a\tb\tc\n1234.5\tx\t1\n-2\ty\t#N/A\n.25\tx\t3\n",
+        "\uFEFFa,b,c\r\n\"1,234.5\",\"x\",1\r\n(2),y,?\r\n25%,x,+3\r\n",
+        "Report, 2026\nBy the lab\n\n a , b , c \n1234.5, x, 1\n\n,,\n-2, y, null\n0.25, x, 3\n\n",
+        "Title,,,,\n,,,,\na,b,c,,\n1234.5,x,1,,\n-2,y,NaN,,\n0.25,x,3,,\n",
+        ",a,b,c\n0,1234.5,x,1\n1,-2,y,\n2,0.25,x,3\n",
+        "sep=;\na;b;c\n1 234,5;x;1\n\u22122;y;\n2,5e-1;x;3\n",
+        "a,b,c\n1234.5,x,1\na,b,c\n-2,y,\n0.25,x,3\n",
+        "# a b c\n 1234.5  x 1\n-2 y nan\n0.25 x 3 \n"}) {
+    EXPECT_EQ(Understood(text, {.expected = {"a"}}), "a: 1234.5 -2 0.25\nb: x y x\nc: 1 nan 3\n")
+        << text;
   }
 }
 
 TEST(Csv, QuotesHoldDelimitersAndLineEnds) {
-  EXPECT_EQ(Understood("a,b\n\"x,\"\"y\"\"\nz\",1\n5\" pipe,2\n"), "a: x,\"y\"\nz 5\" pipe\nb: 1 2\n");
+  EXPECT_EQ(Understood("a,b\n\"x,\"\"y\"\"\nz\",1\n5\" pipe,2\n"),
+            "a: x,\"y\"\nz 5\" pipe\nb: 1 2\n");
 }
 
 TEST(Csv, FaultsNameTheirLineAndTheirCure) {
@@ -61,7 +66,8 @@ TEST(Csv, FaultsNameTheirLineAndTheirCure) {
       {"\n\n", "f.csv", "empty"}};
   for (const auto& [text, place, cure] : cases) {
     const std::string message = Refusal(text);
-    EXPECT_TRUE(message.find(place) != std::string::npos && message.find(cure) != std::string::npos) << text << " gave " << message;
+    EXPECT_TRUE(message.find(place) != std::string::npos && message.find(cure) != std::string::npos)
+        << text << " gave " << message;
   }
 }
 
@@ -70,7 +76,8 @@ TEST(Csv, OptionsAndOtherCellsSettleWhatIsAmbiguous) {
   EXPECT_EQ(Understood("a,b\n\"1,234\",1.5\n"), "a: 1234\nb: 1.5\n");
   EXPECT_EQ(Understood("a;b\n1.234;1,5\n"), "a: 1234\nb: 1.5\n");
   EXPECT_EQ(Understood("a,b\n03/01/1970,1\n13/01/1970,2\n"), "a: 2 12\nb: 1 2\n");
-  EXPECT_EQ(Understood("a,b\n01/03/1970,1\n", {.date_order = DateOrder::kMonthFirst}), "a: 2\nb: 1\n");
+  EXPECT_EQ(Understood("a,b\n01/03/1970,1\n", {.date_order = DateOrder::kMonthFirst}),
+            "a: 2\nb: 1\n");
   EXPECT_EQ(Understood("a,b\ncaf\xE9,1\n", {.encoding = "windows-1252"}), "a: café\nb: 1\n");
 }
 
@@ -78,7 +85,8 @@ TEST(Csv, ALargeFileKeepsItsValuesAndLinesAcrossChunks) {
   Random random(1);
   const Matrix values = RandomMatrix(random, 120'000, 1);
   std::string text = "a,b,c\n";
-  for (Index i = 0; i < values.rows(); ++i) text += fmt::format("{},\"line\n{}\",{}\n", values(i, 0), i % 7, i == 100'000 ? "word" : "1");
+  for (Index i = 0; i < values.rows(); ++i)
+    text += fmt::format("{},\"line\n{}\",{}\n", values(i, 0), i % 7, i == 100'000 ? "word" : "1");
   const Table table = ParseCsv(Context({.threads = 3}), text, "f.csv");
   EXPECT_EQ(GatherRows(table.Select(std::vector<std::string>{"a"})), values);
   EXPECT_EQ(table.columns[1].levels[static_cast<Index>(table.columns[1][119'999])], "line\n5");
@@ -86,16 +94,20 @@ TEST(Csv, ALargeFileKeepsItsValuesAndLinesAcrossChunks) {
 }
 
 TEST(Times, SpellingsOfOneMomentAgree) {
-  for (const char* text : {"2026-03-04 18:00", "2026-03-04T18:00:00Z", "2026-03-04T20:00:00.000+02:00", "2026/3/4 6:00 PM",
-                           "4.3.2026 18:00:00", "04/03/26 18:00", "4 March 2026 18:00", "04-Mar-2026 18:00", "Mar 4, 2026, 6:00:00 pm"}) {
+  for (const char* text :
+       {"2026-03-04 18:00", "2026-03-04T18:00:00Z", "2026-03-04T20:00:00.000+02:00",
+        "2026/3/4 6:00 PM", "4.3.2026 18:00:00", "04/03/26 18:00", "4 March 2026 18:00",
+        "04-Mar-2026 18:00", "Mar 4, 2026, 6:00:00 pm"}) {
     EXPECT_EQ(ParseTime(text, DateOrder::kDayFirst), 20516.75) << text;
   }
   EXPECT_EQ(TimeText(20516.75), "2026-03-04 18:00:00");
-  for (const char* text : {"2026-02-30", "10-20", "1.2.3", "May"}) EXPECT_FALSE(ParseTime(text, DateOrder::kDayFirst)) << text;
+  for (const char* text : {"2026-02-30", "10-20", "1.2.3", "May"})
+    EXPECT_FALSE(ParseTime(text, DateOrder::kDayFirst)) << text;
 }
 
 TEST(Numbers, WhatIsNotANumberIsRefused) {
-  for (const char* text : {"", "-", "1,23", "1,2345", "12 kg", "1.2.3", "--1", "0x10", "1-2", "$"}) EXPECT_FALSE(ParseNumber(text)) << text;
+  for (const char* text : {"", "-", "1,23", "1,2345", "12 kg", "1.2.3", "--1", "0x10", "1-2", "$"})
+    EXPECT_FALSE(ParseNumber(text)) << text;
 }
 
 }  // namespace

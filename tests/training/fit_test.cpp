@@ -5,8 +5,9 @@
 namespace rbfnet::testing {
 namespace {
 
-const std::vector<Placement> kPlacements = {Placement::kSample, Placement::kKMeans, Placement::kLbg, Placement::kLbgU,
-                                            Placement::kOls, Placement::kGas, Placement::kGrow};
+const std::vector<Placement> kPlacements = {Placement::kSample, Placement::kKMeans, Placement::kLbg,
+                                            Placement::kLbgU,   Placement::kOls,    Placement::kGas,
+                                            Placement::kGrow};
 
 TEST(Fit, EveryPlacementLearnsAndIgnoresThreadsAndRowOrder) {
   Random random(1);
@@ -17,9 +18,13 @@ TEST(Fit, EveryPlacementLearnsAndIgnoresThreadsAndRowOrder) {
   const Sample shuffled = sample.Take(order);
   for (const Placement placement : kPlacements) {
     SCOPED_TRACE(static_cast<int>(placement));
-    const FitOptions options{.unit_count = placement == Placement::kGrow ? 8 : 40, .centers = placement};
-    const Model one = Fit(sample.inputs, sample.targets, options, sample.weights, Context({.threads = 1})).model;
-    const Model three = Fit(shuffled.inputs, shuffled.targets, options, shuffled.weights, Context({.threads = 3})).model;
+    const FitOptions options{.unit_count = placement == Placement::kGrow ? 8 : 40,
+                             .centers = placement};
+    const Model one =
+        Fit(sample.inputs, sample.targets, options, sample.weights, Context({.threads = 1})).model;
+    const Model three =
+        Fit(shuffled.inputs, shuffled.targets, options, shuffled.weights, Context({.threads = 3}))
+            .model;
     EXPECT_EQ(Serialize(one), Serialize(three));
     EXPECT_LT(ErrorOf(one.Predict(fresh.inputs), fresh.targets, fresh.weights, false), 0.12);
   }
@@ -28,12 +33,14 @@ TEST(Fit, EveryPlacementLearnsAndIgnoresThreadsAndRowOrder) {
 TEST(Fit, ManyThreadsMayShareAModel) {
   Random random(2);
   const Sample sample = RandomSample(random, 3000, 4, 1);
-  const Model model = Fit(sample.inputs, sample.targets, {.centers = Placement::kSample, .widths = 1.0}).model;
+  const Model model =
+      Fit(sample.inputs, sample.targets, {.centers = Placement::kSample, .widths = 1.0}).model;
   std::vector<Matrix> results(4);
   {
     std::vector<std::jthread> threads;
     threads.reserve(results.size());
-    for (Matrix& result : results) threads.emplace_back([&] { result = model.Predict(sample.inputs); });
+    for (Matrix& result : results)
+      threads.emplace_back([&] { result = model.Predict(sample.inputs); });
   }
   for (const Matrix& result : results) EXPECT_EQ(result, model.Predict(sample.inputs));
 }
@@ -41,7 +48,9 @@ TEST(Fit, ManyThreadsMayShareAModel) {
 TEST(Fit, RefusesBeforeItAllocatesTooMuch) {
   Random random(3);
   const Sample sample = RandomSample(random, 5000, 2, 1);
-  EXPECT_THROW((void)Fit(sample.inputs, sample.targets, {.centers = Placement::kAll}, {}, Context({.memory = 1e8})), TooLarge);
+  EXPECT_THROW((void)Fit(sample.inputs, sample.targets, {.centers = Placement::kAll}, {},
+                         Context({.memory = 1e8})),
+               TooLarge);
 }
 
 }  // namespace

@@ -7,13 +7,20 @@ namespace {
 
 void ExpectBatchGradient(const Network& start, Sample sample, bool classes) {
   const Context context;
-  for (Index i = 0; classes && i < sample.rows(); ++i) std::ranges::copy(Vector{1.0 * (i % 2), 1.0 - i % 2}, sample.targets.Row(i).begin());
+  for (Index i = 0; classes && i < sample.rows(); ++i)
+    std::ranges::copy(Vector{1.0 * (i % 2), 1.0 - i % 2}, sample.targets.Row(i).begin());
   TrainableNetwork<double> network(start);
   BatchGradient<double> gradient(network);
-  gradient.Compute(network, {Powers<double>(sample.inputs), sample.targets, Transposed(AsRow(sample.weights))}, Iota(sample.rows()), classes);
+  gradient.Compute(
+      network, {Powers<double>(sample.inputs), sample.targets, Transposed(AsRow(sample.weights))},
+      Iota(sample.rows()), classes);
   network.layer.Finish(gradient.moments);
 
-  const auto loss = [&] { return Sum(RowLosses({context, classes}, ReferencePredict(network.ToNetwork(), sample.inputs), sample)) / (classes ? 1 : 2); };
+  const auto loss = [&] {
+    return Sum(RowLosses({context, classes}, ReferencePredict(network.ToNetwork(), sample.inputs),
+                         sample)) /
+           (classes ? 1 : 2);
+  };
   const auto expect = [&](MatrixView analytic, Matrix& values, Index cols) {
     Matrix numeric(values.rows(), cols);
     for (Index i = 0; i < values.rows(); ++i) {
@@ -33,8 +40,11 @@ TEST(Gradients, OfABatchMatchDifferences) {
   for (const Basis basis : kBases) {
     for (int variant = 0; variant < 4; ++variant) {
       SCOPED_TRACE(10 * static_cast<int>(basis) + variant);
-      const Network network = RandomNetwork(random, 5, 3, 2, basis, CanNormalize(basis) && variant % 2 == 0, {true, variant >= 2, variant == 1});
-      ExpectBatchGradient(network, RandomSample(random, 41, 3, 2), CanNormalize(basis) && variant % 3 == 0);
+      const Network network =
+          RandomNetwork(random, 5, 3, 2, basis, CanNormalize(basis) && variant % 2 == 0,
+                        {true, variant >= 2, variant == 1});
+      ExpectBatchGradient(network, RandomSample(random, 41, 3, 2),
+                          CanNormalize(basis) && variant % 3 == 0);
     }
   }
 }
@@ -53,7 +63,8 @@ TEST(Gradients, OfTheEvidenceMatchDifferences) {
       Vector point = evidence.Start({});
       Vector analytic(point.size());
       Vector numeric(point.size());
-      for (std::size_t n = 0; n < point.size(); ++n) numeric[n] = Difference(point[n], [&] { return evidence(point, analytic); }, 1e-4);
+      for (std::size_t n = 0; n < point.size(); ++n)
+        numeric[n] = Difference(point[n], [&] { return evidence(point, analytic); }, 1e-4);
       evidence(point, analytic);
       EXPECT_TRUE(Close(AsRow(analytic), AsRow(numeric), 1e-4));
     }

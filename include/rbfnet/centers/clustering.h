@@ -32,13 +32,17 @@ struct Clusters {
 // inputs) time a pass. The result depends on the seed but not on the threads.
 
 /// Lloyd passes from a k-means++ start.
-[[nodiscard]] Clusters FitKMeans(const Context& context, MatrixView points, std::span<const double> weights, const ClusterOptions& options = {});
+[[nodiscard]] Clusters FitKMeans(const Context& context, MatrixView points,
+                                 std::span<const double> weights,
+                                 const ClusterOptions& options = {});
 
 /// Lloyd passes from random points (Linde, Buzo and Gray 1980).
-[[nodiscard]] Clusters FitLbg(const Context& context, MatrixView points, std::span<const double> weights, const ClusterOptions& options = {});
+[[nodiscard]] Clusters FitLbg(const Context& context, MatrixView points,
+                              std::span<const double> weights, const ClusterOptions& options = {});
 
 /// LBG, then the least useful centre jumps to the one with most error, for as
 /// long as that lowers the distortion (Fritzke 1997).
-[[nodiscard]] Clusters FitLbgU(const Context& context, MatrixView points, std::span<const double> weights, const ClusterOptions& options = {});
+[[nodiscard]] Clusters FitLbgU(const Context& context, MatrixView points,
+                               std::span<const double> weights, const ClusterOptions& options = {});
 
 }  // namespace rbfnet

@@ -9,4 +9,7 @@ namespace rbfnet {
 [[nodiscard]] std::string ToJson(const Model& model);
 [[nodiscard]] std::string ToJson(const Score& score);
 
+/// The rules at full precision, so that evaluating them gives the model's outputs.
+[[nodiscard]] std::string RulesJson(const Model& model);
+
 }  // namespace rbfnet

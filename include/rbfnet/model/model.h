@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "rbfnet/model/trust.h"
 #include "rbfnet/network/network.h"
 #include "rbfnet/table/encoder.h"
 
@@ -55,12 +56,14 @@ struct Summary {
 class Model {
  public:
   /// @throws InvalidData if the parts do not fit together.
-  Model(Encoder encoder, Network network, Outputs outputs, Summary summary = {});
+  Model(Encoder encoder, Network network, Outputs outputs, Summary summary, Profile profile);
 
   const Encoder& encoder() const { return encoder_; }
   const Network& network() const { return network_; }
   const Outputs& outputs() const { return outputs_; }
   const Summary& summary() const { return summary_; }
+
+  const Profile& profile() const { return profile_; }
 
   /// The network on unscaled inputs, with outputs in the target's units.
   [[nodiscard]] Network InUserUnits() const;
@@ -78,6 +81,18 @@ class Model {
   /// h: a column for each unit.
   [[nodiscard]] Matrix Activations(const Table& table, const Context& context = Context()) const;
 
+  /// For each output, its derivative by each encoded input, in the user's units.
+  /// A classifier's outputs are those of Decide.
+  [[nodiscard]] Matrix Gradient(const Table& table, const Context& context = Context()) const;
+
+  /// One column: 1 for a row near the training data, and 0 where the model extrapolates.
+  [[nodiscard]] Matrix Covered(const Table& table, const Context& context = Context()) const;
+
+  /// For each target, a lower and an upper bound that hold it with probability `level`.
+  /// @throws InvalidOption for a classifier.
+  [[nodiscard]] Matrix PredictInterval(const Table& table, double level = 0.9,
+                                       const Context& context = Context()) const;
+
   /// Calls work(inputs, result) in parallel on blocks of encoded rows, to fill `width` columns.
   [[nodiscard]] Matrix MapRows(const Context& context, const Table& table, Index width,
                                const std::function<void(MatrixView, MutableView)>& work) const;
@@ -87,6 +102,7 @@ class Model {
   Network network_;
   Outputs outputs_;
   Summary summary_;
+  Profile profile_;
 };
 
 }  // namespace rbfnet

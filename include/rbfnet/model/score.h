@@ -33,13 +33,19 @@ struct Score {
 /// label that the model does not know is noted, and gives a row of zeros.
 [[nodiscard]] Matrix TargetsOf(const Context& context, const Outputs& outputs, const Table& table);
 
+/// The same from a table of just those columns, in order, whatever their names.
+[[nodiscard]] Matrix TargetsByPosition(const Context& context, const Outputs& outputs, Table targets);
+
 /// `table` holds the inputs and the targets.
-[[nodiscard]] Score Evaluate(const Model& model, const Table& table, const Context& context = Context());
+[[nodiscard]] Score Evaluate(const Model& model, const Table& table,
+                             const Context& context = Context());
 
 /// The weighted RMSE over all outputs, or the weighted share of rows in the wrong class.
-[[nodiscard]] double ErrorOf(MatrixView answers, MatrixView targets, std::span<const double> weights, bool classes);
+[[nodiscard]] double ErrorOf(MatrixView answers, MatrixView targets,
+                             std::span<const double> weights, bool classes);
 
 /// The same from a network's outputs and encoded rows.
-[[nodiscard]] double ErrorInUserUnits(const Outputs& outputs, MatrixView values, const Sample& rows);
+[[nodiscard]] double ErrorInUserUnits(const Outputs& outputs, MatrixView values,
+                                      const Sample& rows);
 
 }  // namespace rbfnet

@@ -55,7 +55,8 @@ class Network {
   /// The same function of shift + scale * x, with each output y as
   /// output_shift + output_scale * y.
   [[nodiscard]] Network Rescaled(std::span<const double> shift, std::span<const double> scale,
-                                 std::span<const double> output_shift, std::span<const double> output_scale) const;
+                                 std::span<const double> output_shift,
+                                 std::span<const double> output_scale) const;
 
  private:
   struct Packed;

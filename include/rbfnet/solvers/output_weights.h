@@ -19,6 +19,10 @@ struct Terms {
   bool intercept = true;
   bool slopes = false;
   bool linear = false;
+
+  static Terms Of(const Weights& weights, bool intercept) {
+    return {intercept, !weights.slopes.empty(), !weights.linear.empty()};
+  }
 };
 
 struct SolveOptions {
@@ -41,7 +45,8 @@ void RequireRoomToSolve(const Context& context, Index features);
 
 /// Takes O(rows features^2) time and O(features^2) memory, a block of rows at a time.
 /// @throws TooLarge before it allocates more than the context allows.
-[[nodiscard]] SolveResult SolveOutputWeights(const Context& context, const Units& units, const RowSource& rows,
+[[nodiscard]] SolveResult SolveOutputWeights(const Context& context, const Units& units,
+                                             const RowSource& rows,
                                              const SolveOptions& options = {});
 
 }  // namespace rbfnet

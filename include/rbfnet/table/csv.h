@@ -30,10 +30,12 @@ struct CsvOptions {
 /// Reads a file, gzip or not; "-" is standard input. Columns of plain numbers
 /// are parsed; the rest are text, for the encoder to interpret.
 /// @throws InvalidData with the line of a fault, FileError, TooLarge.
-[[nodiscard]] Table ReadCsv(const Context& context, const std::filesystem::path& path, const CsvOptions& options = {});
+[[nodiscard]] Table ReadCsv(const Context& context, const std::filesystem::path& path,
+                            const CsvOptions& options = {});
 
 /// The same for bytes in memory; `source` names them in messages.
-[[nodiscard]] Table ParseCsv(const Context& context, std::string bytes, const std::string& source, const CsvOptions& options = {});
+[[nodiscard]] Table ParseCsv(const Context& context, std::string bytes, const std::string& source,
+                             const CsvOptions& options = {});
 
 /// Writes a header and the rows, with numbers in digits that read back exactly;
 /// "-" is standard output. Text that a spreadsheet would run as a formula gains

@@ -51,6 +51,11 @@ class Encoder {
   bool named() const { return named_; }
   Index width() const { return std::ssize(inputs_); }
 
+  /// The position of a column's first input. The rest follow it.
+  Index FirstInput(Index column) const {
+    return std::ranges::lower_bound(inputs_, column, {}, &Input::column) - inputs_.begin();
+  }
+
   /// For each input: user's units = shift + scale * input.
   const Vector& shifts() const { return shifts_; }
   const Vector& scales() const { return scales_; }
@@ -61,7 +66,6 @@ class Encoder {
   /// @throws InvalidData for a missing column or a bad cell.
   [[nodiscard]] Table Align(const Context& context, const Table& table) const;
 
-  
   void Encode(MatrixView raw, MutableView inputs) const;
   [[nodiscard]] Matrix Encode(MatrixView raw) const;
 

@@ -53,13 +53,14 @@ struct Spelling {
 
   bool saw_decimal_point = false;  ///< Anywhere in the file.
   bool saw_decimal_comma = false;
-  bool doubt_points = false;       ///< Whether 1.234 may mean 1234, as in a file with semicolons.
+  bool doubt_points = false;  ///< Whether 1.234 may mean 1234, as in a file with semicolons.
 };
 
 struct Table {
   Index rows = 0;
   std::vector<Column> columns = {};
   bool named = true;  ///< If not, columns are matched by position.
+  bool raw = false;   ///< Whether the cells are those of raw rows already; see encoder.h.
   Spelling spelling = {};
   std::string source = {};                               ///< A file's name, for messages.
   std::shared_ptr<const std::vector<Index>> lines = {};  ///< The line of each row in that file.

@@ -16,11 +16,13 @@ struct FitResult {
 ///
 /// The model depends on the seed, but not on the threads or the order of the rows.
 /// @throws InvalidData, InvalidOption, TooLarge.
-[[nodiscard]] FitResult Fit(const Table& inputs, const Table& targets, const FitOptions& options = {},
-                            std::span<const double> weights = {}, const Context& context = Context());
+[[nodiscard]] FitResult Fit(const Table& inputs, const Table& targets,
+                            const FitOptions& options = {}, std::span<const double> weights = {},
+                            const Context& context = Context());
 
 /// The same for numbers. It is a regression unless the options say otherwise.
 [[nodiscard]] FitResult Fit(MatrixView inputs, MatrixView targets, FitOptions options = {},
-                            std::span<const double> weights = {}, const Context& context = Context());
+                            std::span<const double> weights = {},
+                            const Context& context = Context());
 
 }  // namespace rbfnet

@@ -56,7 +56,9 @@ struct FitOptions {
   bool Places(Placement placement) const {
     return std::holds_alternative<Placement>(centers) && std::get<Placement>(centers) == placement;
   }
-  bool Sizes(WidthRule rule) const { return std::holds_alternative<WidthRule>(widths) && std::get<WidthRule>(widths) == rule; }
+  bool Sizes(WidthRule rule) const {
+    return std::holds_alternative<WidthRule>(widths) && std::get<WidthRule>(widths) == rule;
+  }
 };
 
 struct OptionInfo {

@@ -18,16 +18,20 @@ struct SupervisedOptions {
   bool intercept = true;
   std::uint64_t seed = 0;
 
-  /// Sees the unit count and each output's training RMSE as units are added, and returns true to stop.
+  /// Sees the unit count and each output's training RMSE as units are added, and returns true to
+  /// stop.
   std::function<bool(Index units, std::span<const double> errors)> done = {};
 };
 
 /// Orthogonal least squares, as in MATLAB's newrb: the positions of the
 /// `candidates` that explain most of the targets, best first. It takes
 /// O(rows candidates^2) time.
-[[nodiscard]] std::vector<Index> SelectByOls(const Context& context, const Units& candidates, const Sample& sample, const SupervisedOptions& options);
+[[nodiscard]] std::vector<Index> SelectByOls(const Context& context, const Units& candidates,
+                                             const Sample& sample,
+                                             const SupervisedOptions& options);
 
 /// Fritzke's supervised growing neural gas. Each width is the mean length of the unit's edges.
-[[nodiscard]] Units GrowGas(const Context& context, const Sample& sample, const SupervisedOptions& options);
+[[nodiscard]] Units GrowGas(const Context& context, const Sample& sample,
+                            const SupervisedOptions& options);
 
 }  // namespace rbfnet

@@ -8,7 +8,8 @@ namespace rbfnet {
 /// For each centre, the mean distance to the `neighbors` nearest others
 /// (Moody and Darken 1989). Copies of a centre are not its neighbours, so no
 /// distance is zero; a centre that has none gets `lone`.
-[[nodiscard]] Vector NearestDistances(const Context& context, MatrixView centers, Index neighbors, double lone = 1);
+[[nodiscard]] Vector NearestDistances(const Context& context, MatrixView centers, Index neighbors,
+                                      double lone = 1);
 
 /// Widths that are the same for every input of a unit.
 [[nodiscard]] Matrix RoundWidths(std::span<const double> widths, Index inputs);

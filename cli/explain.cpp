@@ -1,0 +1,51 @@
+#include "cli/tables.h"
+#include "core/names.h"
+#include "rbfnet/rbfnet.h"
+
+namespace rbfnet::cli {
+namespace {
+
+enum class By { kRule, kInput };
+
+std::vector<std::string> ShareNames(const Model& model, By by, Index shares) {
+  const Outputs& outputs = model.outputs();
+  const std::vector<ColumnEncoding>& columns = model.encoder().columns();
+  std::vector<std::string> names;
+  for (Index n = 0; n < shares; ++n) {
+    const std::string name = by == By::kRule           ? fmt::format("rule_{}", n + 1)
+                             : n < std::ssize(columns) ? columns[n].name
+                                                       : "baseline";
+    for (const std::string& output : outputs.classifies() ? outputs.labels : outputs.names) {
+      names.push_back(outputs.scale.size() == 1 ? name : fmt::format("{}:{}", name, output));
+    }
+  }
+  return names;
+}
+
+void Explain(const Arguments& arguments, const Context& context) {
+  const std::string output = arguments.Output();
+  const By by = Names<By, 2>{{"rule", "input"}}.Parse("--by", arguments.TextOr("--by", "rule"));
+  const Model model = LoadPredictor(arguments);
+  const Table table = ReadTableFor(model, arguments, context);
+  const Matrix shares = (by == By::kRule ? ExplainByRule : ExplainByInput)(model, table, context);
+  Table result{.rows = table.rows};
+  AddColumns(result, shares, ShareNames(model, by, shares.cols() / model.network().outputs()));
+  KeepColumns(result, table, arguments);
+  WriteCsv(context, result, output);
+}
+
+}  // namespace
+
+Command ExplainCommand() {
+  using enum Option::Use;
+  return {"explain", "Split each prediction into shares that add up to it",
+          "rbfnet explain concrete.rbf new.csv --by input",
+          WithReadingOptions({{"model", "A model file", kRequired},
+                              {"table", "The rows to explain", kRequired},
+                              {"--by", "rule (the default), or input"},
+                              {"-o,--output", "The CSV file to write (default: standard output)"},
+                              {"--keep", "Copy these columns to the output", kRepeated}}),
+          Explain};
+}
+
+}  // namespace rbfnet::cli

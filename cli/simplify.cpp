@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include "cli/report.h"
+#include "cli/tables.h"
+#include "cli/terminal.h"
+#include "core/file.h"
+#include "rbfnet/rbfnet.h"
+
+namespace rbfnet::cli {
+namespace {
+
+void SimplifyModel(const Arguments& arguments, const Context& context) {
+  const std::string output = arguments.Output();
+  const double tolerance = arguments.Number("--tolerance", 0, 1).value_or(0.01);
+  const Model model = LoadPredictor(arguments);
+  const Table table = ReadTableFor(model, arguments, context);
+  const std::vector<std::string>& targets = model.outputs().names;
+  const SimplifyResult result =
+      Simplify(model, table.Without(targets), table.Select(targets), tolerance, context);
+  Save(result.model, output);
+  ClearProgress();
+  if (output == "-") return;
+  WriteFile("-", fmt::format(
+                     "Units: {} to {}\nError on these rows: {} to {}\n",
+                     model.network().units().count(), result.model.network().units().count(),
+                     ErrorText(model, result.error_before), ErrorText(model, result.error_after)));
+}
+
+}  // namespace
+
+Command SimplifyCommand() {
+  using enum Option::Use;
+  return {"simplify", "Merge and drop rules while the error barely rises",
+          "rbfnet simplify concrete.rbf concrete.csv -o small.rbf",
+          WithReadingOptions({{"model", "A model file", kRequired},
+                              {"table", "Rows with inputs and targets, to refit on", kRequired},
+                              {"-o,--output", "The model file to write", kRequired},
+                              {"--tolerance",
+                               "The most that the RMSE over the target's standard deviation, or "
+                               "the share of wrong classes, may rise (default: 0.01)"}}),
+          SimplifyModel};
+}
+
+}  // namespace rbfnet::cli

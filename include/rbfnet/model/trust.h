@@ -1,0 +1,58 @@
+// When to believe a prediction: whether its row is near the training data, and
+// how far off it may be. Both work on encoded inputs and scaled outputs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "rbfnet/core/rows.h"
+#include "rbfnet/network/network.h"
+
+namespace rbfnet {
+
+/// The training inputs, as a few cluster centres and how far from them rows fall.
+struct Coverage {
+  /// Their widths are the inputs' spreads, and the same for all.
+  Units landmarks;
+
+  /// Rows that took no part in the clustering fall well within this of a landmark.
+  double radius = 1;
+
+  /// `rows` are in random order. `spreads` has the unit of distance for each input.
+  static Coverage Fit(const Context& context, const Sample& rows, std::span<const double> spreads,
+                      std::uint64_t seed);
+
+  /// Each row's distance to the nearest landmark, in radii.
+  [[nodiscard]] Vector Remoteness(MatrixView inputs) const;
+};
+
+/// Normalized split conformal prediction (Papadopoulos and others 2002). A small
+/// network predicts the size of the error; the held-out errors, over what it
+/// predicts for them, give the factor that covers a chosen share of rows.
+struct Intervals {
+  Network size;  ///< Of the inputs, then the outputs. It gives a multiple of the mean error.
+  Matrix
+      scores;  ///< A column for each output: quantiles at even steps, the last being the largest.
+  Index rows = 0;  ///< How many errors they summarise.
+
+  /// `predicted` has the held-out outputs for `held`.
+  static Intervals Fit(const Context& context, const Coverage& coverage, const Sample& held,
+                       MatrixView predicted, std::uint64_t seed);
+
+  /// Whether there were enough rows to vouch for `level`. If not, the widths are infinite.
+  bool Reaches(double level) const { return level * (rows + 1) <= rows; }
+
+  /// Half the width of each output's interval.
+  [[nodiscard]] Matrix HalfWidths(const Coverage& coverage, MatrixView inputs, MatrixView outputs,
+                                  double level) const;
+};
+
+/// What a model remembers of its training rows.
+struct Profile {
+  Coverage coverage;
+  std::optional<Intervals> intervals;  ///< For a regression that had rows to hold out.
+  Vector unit_shares;                  ///< Each unit's mean activation.
+  Vector importances;                  ///< Of each column. They add up to one, unless none matters.
+};
+
+}  // namespace rbfnet

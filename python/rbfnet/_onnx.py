@@ -1,0 +1,119 @@
+"""The whole path from raw columns to the answer, in standard ONNX operators and float64."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+
+from rbfnet import _core
+
+_VALUE, _LEVEL, _EMPTY_FLAG = range(3)
+_FARTHEST = 1e100
+
+
+class _Graph:
+    """Calling it adds an operator. A string is an earlier result; anything else is a constant."""
+
+    def __init__(self) -> None:
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def __call__(self, operator: str, *operands: Any, output: str = "", **attributes: Any) -> str:
+        output = output or f"{operator}_{len(self.nodes)}"
+        names = [o if isinstance(o, str) else self._constant(o) for o in operands]
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def _constant(self, value: Any) -> str:
+        name = f"constant_{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def row_sum(self, values: str) -> str:
+        return self("ReduceSum", values, [1])
+
+
+def _encode(op: _Graph, model: _core.Model) -> str:
+    column, role, level, fill, shift, scale = model.encoding().T
+    cells = op("Gather", "inputs", column.astype(np.int64), axis=1)
+    empty = op("Not", op("Equal", cells, cells))
+    value = op("Div", op("Sub", op("Where", empty, fill, cells), shift), scale)
+    on = op("Or", op("And", op("Equal", cells, level), role == _LEVEL), op("And", empty, role == _EMPTY_FLAG))
+    return op("Where", role == _VALUE, value, op("Cast", on, to=TensorProto.DOUBLE))
+
+
+def _basis(op: _Graph, name: str, squares: str, nearest: Any) -> str:
+    """phi of r^2. An exponential one is divided by its decay at ``nearest``."""
+    if name == "gaussian":
+        return op("Exp", op("Mul", op("Sub", nearest, squares), 0.5))
+    r = op("Sqrt", squares)
+    if name.startswith("matern"):
+        order = int(name[6])
+        t = op("Mul", r, math.sqrt(order))
+        decay = op("Exp", op("Sub", op("Mul", op("Sqrt", nearest), math.sqrt(order)), t))
+        polynomial = op("Add", op("Mul", op("Add", op("Mul", t, (order == 5) / 3), float(order > 1)), t), 1.0)
+        return op("Mul", polynomial, decay)
+    if name == "wendland":
+        inside = op("Min", r, 1.0)
+        return op("Mul", op("Pow", op("Sub", 1.0, inside), 4.0), op("Add", op("Mul", inside, 4.0), 1.0))
+    if name == "thin_plate_spline":
+        return op("Mul", squares, op("Log", op("Max", r, 1e-300)))
+    offset, power, sign = {
+        "inverse_multiquadric": (1.0, -0.5, 1.0),
+        "inverse_quadratic": (1.0, -1.0, 1.0),
+        "multiquadric": (1.0, 0.5, -1.0),
+        "linear": (0.0, 0.5, -1.0),
+        "cubic": (0.0, 1.5, 1.0),
+        "quintic": (0.0, 2.5, -1.0),
+    }[name]
+    return op("Mul", op("Pow", op("Add", squares, offset), power), sign)
+
+
+def _network(op: _Graph, x: str, info: dict[str, Any], parts: dict[str, Any]) -> str:
+    # Differences, not dot products, which would cancel; an input at a time, so that memory
+    # stays at rows by units.
+    squares = op("MatMul", x, np.zeros(parts["centers"].T.shape))
+    for k, (centers, widths) in enumerate(zip(parts["centers"].T, parts["widths"].T, strict=True)):
+        if np.isfinite(widths).any():
+            gaps = op("Mul", op("Sub", op("Gather", x, [k], axis=1), centers), 1 / widths)
+            squares = op("Add", squares, op("Mul", gaps, gaps))
+    squares = op("Min", squares, _FARTHEST)
+    nearest = op("ReduceMin", squares, axes=[1]) if info["normalize"] else 0.0
+    h = _basis(op, info["basis"], squares, nearest)
+    if info["normalize"]:
+        h = op("Div", h, op.row_sum(h))
+    y = op("Add", op("MatMul", h, parts["weights"]), parts["intercept"])
+    if info["linear_term"]:
+        y = op("Add", y, op("MatMul", x, parts["linear"].T))
+    if info["consequent"] == "linear":
+        slopes = op("Reshape", op("MatMul", h, parts["slopes"]), [-1, *parts["linear"].shape])
+        y = op("Add", y, op("ReduceSum", op("Mul", slopes, op("Unsqueeze", x, [1])), [2], keepdims=0))
+    return y
+
+
+def to_onnx(model: _core.Model) -> ModelProto:
+    """One input of shape (rows, columns); one output of the targets or the probabilities."""
+    info, parts = json.loads(model.describe()), model.parameters(scaled=True)
+    op = _Graph()
+    y = _network(op, _encode(op, model), info, parts)
+    if model.link == "identity":
+        op("Add", op("Mul", y, parts["target_scale"]), parts["target_shift"], output="prediction")
+    elif model.link == "softmax":
+        op("Softmax", y, axis=1, output="prediction")
+    else:
+        clipped = op("Max", y, 1e-300)
+        op("Div", clipped, op.row_sum(clipped), output="prediction")
+
+    outputs = info["classes"] or info["targets"]
+    graph = helper.make_graph(
+        op.nodes,
+        "rbfnet",
+        [helper.make_tensor_value_info("inputs", TensorProto.DOUBLE, ["rows", len(info["columns"])])],
+        [helper.make_tensor_value_info("prediction", TensorProto.DOUBLE, ["rows", len(outputs)])],
+        op.constants,
+    )
+    result = helper.make_model(graph, producer_name="rbfnet", ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
+    helper.set_model_props(result, {"columns": json.dumps(info["columns"]), "outputs": json.dumps(outputs)})
+    return result

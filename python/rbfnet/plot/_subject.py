@@ -1,0 +1,63 @@
+"""A model and rows to draw, the same whether they come from Python or from the command."""
+
+import json
+from typing import Any, Self
+
+import numpy as np
+
+from rbfnet import _core
+from rbfnet._predictor import RBFPredictor
+from rbfnet._tables import Floats
+
+
+def literal(text: str) -> str:
+    """The user's text, short enough for a label and never read as mathematics or as hidden."""
+    text = "".join(c if c.isprintable() else " " for c in text)
+    text = text if len(text) <= 32 else text[:31] + "…"
+    return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+class Subject:
+    """``raw`` has a number for each cell; ``targets`` are values, or one-hot classes."""
+
+    def __init__(self, model: _core.Model, raw: Floats, targets: Floats) -> None:
+        self.model, self.raw, self.targets = model, raw, targets
+        self.info: dict[str, Any] = json.loads(model.describe())
+        self.columns: list[dict[str, Any]] = self.info["columns"]
+        self.classifies = bool(self.info["classes"])
+        self.outputs = [literal(name) for name in self.info["classes"] or self.info["targets"]]
+
+    @classmethod
+    def of(cls, estimator: RBFPredictor, X: Any = None, y: Any = None) -> Self:
+        model, none = estimator._fitted, np.empty((0, 0))
+        raw = none if X is None else model.raw_rows(estimator._table(X), 0)
+        targets = none if y is None else model.targets(estimator._targets(y), 0)
+        if y is not None and len(targets) != len(raw):
+            raise ValueError(f"X has {len(raw)} rows but y has {len(targets)}")
+        return cls(model, raw, targets)
+
+    def require(self, *, classifier: bool) -> None:
+        if self.classifies != classifier:
+            raise ValueError(f"this picture is for a {'classifier' if classifier else 'regressor'}")
+
+    def position(self, column: str | int) -> int:
+        names = [c["name"] for c in self.columns]
+        if isinstance(column, str) and column not in names:
+            raise ValueError(f"the model has no column {column!r}; its columns are {names}")
+        return names.index(column) if isinstance(column, str) else column
+
+    def predict(self, raw: Floats) -> Floats:
+        table = _core.Table(len(raw), False)
+        table.add(raw, [column["name"] for column in self.columns])
+        table.raw = True
+        return self.model.predict(table, 0)
+
+    def geometry(self, column: int) -> tuple[Floats, Floats]:
+        """Every unit's centre and width along one numeric column."""
+        parts = self.model.parameters()
+        first_input = np.searchsorted(self.model.encoding()[:, 0], column)
+        return parts["centers"][:, first_input], parts["widths"][:, first_input]
+
+    @property
+    def planar(self) -> bool:
+        return len(self.columns) == 2 and all("range" in column for column in self.columns)

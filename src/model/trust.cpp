@@ -1,0 +1,132 @@
+#include "rbfnet/model/trust.h"
+
+#include "core/moments.h"
+#include "network/hidden_layer.h"
+#include "rbfnet/centers/clustering.h"
+#include "rbfnet/widths/widths.h"
+
+namespace rbfnet {
+namespace {
+
+constexpr Index kMaxLandmarks = 64;
+constexpr Index kMaxSizeUnits = 16;
+constexpr Index kMaxScores = 200;
+constexpr int kPasses = 3;
+
+// No row is thought to be easier than this share of the mean error.
+constexpr double kSmallestSize = 0.15;
+
+// Round clusters of the points as measured in `spreads`, as units in the points' own scale.
+Units Cluster(const Context& context, Matrix points, std::span<const double> spreads, Index count,
+              std::uint64_t seed) {
+  for (Index i = 0; i < points.rows(); ++i)
+    std::ranges::transform(points.Row(i), spreads, points.Row(i).begin(), std::divides<>());
+  Units units{FitLbg(context, points, Vector(points.rows(), 1), {count, kPasses, seed}).centers,
+              {}};
+  for (Index j = 0; j < units.count(); ++j) {
+    std::ranges::transform(units.centers.Row(j), spreads, units.centers.Row(j).begin(),
+                           std::multiplies<>());
+    units.widths.Append(AsRow(spreads));
+  }
+  return units;
+}
+
+Matrix SideBySide(MatrixView left, MatrixView right) {
+  Matrix both(left.rows(), left.cols() + right.cols());
+  Copy(left, both.Cols(0, left.cols()));
+  Copy(right, both.Cols(left.cols(), right.cols()));
+  return both;
+}
+
+// Where the data is thin, errors grow in ways that no held-out row can show.
+double Widening(double size, double remoteness) {
+  return std::max(size, kSmallestSize) * std::hypot(1.0, remoteness);
+}
+
+}  // namespace
+
+Coverage Coverage::Fit(const Context& context, const Sample& rows, std::span<const double> spreads,
+                       std::uint64_t seed) {
+  const Index clustered = CeilDiv(rows.rows(), 2);
+  Coverage coverage{Cluster(context, Matrix(rows.inputs.Rows(0, clustered)), spreads,
+                            std::min(kMaxLandmarks, CeilDiv(clustered, 4)), seed)};
+  // Fewer rows say less about the tail, so they get a wider margin.
+  const double margin = 1.2 + 4.0 / clustered;
+  const Vector distances = coverage.Remoteness(rows.inputs.Rows(rows.rows() / 2, clustered));
+  coverage.radius =
+      std::max(margin * Quantile(distances, std::min(1.0, 0.99 + 1.0 / clustered)), 1e-3);
+  return coverage;
+}
+
+Vector Coverage::Remoteness(MatrixView inputs) const {
+  const HiddenLayer layer(landmarks);
+  Vector nearest(inputs.rows(), kInfinity);
+  Matrix squares(layer.count(), kTileRows);
+  ForEachPiece(inputs.rows(), kTileRows, [&](Index top, Index rows) {
+    layer.Distances(inputs.Rows(top, rows), squares);
+    for (Index j = 0; j < layer.count(); ++j) {
+      for (Index i = 0; i < rows; ++i) nearest[top + i] = std::min(nearest[top + i], squares(j, i));
+    }
+  });
+  for (double& value : nearest) value = std::sqrt(std::max(value, 0.0)) / radius;
+  return nearest;
+}
+
+Intervals Intervals::Fit(const Context& context, const Coverage& coverage, const Sample& held,
+                         MatrixView predicted, std::uint64_t seed) {
+  const Index rows = std::min(held.rows(), kHeldOutRows);
+  const Index outputs = predicted.cols();
+  const Vector remoteness = coverage.Remoteness(held.inputs.Rows(0, rows));
+  Matrix errors(outputs, rows);
+  Sample sizes{SideBySide(held.inputs.Rows(0, rows), predicted.Rows(0, rows)),
+               Matrix(rows, outputs), Vector(rows, 1)};
+  for (Index o = 0; o < outputs; ++o) {
+    Vector capped(rows);
+    for (Index i = 0; i < rows; ++i) {
+      errors(o, i) = std::abs(held.targets(i, o) - predicted(i, o));
+      capped[i] = errors(o, i) / Widening(1, remoteness[i]);
+    }
+    const double cap =
+        Quantile(capped, 0.97);  // One outlier must not widen its whole neighbourhood.
+    for (double& error : capped) error = std::min(error, cap);
+    const double mean = std::max(Sum(capped) / rows, 1e-300);
+    for (Index i = 0; i < rows; ++i) sizes.targets(i, o) = capped[i] / mean;
+  }
+
+  // The prediction counts for as much as all the inputs, since errors so often grow with it.
+  Vector spreads(coverage.landmarks.widths.Row(0).begin(), coverage.landmarks.widths.Row(0).end());
+  Scale(spreads, std::sqrt(spreads.size()));
+  spreads.resize(sizes.inputs.cols(), std::sqrt(outputs));
+  Units units =
+      Cluster(context, sizes.inputs, spreads, std::min(kMaxSizeUnits, CeilDiv(rows, 20)), seed);
+  Scale(units.widths.flat(), 0.4);
+  units.normalize = true;
+  SolveResult solved = SolveOutputWeights(context, units, SampleRows(sizes), {.alpha = 3.0});
+
+  Matrix scores(std::min(rows, kMaxScores), outputs);
+  for (Index o = 0; o < outputs; ++o) {
+    for (Index i = 0; i < rows; ++i) errors(o, i) /= Widening(solved.held_out(i, o), remoteness[i]);
+    std::ranges::sort(errors.Row(o));
+    for (Index n = 0; n < scores.rows(); ++n)
+      scores(n, o) = errors(o, CeilDiv((n + 1) * rows, scores.rows()) - 1);
+  }
+  return {Network(std::move(units), std::move(solved.weights)), std::move(scores), rows};
+}
+
+Matrix Intervals::HalfWidths(const Coverage& coverage, MatrixView inputs, MatrixView outputs,
+                             double level) const {
+  Matrix widths(outputs.rows(), outputs.cols(), kInfinity);
+  if (!Reaches(level)) return widths;
+  const double rank = std::ceil(level * (rows + 1));
+  const Index step =
+      std::clamp<Index>(std::lround(std::ceil(rank * scores.rows() / rows)), 1, scores.rows()) - 1;
+  const Vector remoteness = coverage.Remoteness(inputs);
+  size.Predict(SideBySide(inputs, outputs), widths);
+  for (Index i = 0; i < widths.rows(); ++i) {
+    for (Index o = 0; o < widths.cols(); ++o)
+      widths(i, o) = scores(step, o) * Widening(widths(i, o), remoteness[i]);
+  }
+  return widths;
+}
+
+}  // namespace rbfnet
