@@ -7,8 +7,8 @@
 set(unpacked "${PROJECT_BINARY_DIR}/packages")
 list(APPEND CMAKE_PREFIX_PATH "${unpacked}/usr")
 
-set(packages libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev liblbfgs-dev zlib1g-dev)
-set(headers hwy/highway.h fmt/core.h CLI/CLI.hpp nlohmann/json.hpp lbfgs.h zlib.h)
+set(packages libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev liblbfgs-dev libutf8proc-dev zlib1g-dev)
+set(headers hwy/highway.h fmt/core.h CLI/CLI.hpp nlohmann/json.hpp lbfgs.h utf8proc.h zlib.h)
 
 macro(rbfnet_find_headers)
   set(missing "")
@@ -45,6 +45,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_library(RBFNET_LBFGS NAMES liblbfgs.a lbfgs REQUIRED)
+find_library(RBFNET_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 # Debian's libz.a is not position-independent, and every system has the shared one.
 find_library(RBFNET_ZLIB NAMES libz.so.1 z REQUIRED)
-set(RBFNET_LIBRARIES ${RBFNET_LBFGS} ${RBFNET_ZLIB} Threads::Threads)
+set(RBFNET_LIBRARIES ${RBFNET_LBFGS} ${RBFNET_UTF8PROC} ${RBFNET_ZLIB} Threads::Threads)

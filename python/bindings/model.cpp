@@ -63,7 +63,7 @@ std::map<std::string, Array> Parameters(const Model& model, bool scaled) {
        ToArray(slopes.empty() ? Matrix(units, network.outputs() * network.inputs()) : slopes)},
       {"linear", ToArray(linear.empty() ? Matrix(network.outputs(), network.inputs()) : linear)},
       {"unit_shares", ToArray(Matrix(AsRow(model.profile().unit_shares)))},
-{"target_shift", ToArray(Matrix(AsRow(model.outputs().shift)))},
+      {"target_shift", ToArray(Matrix(AsRow(model.outputs().shift)))},
       {"target_scale", ToArray(Matrix(AsRow(model.outputs().scale)))},
       {"intercept", ToArray(Matrix(AsRow(intercept)))}};
 }
@@ -89,7 +89,9 @@ Matrix RawRows(const Model& model, const Table& table, const Context& context) {
   return GatherRows(model.encoder().Align(context, table));
 }
 
-Matrix Targets(const Model& model, const Table& table, const Context& context) { return TargetsByPosition(context, model.outputs(), table); }
+Matrix Targets(const Model& model, const Table& table, const Context& context) {
+  return TargetsByPosition(context, model.outputs(), table);
+}
 
 std::pair<Model, Vector> SimplifyModel(const Model& model, const Table& inputs,
                                        const Table& targets, double tolerance, int threads) {
@@ -131,7 +133,7 @@ void BindModel(nb::module_& module) {
       .def("rules_text", RulesText)
       .def("raw_rows", OnTable<RawRows>, "table"_a, "threads"_a)
       .def("targets", OnTable<Targets>, "table"_a, "threads"_a)
-.def("gradient", OnTable<&Model::Gradient>, "table"_a, "threads"_a)
+      .def("gradient", OnTable<&Model::Gradient>, "table"_a, "threads"_a)
       .def("covered", OnTable<&Model::Covered>, "table"_a, "threads"_a)
       .def("interval", OnTable<&Model::PredictInterval, double>, "table"_a, "level"_a, "threads"_a)
       .def("explain_by_rule", OnTable<ExplainByRule>, "table"_a, "threads"_a)

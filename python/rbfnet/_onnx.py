@@ -40,7 +40,11 @@ def _encode(op: _Graph, model: _core.Model) -> str:
     cells = op("Gather", "inputs", column.astype(np.int64), axis=1)
     empty = op("Not", op("Equal", cells, cells))
     value = op("Div", op("Sub", op("Where", empty, fill, cells), shift), scale)
-    on = op("Or", op("And", op("Equal", cells, level), role == _LEVEL), op("And", empty, role == _EMPTY_FLAG))
+    on = op(
+        "Or",
+        op("And", op("Equal", cells, level), role == _LEVEL),
+        op("And", empty, role == _EMPTY_FLAG),
+    )
     return op("Where", role == _VALUE, value, op("Cast", on, to=TensorProto.DOUBLE))
 
 
@@ -53,11 +57,15 @@ def _basis(op: _Graph, name: str, squares: str, nearest: Any) -> str:
         order = int(name[6])
         t = op("Mul", r, math.sqrt(order))
         decay = op("Exp", op("Sub", op("Mul", op("Sqrt", nearest), math.sqrt(order)), t))
-        polynomial = op("Add", op("Mul", op("Add", op("Mul", t, (order == 5) / 3), float(order > 1)), t), 1.0)
+        polynomial = op(
+            "Add", op("Mul", op("Add", op("Mul", t, (order == 5) / 3), float(order > 1)), t), 1.0
+        )
         return op("Mul", polynomial, decay)
     if name == "wendland":
         inside = op("Min", r, 1.0)
-        return op("Mul", op("Pow", op("Sub", 1.0, inside), 4.0), op("Add", op("Mul", inside, 4.0), 1.0))
+        return op(
+            "Mul", op("Pow", op("Sub", 1.0, inside), 4.0), op("Add", op("Mul", inside, 4.0), 1.0)
+        )
     if name == "thin_plate_spline":
         return op("Mul", squares, op("Log", op("Max", r, 1e-300)))
     offset, power, sign = {
@@ -89,7 +97,9 @@ def _network(op: _Graph, x: str, info: dict[str, Any], parts: dict[str, Any]) ->
         y = op("Add", y, op("MatMul", x, parts["linear"].T))
     if info["consequent"] == "linear":
         slopes = op("Reshape", op("MatMul", h, parts["slopes"]), [-1, *parts["linear"].shape])
-        y = op("Add", y, op("ReduceSum", op("Mul", slopes, op("Unsqueeze", x, [1])), [2], keepdims=0))
+        y = op(
+            "Add", y, op("ReduceSum", op("Mul", slopes, op("Unsqueeze", x, [1])), [2], keepdims=0)
+        )
     return y
 
 
@@ -110,10 +120,18 @@ def to_onnx(model: _core.Model) -> ModelProto:
     graph = helper.make_graph(
         op.nodes,
         "rbfnet",
-        [helper.make_tensor_value_info("inputs", TensorProto.DOUBLE, ["rows", len(info["columns"])])],
+        [
+            helper.make_tensor_value_info(
+                "inputs", TensorProto.DOUBLE, ["rows", len(info["columns"])]
+            )
+        ],
         [helper.make_tensor_value_info("prediction", TensorProto.DOUBLE, ["rows", len(outputs)])],
         op.constants,
     )
-    result = helper.make_model(graph, producer_name="rbfnet", ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
-    helper.set_model_props(result, {"columns": json.dumps(info["columns"]), "outputs": json.dumps(outputs)})
+    result = helper.make_model(
+        graph, producer_name="rbfnet", ir_version=8, opset_imports=[helper.make_opsetid("", 17)]
+    )
+    helper.set_model_props(
+        result, {"columns": json.dumps(info["columns"]), "outputs": json.dumps(outputs)}
+    )
     return result

@@ -89,7 +89,9 @@ class RBFPredictor(RBFBase):
             raise ValueError(f"by must be 'rule' or 'input'; got {by!r}")
         split = self._fitted.explain_by_rule if by == "rule" else self._fitted.explain_by_input
         flat = split(self._table(X), self._threads)
-        return self._squeeze(flat.reshape(len(flat), flat.shape[1] // self._n_outputs, self._n_outputs))
+        return self._squeeze(
+            flat.reshape(len(flat), flat.shape[1] // self._n_outputs, self._n_outputs)
+        )
 
     def simplify(self, X: Any, y: Any, tolerance: float = 0.01) -> Self:
         """Return a new estimator with fewer rules, refitted on these rows.
@@ -98,10 +100,15 @@ class RBFPredictor(RBFBase):
         at most ``tolerance``. The result's ``simplification_`` gives the change.
         """
         with single_threaded_blas():
-            model, errors = self._fitted.simplify(self._table(X), self._targets(y), tolerance, self._threads)
+            model, errors = self._fitted.simplify(
+                self._table(X), self._targets(y), tolerance, self._threads
+            )
         smaller = copy.deepcopy(self)
         smaller._adopt(model)
-        smaller.simplification_ = {"n_units": (self.n_units_, smaller.n_units_), "error": tuple(errors)}
+        smaller.simplification_ = {
+            "n_units": (self.n_units_, smaller.n_units_),
+            "error": tuple(errors),
+        }
         return smaller
 
     def export(self, path: str | os.PathLike[str], *, float32: bool = False) -> None:

@@ -34,7 +34,9 @@ class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
         The shape is (rows, 2), or (rows, outputs, 2).
         """
         flat = self._fitted.interval(self._table(X), level, self._threads)
-        return np.moveaxis(self._squeeze(flat.reshape(len(flat), self._n_outputs, 2).swapaxes(1, 2)), 1, -1)
+        return np.moveaxis(
+            self._squeeze(flat.reshape(len(flat), self._n_outputs, 2).swapaxes(1, 2)), 1, -1
+        )
 
     def _targets(self, y: Any) -> Table:
         return as_targets(y)[0]

@@ -74,7 +74,10 @@ class Rules(Sequence[Rule]):
         """Return a pandas DataFrame with a row for each rule, at full precision."""
         import pandas as pd
 
-        columns: dict[str, Any] = {"text": [r.text for r in self], "coverage": [r.coverage for r in self]}
+        columns: dict[str, Any] = {
+            "text": [r.text for r in self],
+            "coverage": [r.coverage for r in self],
+        }
         for k, name in enumerate(self.inputs):
             columns[f"center: {name}"] = [rule.centers[k] for rule in self]
             columns[f"width: {name}"] = [rule.widths[k] for rule in self]
@@ -92,5 +95,7 @@ class Rules(Sequence[Rule]):
         firing = np.exp(exponents - (exponents.max(axis=0) if self.normalize else 0))
         if self.normalize:
             firing /= firing.sum(axis=0)
-        parts = (f[:, None] * (r.constants + x @ r.slopes.T) for f, r in zip(firing, self, strict=True))
+        parts = (
+            f[:, None] * (r.constants + x @ r.slopes.T) for f, r in zip(firing, self, strict=True)
+        )
         return np.asarray(sum(parts))

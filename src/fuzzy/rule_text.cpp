@@ -100,7 +100,10 @@ class RuleWriter {
     const bool negate = shunned.size() < liked.size();
     conditions.push_back(fmt::format("{} is {}{}{}", name,
                                      most - least < kHalfMembership ? "rather " : "",
-                                     negate ? "not " : "", Join(negate ? shunned : liked, " or ")));
+                                     !negate              ? ""
+                                     : shunned.size() > 1 ? "neither "
+                                                          : "not ",
+                                     negate ? Join(shunned, " nor ") : Join(liked, " or ")));
   }
 
   // Stated about the rule's own centre, where its constant means something.
@@ -136,6 +139,13 @@ class RuleWriter {
       const Index best = ArgMax(chances.flat());
       return fmt::format("{} = {} ({:.0f}%)", outputs_.names[0], outputs_.labels[best],
                          100 * chances(0, best));
+    }
+    if (outputs_.labels.size() == 2) {
+      Rule lead = rule;
+      lead.constants[1] -= rule.constants[0];
+      AddScaled(-1, rule.slopes.Row(0), lead.slopes.Row(1));
+      return fmt::format("lead of {} over {} {} {}", outputs_.labels[1], outputs_.labels[0], sign,
+                         Expression(lead, 1));
     }
     // Of many classes, a constant rule names the three that it moves most.
     Vector sizes = rule.constants;

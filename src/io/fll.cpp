@@ -75,10 +75,10 @@ class FllWriter {
 
   // An encoded input, from its column's variable. NaN is greater than nothing, and to the power 0
   // it is 1.
-  std::string Encoded(Index input) const {
+  std::string Encoded(Index input, std::string cell) const {
     const auto [role, position, level] = encoder_.inputs()[input];
     const ColumnEncoding& column = encoder_.columns()[position];
-    std::string cell = Variable(position);
+
     const std::string given = fmt::format("gt({},0-1e308)", cell);
     if (role == Encoder::Input::Role::kLevel) return fmt::format("eq({},{})", cell, level);
     if (role == Encoder::Input::Role::kEmptyFlag) return fmt::format("(1-{})", given);
@@ -100,7 +100,7 @@ class FllWriter {
       std::vector<std::string> squares;
       for (Index input = first; input < first + column.width(); ++input) {
         if (std::isinf(rule.widths[input])) continue;
-        squares.push_back(fmt::format("pow(({}-{})/{},2)", Encoded(input),
+        squares.push_back(fmt::format("pow(({}-{})/{},2)", Encoded(input, "x"),
                                       Literal(rule.centers[input]), Literal(rule.widths[input])));
       }
       if (squares.empty()) continue;
@@ -130,7 +130,8 @@ class FllWriter {
       return fmt::format("Linear {}", fmt::join(terms, " "));
     std::string formula = "Function " + Literal(terms.back());
     for (Index k = 0; k < encoder_.width(); ++k)
-      formula += fmt::format("+{}*{}", Literal(terms[k]), Encoded(k));
+      formula += fmt::format("+{}*{}", Literal(terms[k]),
+                             Encoded(k, Variable(encoder_.inputs()[k].column)));
     return formula;
   }
 

@@ -75,8 +75,10 @@ std::string RulesJson(const Model& model) {
                   {"slopes", Json::array()}};
     for (std::size_t k = 0; k < inputs.size(); ++k) {
       if (std::isfinite(rule.widths[k]))
-        entry["conditions"].push_back(
-            {{"input", inputs[k]}, {"position", k}, {"center", rule.centers[k]}, {"width", rule.widths[k]}});
+        entry["conditions"].push_back({{"input", inputs[k]},
+                                       {"position", k},
+                                       {"center", rule.centers[k]},
+                                       {"width", rule.widths[k]}});
     }
     for (Index o = 0; o < rule.slopes.rows(); ++o) entry["slopes"].push_back(rule.slopes.Row(o));
     json["rules"].push_back(std::move(entry));

@@ -68,7 +68,9 @@ Matrix TargetsOf(const Context& context, const Outputs& outputs, const Table& ta
 }
 
 Matrix TargetsByPosition(const Context& context, const Outputs& outputs, Table targets) {
-  if (targets.columns.size() != outputs.names.size() || outputs.names.empty()) Fail("the model has {} targets, but {} were given", outputs.names.size(), targets.columns.size());
+  if (targets.columns.size() != outputs.names.size() || outputs.names.empty())
+    Fail("the model has {} targets, but {} were given", outputs.names.size(),
+         targets.columns.size());
   for (std::size_t k = 0; k < outputs.names.size(); ++k) targets.columns[k].name = outputs.names[k];
   return TargetsOf(context, outputs, targets);
 }

@@ -20,9 +20,9 @@ struct RidgeProblem::Modes {
     for (double& gain : gains) gain = gain > 0 ? 1 / (gain + alpha) : 0;
     return gains;
   }
-  Matrix Coefficients(double alpha) const {
+  Matrix Coefficients(double alpha) const { return Damped(targets, alpha); }
+  Matrix Damped(Matrix result, double alpha) const {
     const Vector gains = Gains(alpha);
-    Matrix result = targets;
     for (Index o = 0; o < result.rows(); ++o)
       std::ranges::transform(result.Row(o), gains, result.Row(o).begin(), std::multiplies<>());
     return result;
@@ -87,12 +87,29 @@ double RidgeProblem::Loss(MatrixView held_out) const {
   return loss;
 }
 
+// Iterative refinement wins back the digits that the Gram matrix lost. It needs every row at hand.
+void RidgeProblem::Correct(RidgeFit& fit, const std::function<void(Matrix&)>& solve) const {
+  if (sums_.form != Sums::Form::kGram || probe_.features.rows() < sums_.rows ||
+      fit.alpha > 1e-7 * trace_)
+    return;
+  for (int round = 0; round < 3; ++round) {
+    Matrix errors = probe_.targets;
+    linalg::AddProduct(probe_.features, Transpose(fit.coefficients), errors, -1);
+    for (Index i = 0; i < errors.rows(); ++i) Scale(errors.Row(i), probe_.weights[i]);
+    Matrix step = Product(Transpose(errors), probe_.features);
+    AddScaled(-fit.alpha, fit.coefficients.flat(), step.flat());
+    solve(step);
+    AddScaled(1, step.flat(), fit.coefficients.flat());
+  }
+}
+
 RidgeFit RidgeProblem::Solve(const Context& context, double alpha) const {
   Matrix factor(Block());
   for (Index j = 0; j < size_; ++j) factor(j, j) += alpha;
   if (!linalg::Cholesky(context, factor)) return Solve(context, std::max(10 * alpha, FloorAlpha()));
   RidgeFit fit{Matrix(TargetBlock()), alpha, {}};
   linalg::SolveCholesky(factor, fit.coefficients);
+  Correct(fit, [&](Matrix& rows) { linalg::SolveCholesky(factor, rows); });
   Matrix whitened = probe_.features;
   linalg::SolveLower(context, factor, whitened);
   Vector leverages(whitened.rows());
@@ -122,6 +139,8 @@ RidgeProblem::Modes RidgeProblem::Decompose(const Context& context) const {
     auto [values, vectors] = linalg::SymmetricSpectrum(Matrix(Block()));
     modes = {std::move(values), {}, Product(TargetBlock(), Transpose(vectors))};
     modes.vectors = std::move(vectors);
+    for (double& value : modes.values)
+      value = std::max(value, 1e-300);  // The ridge, not rounding, decides these.
   } else {
     auto [left, values, right] = linalg::SingularValues(Matrix(Block()));
     modes = {values, std::move(left), Product(TargetBlock(), Transpose(right))};
@@ -173,8 +192,12 @@ RidgeFit RidgeProblem::SolveSpectral(const Context& context, std::optional<doubl
   const double chosen = alpha ? *alpha : ChooseAlpha(context, modes);
   // An interpolant leaves no residual to divide; a faint ridge gives the limit of the quotient.
   const double probed = sums_.rows < 2 * size_ ? std::max(chosen, FloorAlpha()) : chosen;
-  return {Product(modes.Coefficients(chosen), modes.vectors), chosen,
-          LeaveOneOut(modes.Fitted(probed), modes.Leverages(probed).flat())};
+  RidgeFit fit{Product(modes.Coefficients(chosen), modes.vectors), chosen,
+               LeaveOneOut(modes.Fitted(probed), modes.Leverages(probed).flat())};
+  Correct(fit, [&](Matrix& rows) {
+    rows = Product(modes.Damped(Product(rows, Transpose(modes.vectors)), chosen), modes.vectors);
+  });
+  return fit;
 }
 
 // Nesterov's method, restarted whenever its momentum points uphill (O'Donoghue and Candes 2015).

@@ -38,8 +38,6 @@ class RidgeProblem {
 
   SolveResult Finish(const Design& design, RidgeFit fit) const;
 
-  double trace() const { return trace_; }
-
  private:
   struct Modes;
   Modes Decompose(const Context& context) const;
@@ -47,6 +45,7 @@ class RidgeProblem {
   Matrix LeaveOneOut(MatrixView fitted, std::span<const double> leverages) const;
   double Loss(MatrixView held_out) const;
   double FloorAlpha() const;
+  void Correct(RidgeFit& fit, const std::function<void(Matrix&)>& solve) const;
   MatrixView Block() const { return sums_.lower.Rows(1, size_).Cols(1, size_); }
   MatrixView TargetBlock() const { return sums_.lower.Rows(1 + size_, outputs_).Cols(1, size_); }
 

@@ -21,9 +21,7 @@ struct Record {
 
   Index filled() const { return std::ssize(fields) - std::ranges::count(fields, ""); }
   Index numbers() const {
-    return std::ranges::count_if(fields, [](const auto& field) {
-      return ParseNumber(field, '.') || ParseNumber(field, ',');
-    });
+    return std::ranges::count_if(fields, [](const auto& field) { return SpellsNumber(field); });
   }
 };
 
@@ -103,6 +101,45 @@ Reading BestReading(std::string_view text, const CsvOptions& options) {
   return best;
 }
 
+// Such as "mm, mm, g" between the header and the numbers.
+bool HoldsUnits(const Record& record, const Record& next) {
+  Index words_over_numbers = 0;
+  for (std::size_t k = 0; k < std::min(record.fields.size(), next.fields.size()); ++k) {
+    if (!SpellsMissing(record.fields[k]) && SpellsNumber(next.fields[k])) ++words_over_numbers;
+  }
+  return record.numbers() == 0 && words_over_numbers >= 2;
+}
+
+// A row of totals, or a line of prose such as a source.
+bool IsFooter(const std::vector<std::string>& fields, std::string_view above, std::size_t width) {
+  const bool alone = std::all_of(fields.begin() + 1, fields.end(),
+                                 [](const auto& field) { return field.empty(); });
+  if (alone && fields.size() < width && width > 2 && !SpellsNumber(fields[0])) return true;
+  static const std::set<std::string> totals = {"total", "totals", "total:", "grandtotal", "sum"};
+  return std::ranges::any_of(fields, [&](const std::string& field) {
+    return totals.contains(NameKey(field)) && above.find(field) == std::string_view::npos;
+  });
+}
+
+void DropFooters(CsvLayout& layout) {
+  constexpr std::size_t kMostFooters = 3;
+  for (std::size_t dropped = 0; dropped < kMostFooters;) {
+    const std::size_t end = layout.body.find_last_not_of(std::string(" \t\r\n") + layout.delimiter);
+    const std::size_t start = layout.body.find_last_of("\r\n", end);
+    if (end == std::string_view::npos || start == std::string_view::npos) return;
+    const std::string_view above = layout.body.substr(0, start + 1);
+    const std::string_view line = layout.body.substr(start + 1);
+    // An odd number of quotes means that the line ends a field which began above it.
+    if (std::ranges::count(line, '"') % 2 == 1 ||
+        !IsFooter(CsvScanner(line, layout.delimiter).Record(), above, layout.names.size()))
+      return;
+    layout.notes.push_back(fmt::format("left out the closing line {}, as a total or a note",
+                                       Quoted(line.substr(0, end - start))));
+    layout.body = above;
+    ++dropped;
+  }
+}
+
 }  // namespace
 
 CsvLayout FindLayout(std::string_view text, const std::string& source, const CsvOptions& options) {
@@ -113,7 +150,7 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
     Fail<TooLarge>("{} has more than {} columns; check its delimiter, or keep fewer columns",
                    source, kMaxColumns);
   }
-  CsvLayout layout{reading.delimiter, header.fields, text, 1, {}};
+  CsvLayout layout{reading.delimiter, header.fields, text, 1, {}, {}};
 
   // Without a header, the body starts at the first record of the usual width that holds a number.
   Index first = reading.header + 1;
@@ -123,6 +160,11 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
           "{}, line {}: this looks like data, not column names; add a header, or pass --no-header "
           "to call the columns x0, x1 and so on",
           source, header.next_line - 1);
+    }
+    if (first + 1 < std::ssize(reading.records) &&
+        HoldsUnits(reading.records[first], reading.records[first + 1])) {
+      layout.notes.push_back(fmt::format("left out line {}, as a row of units",
+                                         reading.records[first++].next_line - 1));
     }
   } else {
     const auto is_data = [&](const Record& r) {
@@ -146,6 +188,7 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
     layout.names[0].erase(0, 2);
   if (layout.names[0] == "#" && reading.delimiter == ' ' && layout.names.size() > 1)
     layout.names.erase(layout.names.begin());
+  DropFooters(layout);
   return layout;
 }
 

@@ -12,8 +12,7 @@ namespace {
 std::string TextCell(std::string_view text) {
   std::string cell(text);
   const std::string_view start = Trim(text);
-  if (start.find_first_of("=+-@\r\n") == 0 && !ParseNumber(start, '.') && !ParseNumber(start, ','))
-    cell.insert(0, "'");
+  if (start.find_first_of("=+-@\r\n") == 0 && !SpellsNumber(start)) cell.insert(0, "'");
   // Semicolons and tabs are quoted too, since some spreadsheets split at them.
   if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
   for (std::size_t at = 0; (at = cell.find('"', at)) != std::string::npos; at += 2)

@@ -13,10 +13,6 @@ namespace {
 // A set of categories seldom has more numbers than this among its levels.
 constexpr Index kFewLevels = 10;
 
-bool SpellsNumber(std::string_view cell) {
-  return ParseNumber(cell, '.') || ParseNumber(cell, ',');
-}
-
 bool SpellsTime(std::string_view cell) {
   return ParseTime(cell, DateOrder::kDayFirst) || ParseTime(cell, DateOrder::kMonthFirst);
 }

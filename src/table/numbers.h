@@ -13,6 +13,11 @@ bool SpellsMissing(std::string_view cell);
 /// currency sign, a percentage, and a negative number in brackets.
 std::optional<double> ParseNumber(std::string_view cell, char decimal = '.');
 
+/// Whether it is a number under either mark.
+inline bool SpellsNumber(std::string_view cell) {
+  return ParseNumber(cell, '.') || ParseNumber(cell, ',');
+}
+
 /// The decimal mark, if the cell is a number under just one of the two.
 std::optional<char> DecimalMarkOf(std::string_view cell);
 

@@ -1,17 +1,13 @@
 #include "table/text.h"
 
 #include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
-#include <clocale>
-#include <cmath>
 #include <cstdint>
-#include <cwchar>
-#include <cwctype>
+#include <cstdlib>
 #include <memory>
-#include <numeric>
 
 #include "core/fail.h"
 
@@ -24,9 +20,9 @@ bool IsAscii(std::string_view text) {
   return bits < 0x80;
 }
 
-// Converts as far as it can; `complete` tells whether that was to the end.
-std::string Convert(std::string bytes, const char* from, const char* to, bool& complete) {
-  iconv_t converter = iconv_open(to, from);
+// Converts to UTF-8 as far as it can; `complete` tells whether that was to the end.
+std::string Convert(std::string bytes, const char* from, bool& complete) {
+  iconv_t converter = iconv_open("UTF-8", from);
   if (reinterpret_cast<std::intptr_t>(converter) == -1)
     Fail<InvalidOption>("unknown encoding '{}'", from);
   const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
@@ -60,20 +56,14 @@ std::string_view Trim(std::string_view text) {
 std::string Lower(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  if (IsAscii(text) || unicode == nullptr) return lower;
-  bool complete = false;
-  std::string wide = Convert(lower, "UTF-8", "WCHAR_T", complete);
-  for (wchar_t& c :
-       std::span(reinterpret_cast<wchar_t*>(wide.data()), wide.size() / sizeof(wchar_t))) {
-    c = static_cast<wchar_t>(towlower_l(c, unicode));
-  }
-  return complete ? Convert(wide, "WCHAR_T", "UTF-8", complete) : lower;
+  if (IsAscii(text)) return lower;
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> folded(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(lower.c_str())), std::free);
+  return folded ? reinterpret_cast<const char*>(folded.get()) : lower;
 }
 
 std::string NameKey(std::string_view name) {
   std::string key = Lower(Trim(name));
-  for (std::size_t at = 0; (at = key.find("\u00A0", at)) != std::string::npos;) key.erase(at, 2);
   std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '\n' || c == '\r'; });
   return key;
 }
@@ -104,7 +94,7 @@ std::string NumberText(double value) { return fmt::format("{}", value); }
 std::string DecodeText(std::string bytes, const std::string& encoding, std::string_view source) {
   bool complete = true;
   if (encoding != "UTF-8" || !IsAscii(bytes))
-    bytes = Convert(std::move(bytes), encoding.c_str(), "UTF-8", complete);
+    bytes = Convert(std::move(bytes), encoding.c_str(), complete);
   if (!complete || bytes.find('\0') != std::string::npos) {
     const std::string_view readable = bytes.c_str();
     Fail(

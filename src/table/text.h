@@ -10,7 +10,7 @@ namespace rbfnet {
 /// Without the spaces around it, no-break ones included.
 std::string_view Trim(std::string_view text);
 
-/// Unicode lower case.
+/// Lower case, with one form for each accented or full-width letter.
 std::string Lower(std::string_view text);
 
 /// Equal for names that differ only in letter case, spaces and underscores.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cctype>
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
@@ -50,6 +51,9 @@ std::optional<double> ParseAs(const char* text, const char* format) {
   std::tm fields{};
   fields.tm_mday = 1;
   if (!Take(text, format, fields)) return {};
+  if (std::string_view(format).ends_with("%y") &&
+      std::isdigit(static_cast<unsigned char>(text[-2])) == 0)
+    return {};  // Such as 1.2.3.
   const int year = fields.tm_year + 1900;
   const auto date = std::chrono::year(year) / (fields.tm_mon + 1) / fields.tm_mday;
   if (year < 1000 || !date.ok()) return {};  // %Y also matches one or two digits.

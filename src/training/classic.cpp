@@ -160,8 +160,12 @@ class ClassicFit {
       history_.push_back({units, error, kNaN});
       return error <= options_.target_error.value_or(-1) || job_.OutOfTime();
     };
-    return {count_, !options_.unit_count && !options_.target_error, options_.fit_intercept,
-            options_.seed, done};
+    return {count_,
+            !options_.unit_count && !options_.target_error,
+            options_.fit_intercept,
+            options_.seed,
+            options_.alpha == 0.0 ? 0 : SupervisedOptions().steadiness,
+            done};
   }
 
   // Rules for widths are applied to a sample as large as the network, and once more to the chosen

@@ -240,7 +240,8 @@ void Evidence::Differentiate(const Parts<double>& gradient, MatrixView errors, d
 }
 
 double Evidence::AddPriors(const Parts<const double>& point, const Parts<double>& gradient) const {
-  double cost = Cohesion(point.gains, gradient.gains, kGainSpread);
+  double cost = Cohesion(point.gains, gradient.gains,
+                         kGainSpread * std::min(1.0, rows_.rows() / (8.0 * inputs_)));
   if (!job_.hold_widths)
     cost +=
         Cohesion(point.by_input, gradient.by_input, tied_ ? kTiedInputSpread : kFreeInputSpread);

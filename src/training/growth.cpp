@@ -24,6 +24,10 @@ constexpr double kAveragingGain = 1.05;
 constexpr double kSmallestShare = 0.04;
 constexpr double kCompressionLoss = 0.01;  // As a share of the held-out loss.
 
+constexpr Index kCompressionRows = 50'000;
+
+bool IsSummable(const Recipe& recipe) { return !recipe.normalize && !recipe.terms.slopes; }
+
 class Growth {
  public:
   Growth(const Job& job, const TrainingRows& source, const FitOptions& options)
@@ -50,11 +54,11 @@ class Growth {
   Trained Run() {
     const std::vector<Recipe> recipes = RecipesFor(rows_, job_.classes, options_);
     if (folds_.count() == 0) {
-      const Projected only = TrainUnvalidated(job_, rows_, recipes[0], goal_);
-      return Finish({only.network, outputs_.link, only.alpha, {}, {}, recipes[0].name});
+      const Projected only = TrainUnvalidated(job_, rows_, recipes[1], goal_);
+      return Finish({only.network, outputs_.link, only.alpha, {}, {}, recipes[1].name});
     }
     for (const Recipe& recipe : recipes) {
-      if (!candidates_.empty() &&
+      if (candidates_.size() >= 2 &&
           (job_.OutOfTime() || Best().loss > recipe.max_known_loss * folds_.held.targets.cols()))
         continue;
 
@@ -75,14 +79,22 @@ class Growth {
 
   bool Blends() const { return folds_.count() > 1 && !job_.OutOfTime(); }
 
-  // How much of the loss a candidate could save by luck: about one standard error of the
-  // difference.
-  double Luck(const Candidate& simple, MatrixView outputs) const {
-    Vector gaps = RowLosses(
-        job_, BlendOutputs(job_, std::vector{simple.held_out.view()}, folds_.held).held_out,
-        folds_.held);
-    AddScaled(-1, RowLosses(job_, outputs, folds_.held), gaps);
-    return MomentsOf(gaps, Vector(gaps.size(), 1)).deviation / std::sqrt(gaps.size());
+  Blend Calibrated(const Candidate& candidate) const {
+    return BlendOutputs(job_, std::vector{candidate.held_out.view()}, folds_.held);
+  }
+
+  // Whether the gain is more than luck: over one standard error, and more when the rows are few.
+  bool Beats(const Blend& challenger, const Candidate& simple) const {
+    Vector gaps = RowLosses(job_, Calibrated(simple).held_out, folds_.held);
+    AddScaled(-1, RowLosses(job_, challenger.held_out, folds_.held), gaps);
+    const Moments gain = MomentsOf(gaps, Vector(gaps.size(), 1));
+    return gain.mean >
+           (1 + std::min(1.5, 50.0 / gaps.size())) * gain.deviation / std::sqrt(gaps.size());
+  }
+
+  // What anything more elaborate has to beat: the constant or the linear model.
+  const Candidate& Simplest() const {
+    return candidates_[candidates_[1].loss < candidates_[0].loss ? 1 : 0];
   }
 
   const Candidate& Best() const {
@@ -94,10 +106,8 @@ class Growth {
   }
 
   Trained PolishBest() const {
-    const Candidate& linear = candidates_[0];
     const Candidate& best =
-        Best().meets_target || Best().loss + Luck(linear, Best().held_out) < linear.loss ? Best()
-                                                                                         : linear;
+        Best().meets_target || Beats(Calibrated(Best()), Simplest()) ? Best() : Simplest();
     Projected polished = Polish(job_, rows_, best, goal_);
     if (best.meets_target && !goal_.IsMet(job_, polished.network, rows_))
       polished = best.members[0];
@@ -106,8 +116,16 @@ class Growth {
           2 * MeanLoss(job_, best.members[0].network, seen)))
       polished = best.members[0];
     polished.network = OnTheOtherRows(best.recipe, polished);
-    Blend calibrated = BlendOutputs(job_, std::vector{best.held_out.view()}, folds_.held);
-    return {Scaled(polished.network, calibrated.factors[0]),
+    Blend calibrated = Calibrated(best);
+    Network network = Scaled(polished.network, calibrated.factors[0]);
+    // Descent under a ridge leaves plain units in pairs that one could do for.
+    if (best.recipe.minibatch && IsSummable(best.recipe) && !best.meets_target &&
+        !job_.OutOfTime()) {
+      network = Compress(job_, network, rows_.Head(kCompressionRows), kCompressionLoss * best.loss,
+                         network.units().count() - 1, options_.seed)
+                    .value_or(network);
+    }
+    return {network,
             outputs_.link,
             polished.alpha,
             folds_.held,
@@ -140,16 +158,15 @@ class Growth {
     std::vector<const Candidate*> plain;
     std::vector<MatrixView> outputs;
     for (const Candidate& candidate : candidates_) {
-      if (candidate.recipe.normalize || candidate.recipe.terms.slopes) continue;
+      const bool redundant = &candidate != &Simplest() && &candidate <= &candidates_[1];
+      if (!IsSummable(candidate.recipe) || redundant) continue;
       plain.push_back(&candidate);
       outputs.push_back(candidate.held_out);
     }
     if (plain.size() < 2 || Best().meets_target) return {};
     Blend blend = BlendOutputs(job_, outputs, folds_.held);
 
-    if (blend.loss > kAveragingGain * Best().loss ||
-        blend.loss + Luck(candidates_[0], blend.held_out) >= candidates_[0].loss)
-      return {};
+    if (blend.loss > kAveragingGain * Best().loss || !Beats(blend, Simplest())) return {};
 
     std::vector<Network> members;
     Vector factors;

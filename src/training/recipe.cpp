@@ -108,7 +108,9 @@ std::vector<Recipe> Suitable(Shape shape, const FitOptions& options) {
   const bool plain = options.normalize != true && constant;
   const bool partitions = shape.rows > kProjectedRows || !plain;
 
-  std::vector<Recipe> recipes = {Linear(shape)};
+  std::vector<Recipe> recipes = {{.name = "a constant", .start = Start::kFlat}, Linear(shape)};
+  // Without an intercept in the user's units, the slopes belong to the flat unit.
+  if (!options.fit_intercept) recipes[1].terms.slopes = sloped;
   if (plain && shape.rows <= kProjectedRows && shape.inputs <= kMaxTiedInputs)
     recipes.push_back(Tied(shape));
   if (partitions && sloped && (shape.inputs <= kMaxSlopedInputs || !constant))
@@ -131,6 +133,7 @@ std::vector<Recipe> RecipesFor(const Sample& rows, bool classes, const FitOption
   for (Recipe& recipe : recipes) {
     recipe.normalize = options.normalize.value_or(recipe.normalize);
     recipe.terms.intercept = options.fit_intercept;
+    recipe.terms.linear &= options.fit_intercept;
     // Minibatches go on past their usual limit if the user allows more.
     const bool extends = recipe.minibatch && recipe.max_units > 1 && options.unit_count;
     recipe.max_units = extends ? limit : std::min(recipe.max_units, limit);

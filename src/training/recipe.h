@@ -39,7 +39,7 @@ struct Recipe {
   std::optional<MinibatchOptions> minibatch = {};
 };
 
-/// The first is always the linear model.
+/// The first two are always the constant and the linear model.
 std::vector<Recipe> RecipesFor(const Sample& rows, bool classes, const FitOptions& options);
 
 }  // namespace rbfnet

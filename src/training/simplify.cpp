@@ -14,9 +14,12 @@ namespace {
 
 constexpr Index kSurgeryRows = 4000;
 
-Sample EncodeRows(const Context& context, const Model& model, const Table& inputs, const Table& targets) {
+Sample EncodeRows(const Context& context, const Model& model, const Table& inputs,
+                  const Table& targets) {
   const Outputs& outputs = model.outputs();
-  if (inputs.rows == 0 || targets.rows != inputs.rows) Fail("simplifying needs rows with targets; got {} rows and {} targets", inputs.rows, targets.rows);
+  if (inputs.rows == 0 || targets.rows != inputs.rows)
+    Fail("simplifying needs rows with targets; got {} rows and {} targets", inputs.rows,
+         targets.rows);
   Sample rows{model.encoder().Encode(GatherRows(model.encoder().Align(context, inputs))),
               TargetsByPosition(context, outputs, targets), Vector(inputs.rows, 1)};
   for (Index i = 0; i < rows.rows(); ++i) {

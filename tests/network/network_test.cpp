@@ -78,13 +78,18 @@ TEST(Network, GradientMatchesDifferences) {
   Random random(5);
   for (int trial = 0; trial < 36; ++trial) {
     const Basis basis = kBases[trial / 3];
-    const Network network = RandomNetwork(random, 7, 3, 2, basis, CanNormalize(basis) && trial % 3 > 0, {true, trial % 2 == 0, trial % 5 == 0});
+    const Network network =
+        RandomNetwork(random, 7, 3, 2, basis, CanNormalize(basis) && trial % 3 > 0,
+                      {true, trial % 2 == 0, trial % 5 == 0});
     Matrix points = RandomMatrix(random, 35, 3);
     Matrix analytic(35, 6);
     Matrix numeric = analytic;
     InputGradient{network}(points, analytic);
     for (Index i = 0; i < 35; ++i) {
-      for (Index n = 0; n < 6; ++n) numeric(i, n) = Difference(points(i, n % 3), [&] { return ReferencePredict(network, points.Rows(i, 1))(0, n / 3); });
+      for (Index n = 0; n < 6; ++n)
+        numeric(i, n) = Difference(points(i, n % 3), [&] {
+          return ReferencePredict(network, points.Rows(i, 1))(0, n / 3);
+        });
     }
     EXPECT_TRUE(Close(analytic, numeric, 1e-6)) << trial;
   }

@@ -46,6 +46,8 @@ class cantilever:
 
     @staticmethod
     def samples():
-        low, high = np.transpose([(7e10, 21e10), (8e-3, 16e-3), (0.3, 0.6), (50, 500), (250, 600), (1e-7, 1e-5)])
+        low, high = np.transpose(
+            [(7e10, 21e10), (8e-3, 16e-3), (0.3, 0.6), (50, 500), (250, 600), (1e-7, 1e-5)]
+        )
         X = np.random.RandomState(40).uniform(low, high, (1500, 6))
         return X[:500], X[500:], high - low

@@ -13,9 +13,9 @@ import onnxruntime
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from support import square
 
 from rbfnet import RBFClassifier, RBFRegressor
+from support import square
 
 LEVELS = ["$x$", 'a*/"b', "very\n??/", "硫"]
 MODELS = {
@@ -25,7 +25,19 @@ MODELS = {
     "sloped": {"n_units": 3, "centers": "lbg", "widths": "nearest", "consequent": "linear"},
     "plain sloped": {"n_units": 3, "centers": "lbg", "widths": 1.0, "consequent": "linear"},
 }
-BASES = ["matern1_2", "matern3_2", "matern5_2", "inverse_multiquadric", "inverse_quadratic", "wendland", "multiquadric", "linear", "thin_plate_spline", "cubic", "quintic"]
+BASES = [
+    "matern1_2",
+    "matern3_2",
+    "matern5_2",
+    "inverse_multiquadric",
+    "inverse_quadratic",
+    "wendland",
+    "multiquadric",
+    "linear",
+    "thin_plate_spline",
+    "cubic",
+    "quintic",
+]
 
 
 @cache
@@ -40,7 +52,9 @@ def fitted(kind, task, columns="gaps", basis="gaussian"):
     if columns != "numbers":
         frame[frame.columns[2]] = frame[frame.columns[2]].map(dict(enumerate(LEVELS)))
     if task == "classes":
-        model = RBFClassifier(basis=basis, **MODELS[kind]).fit(frame, np.take(LEVELS, np.digitize(y, [0, 1])))
+        model = RBFClassifier(basis=basis, **MODELS[kind]).fit(
+            frame, np.take(LEVELS, np.digitize(y, [0, 1]))
+        )
         return model, raw[:25], model.predict_proba(frame[:25]), 1
     targets = pd.DataFrame({"then": 1000 * y + 5, "#硫": np.cos(y)})
     model = RBFRegressor(basis=basis, **MODELS[kind]).fit(frame, targets)
@@ -53,7 +67,9 @@ def run(*words):
 
 def run_c(model, raw, folder, float32=False):
     model.export(folder / "my-model.h", float32=float32)
-    (folder / "use.c").write_text('#include "my-model.h"\nconst char *names[] = MY_MODEL_OUTPUT_NAMES;\n')
+    (folder / "use.c").write_text(
+        '#include "my-model.h"\nconst char *names[] = MY_MODEL_OUTPUT_NAMES;\n'
+    )
     strict = ["-pedantic", "-Wall", "-Wextra", "-Wdouble-promotion", "-Werror", folder / "use.c"]
     run("g++", "-fsyntax-only", "-x", "c++", *strict)
     run("gcc", "-std=c99", "-O1", "-shared", "-fPIC", *strict, "-lm", "-o", folder / "use.so")
@@ -75,8 +91,28 @@ def run_onnx(model, raw, folder):
 def run_fuzzylite(model, raw, folder):
     model.export(folder / "m.fll")
     np.savetxt(folder / "in.fld", raw)
-    plain = ["-if", "fll", "-of", "fld", "-decimals", "15", "-dheader", "false", "-dinputs", "false"]
-    run("fuzzylite", "-i", folder / "m.fll", "-d", folder / "in.fld", "-o", folder / "out.fld", *plain)
+    plain = [
+        "-if",
+        "fll",
+        "-of",
+        "fld",
+        "-decimals",
+        "15",
+        "-dheader",
+        "false",
+        "-dinputs",
+        "false",
+    ]
+    run(
+        "fuzzylite",
+        "-i",
+        folder / "m.fll",
+        "-d",
+        folder / "in.fld",
+        "-o",
+        folder / "out.fld",
+        *plain,
+    )
     return np.loadtxt(folder / "out.fld")[:, -len(model.intercept_) :]
 
 
@@ -87,7 +123,9 @@ def run_octave(model, raw, folder):
     return np.loadtxt(io.StringIO(run("octave-cli", "--eval", script))).reshape(len(raw), -1)
 
 
-@pytest.mark.parametrize(("runtime", "tolerance"), [(run_c, 1e-9), (run_onnx, 1e-9), (run_fuzzylite, 1e-6)])
+@pytest.mark.parametrize(
+    ("runtime", "tolerance"), [(run_c, 1e-9), (run_onnx, 1e-9), (run_fuzzylite, 1e-6)]
+)
 @pytest.mark.parametrize("task", ["values", "classes"])
 @pytest.mark.parametrize("columns", ["gaps", "numbers"])
 @pytest.mark.parametrize("kind", MODELS)
@@ -124,13 +162,25 @@ def test_a_far_row_gives_the_nearest_rule(runtime, tmp_path):
 def test_float32_is_accurate_or_refused(tmp_path):
     X, y, queries = square(0)
     model = RBFRegressor(20, centers="kmeans", widths="nearest").fit(X, y)
-    assert_allclose(run_c(model, queries, tmp_path, float32=True)[:, 0], model.predict(queries), atol=1e-5)
-    for wrong in (RBFRegressor(30, centers="kmeans", widths=6.0, alpha=0).fit(X, y), model.fit(X + 6e6, y)):
+    assert_allclose(
+        run_c(model, queries, tmp_path, float32=True)[:, 0], model.predict(queries), atol=1e-5
+    )
+    for wrong in (
+        RBFRegressor(30, centers="kmeans", widths=6.0, alpha=0).fit(X, y),
+        model.fit(X + 6e6, y),
+    ):
         with pytest.raises(ValueError, match="in float32 this model could be off"):
             wrong.export(tmp_path / "m.h", float32=True)
 
 
-@pytest.mark.parametrize(("name", "basis", "reason"), [("m.fis", "gaussian", "empty cell"), ("m.fll", "cubic", "Gaussian"), ("m.txt", "gaussian", "suffix")])
+@pytest.mark.parametrize(
+    ("name", "basis", "reason"),
+    [
+        ("m.fis", "gaussian", "empty cell"),
+        ("m.fll", "cubic", "Gaussian"),
+        ("m.txt", "gaussian", "suffix"),
+    ],
+)
 def test_refusals_give_the_reason(name, basis, reason, tmp_path):
     with pytest.raises(ValueError, match=reason):
         fitted("normalized", "values", basis=basis)[0].export(tmp_path / name)

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import confusion_matrix
-from support import ROOT, square
 
 from rbfnet import RBFClassifier, RBFRegressor, plot
+from support import ROOT, square
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,10 @@ def _no_window():
 def test_pictures_show_the_models_own_numbers():
     X, y, _ = square(0)
     model = RBFRegressor(6, centers="gas").fit(X, y)
-    assert_allclose(plot.predicted_vs_actual(model, X, y).collections[0].get_offsets(), np.c_[y, model.predict(X)])
+    assert_allclose(
+        plot.predicted_vs_actual(model, X, y).collections[0].get_offsets(),
+        np.c_[y, model.predict(X)],
+    )
     steps, means = plot.response(model, X, "x1").lines[0].get_data()
     assert means[5] == pytest.approx(model.predict(np.c_[X[:, 0], np.full(200, steps[5])]).mean())
     assert list(plot.history(model).lines[0].get_xdata()) == [2, 3, 4, 5, 6]
@@ -31,7 +34,10 @@ def test_pictures_show_the_models_own_numbers():
     assert_allclose([patch.center for patch in plot.panels(model, X, y)[0].patches], model.centers_)
 
     classifier = RBFClassifier(4, centers="kmeans").fit(X, y > 0.6)
-    assert_allclose(plot.confusion(classifier, X, y > 0.6).images[0].get_array(), confusion_matrix(y > 0.6, classifier.predict(X)))
+    assert_allclose(
+        plot.confusion(classifier, X, y > 0.6).images[0].get_array(),
+        confusion_matrix(y > 0.6, classifier.predict(X)),
+    )
     with pytest.raises(ValueError, match="for a classifier"):
         plot.calibration(model, X, y)
 
@@ -42,10 +48,14 @@ def test_names_stay_text():
     frame, labels = pd.DataFrame(X, columns=[r"$\bad{$", "硫"]), np.where(y > 0.6, "$x$", "_<b>")
     file = io.StringIO()
     with plt.rc_context({"svg.fonttype": "none"}):
-        plot.overview(RBFClassifier(4, centers="gas").fit(frame, labels), frame, labels).savefig(file, format="svg")
+        plot.overview(RBFClassifier(4, centers="gas").fit(frame, labels), frame, labels).savefig(
+            file, format="svg"
+        )
     assert all(text in file.getvalue() for text in (r"$\bad{$", "$x$", "_&lt;b&gt;", "硫"))
 
 
 def test_the_example(tmp_path):
-    subprocess.run([sys.executable, ROOT / "examples/busy_corner.py", tmp_path / "f.png"], check=True)
+    subprocess.run(
+        [sys.executable, ROOT / "examples/busy_corner.py", tmp_path / "f.png"], check=True
+    )
     assert plt.imread(tmp_path / "f.png").std() > 0.1

@@ -6,13 +6,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from problems import busy_corner
-from support import TEXTBOOK, cantilever, hill, rmse, square
 
 import rbfnet
+from problems import busy_corner
 from rbfnet import RBFClassifier, RBFRegressor
+from support import TEXTBOOK, cantilever, hill, rmse, square
 
-KINDS = [{"n_units": 8}, {"centers": "kmeans"}, {"centers": "gas", "n_units": 6, "consequent": "linear"}]
+KINDS = [
+    {"n_units": 8},
+    {"centers": "kmeans"},
+    {"centers": "gas", "n_units": 6, "consequent": "linear"},
+]
 
 
 @pytest.mark.parametrize("options", KINDS)
@@ -29,10 +33,23 @@ def test_rules_and_shares_reproduce_the_model(options, concrete):
 
 
 def test_a_rule_reads_in_the_users_names_and_units():
-    frame = pd.DataFrame({"age": [20.0, 28, 60, 70], "idle": [1.0, 2, 3, 4], "plan": ["basic", "basic", "pro", "pro"]})
-    model = RBFRegressor(centers=[[28, 0, 1, 0], [65, 0, 0, 1]], widths=[[9, np.inf, 0.2, 0.2]] * 2, normalize=True, alpha=0)
+    frame = pd.DataFrame(
+        {
+            "age": [20.0, 28, 60, 70],
+            "idle": [1.0, 2, 3, 4],
+            "plan": ["basic", "basic", "pro", "pro"],
+        }
+    )
+    model = RBFRegressor(
+        centers=[[28, 0, 1, 0], [65, 0, 0, 1]],
+        widths=[[9, np.inf, 0.2, 0.2]] * 2,
+        normalize=True,
+        alpha=0,
+    )
     model.fit(frame, pd.Series([41.2, 41.2, 7, 7], name="strength"), [2, 2, 1, 1])
-    assert str(model.rules()[0]) == "IF age is about 28 (± 9) AND plan is basic THEN strength = 41.2"
+    assert (
+        str(model.rules()[0]) == "IF age is about 28 (± 9) AND plan is basic THEN strength = 41.2"
+    )
     assert model.rules()[0].coverage == pytest.approx(2 / 3)
 
 
@@ -45,7 +62,9 @@ def test_shares_and_importances_find_the_columns_that_matter():
     X = np.random.RandomState(0).rand(400, 3)
     model = RBFRegressor().fit(X, 2 * X[:, 0] + X[:, 1])
     shares = model.explain(X, by="input")
-    assert_allclose(shares[:, :3] - shares[:, :3].mean(axis=0), (X - X.mean(axis=0)) * [2, 1, 0], atol=1e-3)
+    assert_allclose(
+        shares[:, :3] - shares[:, :3].mean(axis=0), (X - X.mean(axis=0)) * [2, 1, 0], atol=1e-3
+    )
     assert_allclose(model.feature_importances_, [0.8, 0.2, 0], atol=0.04)
 
 
@@ -54,15 +73,27 @@ def test_classifiers_explain_their_decision_function(penguins):
     for y in (species, species == "Gentoo"):
         model = RBFClassifier(6, centers="kmeans").fit(penguins, y)
         for by in ("rule", "input"):
-            assert_allclose(model.explain(penguins, by).sum(axis=1), model.decision_function(penguins), atol=1e-8)
+            assert_allclose(
+                model.explain(penguins, by).sum(axis=1),
+                model.decision_function(penguins),
+                atol=1e-8,
+            )
 
 
 def test_with_several_outputs_a_batch_equals_its_rows():
     X, y, queries = square(1)
     model = RBFRegressor(5).fit(X, np.c_[y, 100 * X[:, 0] ** 2, -y])
     assert model.gradient(queries).shape == model.predict_interval(queries).shape == (300, 3, 2)
-    for method in (model.gradient, model.predict_interval, model.covered, model.explain, lambda Q: model.explain(Q, "input")):
-        assert_array_equal(np.concatenate([method(row[None]) for row in queries[:35]]), method(queries[:35]))
+    for method in (
+        model.gradient,
+        model.predict_interval,
+        model.covered,
+        model.explain,
+        lambda Q: model.explain(Q, "input"),
+    ):
+        assert_array_equal(
+            np.concatenate([method(row[None]) for row in queries[:35]]), method(queries[:35])
+        )
 
 
 def test_a_surrogate_has_the_simulations_gradient():
@@ -70,13 +101,23 @@ def test_a_surrogate_has_the_simulations_gradient():
     model = RBFRegressor().fit(X, cantilever.deflection(X))
     truth = cantilever.deflection(queries)
     assert rmse(model.predict(queries), truth) < 0.01 * truth.std()
-    slopes = np.column_stack([cantilever.deflection(queries + step) - cantilever.deflection(queries - step) for step in np.diag(1e-6 * span)]) / 2e-6
+    slopes = (
+        np.column_stack(
+            [
+                cantilever.deflection(queries + step) - cantilever.deflection(queries - step)
+                for step in np.diag(1e-6 * span)
+            ]
+        )
+        / 2e-6
+    )
     assert np.linalg.norm(model.gradient(queries) * span - slopes) < 0.04 * np.linalg.norm(slopes)
 
 
 def test_simplify_halves_moody_and_darken():
     X, y, queries, truth = busy_corner()
-    model = RBFClassifier(64, centers="kmeans", widths="nearest", normalize=True, **TEXTBOOK).fit(X, y)
+    model = RBFClassifier(64, centers="kmeans", widths="nearest", normalize=True, **TEXTBOOK).fit(
+        X, y
+    )
     smaller = model.simplify(X, y)
     assert (model.n_units_, smaller.n_units_) == smaller.simplification_["n_units"]
     assert smaller.n_units_ <= 32 < model.n_units_
@@ -141,5 +182,11 @@ def test_the_commands(command, concrete):
 
     rows = concrete[100:102].assign(age=[28, 5000])
     rows.to_csv("new.csv")
-    assert "1 of 2 rows are outside" in command("predict m.rbf new.csv --interval 0.8 --covered -o out.csv").stderr
-    assert_allclose(pd.read_csv("out.csv"), np.c_[model.predict(rows), model.predict_interval(rows, 0.8), [1, 0]])
+    assert (
+        "1 of 2 rows are outside"
+        in command("predict m.rbf new.csv --interval 0.8 --covered -o out.csv").stderr
+    )
+    assert_allclose(
+        pd.read_csv("out.csv"),
+        np.c_[model.predict(rows), model.predict_interval(rows, 0.8), [1, 0]],
+    )

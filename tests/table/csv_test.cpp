@@ -40,10 +40,16 @@ TEST(Csv, OrdinarySpellingsGiveTheCleanTable) {
         ",a,b,c\n0,1234.5,x,1\n1,-2,y,\n2,0.25,x,3\n",
         "sep=;\na;b;c\n1 234,5;x;1\n\u22122;y;\n2,5e-1;x;3\n",
         "a,b,c\n1234.5,x,1\na,b,c\n-2,y,\n0.25,x,3\n",
+        "a,b,c\nkg,,m\n1234.5,x,1\n-2,y,\n0.25,x,3\n1232.75,Total,4\n\nSource: the lab\n",
         "# a b c\n 1234.5  x 1\n-2 y nan\n0.25 x 3 \n"}) {
     EXPECT_EQ(Understood(text, {.expected = {"a"}}), "a: 1234.5 -2 0.25\nb: x y x\nc: 1 nan 3\n")
         << text;
   }
+}
+
+TEST(Csv, SpellingsOfOneLevelMergeButShortCodesDoNot) {
+  EXPECT_EQ(Understood("a,b\nCaf\u00E9,Aa\nCAFE\u0301,aa\nCaf\u00E9,AA\n"),
+            "a: Café Café Café\nb: Aa aa AA\n");
 }
 
 TEST(Csv, QuotesHoldDelimitersAndLineEnds) {

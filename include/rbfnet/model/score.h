@@ -34,7 +34,8 @@ struct Score {
 [[nodiscard]] Matrix TargetsOf(const Context& context, const Outputs& outputs, const Table& table);
 
 /// The same from a table of just those columns, in order, whatever their names.
-[[nodiscard]] Matrix TargetsByPosition(const Context& context, const Outputs& outputs, Table targets);
+[[nodiscard]] Matrix TargetsByPosition(const Context& context, const Outputs& outputs,
+                                       Table targets);
 
 /// `table` holds the inputs and the targets.
 [[nodiscard]] Score Evaluate(const Model& model, const Table& table,

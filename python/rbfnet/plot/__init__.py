@@ -15,7 +15,16 @@ from rbfnet.plot import _errors, _inputs, _plane
 from rbfnet.plot._overview import draw_overview
 from rbfnet.plot._subject import Subject
 
-__all__ = ["calibration", "confusion", "history", "memberships", "overview", "panels", "predicted_vs_actual", "response"]
+__all__ = [
+    "calibration",
+    "confusion",
+    "history",
+    "memberships",
+    "overview",
+    "panels",
+    "predicted_vs_actual",
+    "response",
+]
 
 
 def _draw(draw: Callable[..., None], subject: Subject, ax: Axes | None, *arguments: Any) -> Axes:
@@ -24,7 +33,9 @@ def _draw(draw: Callable[..., None], subject: Subject, ax: Axes | None, *argumen
     return ax
 
 
-def predicted_vs_actual(model: RBFPredictor, X: Any, y: Any, ax: Axes | None = None, *, output: int = 0) -> Axes:
+def predicted_vs_actual(
+    model: RBFPredictor, X: Any, y: Any, ax: Axes | None = None, *, output: int = 0
+) -> Axes:
     """A regression's predictions against the truth."""
     return _draw(_errors.predicted_vs_actual, Subject.of(model, X, y), ax, output)
 
@@ -56,7 +67,9 @@ def memberships(model: RBFPredictor, column: str | int, ax: Axes | None = None) 
     return _draw(_inputs.memberships, subject, ax, subject.position(column))
 
 
-def panels(model: RBFPredictor, X: Any, y: Any, axes: Sequence[Axes] | None = None) -> Sequence[Axes]:
+def panels(
+    model: RBFPredictor, X: Any, y: Any, axes: Sequence[Axes] | None = None
+) -> Sequence[Axes]:
     """For two numeric inputs: the rules' ellipses, the posterior and the decision regions.
 
     A regression gets its surface and its errors in place of the last two.

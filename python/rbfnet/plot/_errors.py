@@ -31,7 +31,12 @@ def history(subject: Subject, ax: Axes) -> None:
     counts_classes = subject.classifies and stages[0]["validation_error"] is not None
     ax.set_xscale("log", base=2)
     ax.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
-    ax.set(xlabel="units", ylabel="share wrong" if counts_classes else "RMSE", title="Error as units were added", ylim=(0, None))
+    ax.set(
+        xlabel="units",
+        ylabel="share wrong" if counts_classes else "RMSE",
+        title="Error as units were added",
+        ylim=(0, None),
+    )
     ax.legend()
 
 
@@ -44,7 +49,11 @@ def calibration(subject: Subject, ax: Axes) -> None:
     means = [np.bincount(bins, values)[used] / counts for values in (given, happened)]
     ax.plot([0, 1], [0, 1], color="black", linewidth=0.8)
     ax.scatter(means[0], means[1], s=10 + 120 * np.sqrt(counts / counts.max()))
-    ax.set(xlabel="probability given", ylabel="share that were that class", title="Calibration (area: rows)")
+    ax.set(
+        xlabel="probability given",
+        ylabel="share that were that class",
+        title="Calibration (area: rows)",
+    )
 
 
 def confusion(subject: Subject, ax: Axes) -> None:
@@ -59,4 +68,8 @@ def confusion(subject: Subject, ax: Axes) -> None:
     if size <= 30:
         ax.set_xticks(range(size), subject.outputs, rotation=0 if size <= 3 else 90)
         ax.set_yticks(range(size), subject.outputs)
-    ax.set(xlabel="predicted", ylabel="actual", title=f"{np.trace(counts) / len(subject.raw):.1%} right")
+    ax.set(
+        xlabel="predicted",
+        ylabel="actual",
+        title=f"{np.trace(counts) / len(subject.raw):.1%} right",
+    )

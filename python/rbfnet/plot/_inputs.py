@@ -32,14 +32,23 @@ def response(subject: Subject, ax: Axes, position: int) -> None:
     varied[:, position] = np.repeat(steps, len(rows))
     means = subject.predict(varied).reshape(len(steps), len(rows), -1).mean(axis=1)
     for output in np.argsort(-np.ptp(means, axis=0))[:6]:
-        ax.plot(_on_axis(column, steps), means[:, output], "o" if levels else "-", color=f"C{output}", label=subject.outputs[output])
+        ax.plot(
+            _on_axis(column, steps),
+            means[:, output],
+            "o" if levels else "-",
+            color=f"C{output}",
+            label=subject.outputs[output],
+        )
     if levels:
         ax.set_xticks(steps, [literal(level) for level in levels])
         ax.margins(x=0.2)
     if len(subject.outputs) > 1:
         ax.legend(fontsize="small")
     _label(ax, column)
-    ax.set(ylabel="probability" if subject.classifies else ", ".join(subject.outputs[:2]), title=f"Response ({column['importance']:.0%} of importance)")
+    ax.set(
+        ylabel="probability" if subject.classifies else ", ".join(subject.outputs[:2]),
+        title=f"Response ({column['importance']:.0%} of importance)",
+    )
 
 
 def memberships(subject: Subject, ax: Axes, position: int) -> None:
@@ -48,11 +57,14 @@ def memberships(subject: Subject, ax: Axes, position: int) -> None:
         raise ValueError("membership functions need a numeric column and the Gaussian basis")
     low, high = column["range"]
     centers, widths = subject.geometry(position)
-    shares = subject.model.parameters()["unit_shares"][0]
-    looking = [j for j in np.argsort(-shares) if widths[j] < 2 * (high - low)]
+    looking = subject.units_using(position)
     steps = np.linspace(low, high, 400)
     for j in looking[:_MOST_CURVES]:
         ax.plot(_on_axis(column, steps), np.exp(-np.square((steps - centers[j]) / widths[j]) / 2))
     _label(ax, column)
     shown = min(len(looking), _MOST_CURVES)
-    ax.set(ylabel="membership", ylim=(0, 1.05), title=f"{shown} of the {len(looking)} rules that use it")
+    ax.set(
+        ylabel="membership",
+        ylim=(0, 1.05),
+        title=f"{shown} of the {len(looking)} rules that use it",
+    )

@@ -24,11 +24,14 @@ def _pictures(subject: Subject) -> list[Callable[[Subject, Axes], None]]:
         pictures.append(_errors.history)
     columns = subject.columns
     ranked = np.argsort([-column["importance"] for column in columns], kind="stable").tolist()
-    numeric = [k for k in ranked if "range" in columns[k]]
-    used = [k for k in ranked if k in numeric or columns[k].get("levels")]
+    used = [k for k in ranked if "range" in columns[k] or columns[k].get("levels")]
+    numeric = [k for k in used[:9] if "range" in columns[k] and subject.units_using(k)]
     pictures += [partial(_inputs.response, position=k) for k in used[:9]]
     if subject.info["basis"] == "gaussian":
-        pictures += [partial(_inputs.memberships, position=k) for k in numeric[: 2 + -(len(pictures) + 2) % _ACROSS]]
+        pictures += [
+            partial(_inputs.memberships, position=k)
+            for k in numeric[: 2 + -(len(pictures) + 2) % _ACROSS]
+        ]
     return pictures
 
 

@@ -37,7 +37,9 @@ def panels(subject: Subject, axes: Sequence[Axes]) -> None:
         rules.scatter(x, y, c=colors[actual], s=4, linewidths=0, rasterized=True)
         binary = len(subject.outputs) == 2
         image(surface, answers[..., 1] if binary else answers.max(axis=2), "viridis", (0, 1))
-        surface.set_title(f"Probability of {subject.outputs[1] if binary else 'the likeliest class'}")
+        surface.set_title(
+            f"Probability of {subject.outputs[1] if binary else 'the likeliest class'}"
+        )
         image(verdict, colors[answers.argmax(axis=2)] * [1, 1, 1, 0.4], "viridis", None)
         verdict.scatter(x[wrong], y[wrong], c="black", marker="x", s=10, linewidths=0.7)
         verdict.set_title(f"Decisions: {wrong.mean():.1%} wrong (x)")
@@ -48,7 +50,9 @@ def panels(subject: Subject, axes: Sequence[Axes]) -> None:
         image(surface, answers[..., 0], "viridis", None)
         surface.set_title(f"Predicted {subject.outputs[0]}")
         errors = predicted[:, 0] - subject.targets[:, 0]
-        verdict.figure.colorbar(verdict.scatter(x, y, c=errors, s=8, cmap="coolwarm", norm=CenteredNorm()))
+        verdict.figure.colorbar(
+            verdict.scatter(x, y, c=errors, s=8, cmap="coolwarm", norm=CenteredNorm())
+        )
         verdict.set_title("Errors")
 
     # A unit that ignores an input is a band across the picture.

@@ -58,6 +58,13 @@ class Subject:
         first_input = np.searchsorted(self.model.encoding()[:, 0], column)
         return parts["centers"][:, first_input], parts["widths"][:, first_input]
 
+    def units_using(self, column: int) -> list[int]:
+        """The units that are narrow along a numeric column, the most widely used first."""
+        narrow = self.geometry(column)[1] < 2 * np.ptp(self.columns[column]["range"])
+        return [
+            j for j in np.argsort(-self.model.parameters()["unit_shares"][0]).tolist() if narrow[j]
+        ]
+
     @property
     def planar(self) -> bool:
         return len(self.columns) == 2 and all("range" in column for column in self.columns)
