@@ -1,2 +1,4 @@
-add_executable(rbfnet_kernels kernels.cpp)
-target_link_libraries(rbfnet_kernels PRIVATE rbfnet rbfnet_private)
+foreach(name kernels read)
+  add_executable(rbfnet_${name} ${name}.cpp)
+  target_link_libraries(rbfnet_${name} PRIVATE rbfnet rbfnet_private)
+endforeach()

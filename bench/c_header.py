@@ -34,7 +34,7 @@ def run_header(model, folder):
     """Return the seconds for a row, and the bytes of code and data."""
     model.export(folder / "model.h")
     (folder / "main.c").write_text(DRIVER)
-    script = "gcc -O2 -c -x c model.h -o model.o && gcc -O2 main.c model.o -lm && size model.o && ./a.out"
+    script = "gcc -O2 -c -x c model.h -o m.o && gcc -O2 main.c m.o -lm && size m.o && ./a.out"
     words = subprocess.check_output(script, shell=True, cwd=folder, text=True).split()
     return float(words[-1]), int(words[9])
 

@@ -60,13 +60,13 @@ def fit(rows, units, inputs, centers):
         sites = (
             KMeans(units, n_init=1, max_iter=20, random_state=0).fit(X).cluster_centers_
             if centers == "kmeans"
-            else X
+            else model.centers_
         )
         features = Nystroem(gamma=gamma, n_components=units, random_state=0).fit(sites)
         return make_pipeline(features, Ridge(1e-3).fit(features.transform(X), y))
 
-    theirs, pipeline = best_of(2, peer)
     ours, _ = best_of(3, lambda: model.fit(X, y))
+    theirs, pipeline = best_of(2, peer)  # With sampled centres it takes ours, to compare errors.
     errors = [rmse(truth, fitted.predict(queries)) for fitted in (model, pipeline)]
     assert errors[0] < 1.02 * errors[1], errors
     report(

@@ -27,15 +27,11 @@ def compare(folder, digits):
             3, lambda: subprocess.run([PROGRAM, *words], check=True, capture_output=True)
         )[0]
 
-    # With one unit, scoring is reading: it also predicts every row, which counts against us.
-    head = frame[:2000]
-    RBFRegressor(1, centers="sample").fit(head.iloc[:, 1:], head.c0).save(f"{folder}/one.rbf")
-    report(
-        f"read {rows} rows of {digits} decimals",
-        command("score", f"{folder}/one.rbf", path),
-        best_of(3, lambda: pd.read_csv(path))[0],
-    )
+    reader = [PROGRAM.parent / "bench/rbfnet_read", path]
+    ours = min(float(subprocess.check_output(reader)) for _ in range(5))
+    report(f"read {rows} rows of {digits} decimals", ours, best_of(5, lambda: pd.read_csv(path))[0])
 
+    head = frame[:2000]
     RBFRegressor(200, centers="sample").fit(head, head.c0.rename("y")).save(f"{folder}/m.rbf")
     pipeline = make_pipeline(StandardScaler(), Nystroem(n_components=200), Ridge()).fit(
         head, head.c0

@@ -74,4 +74,7 @@ void Run() {
 }  // namespace
 }  // namespace rbfnet
 
-int main() { rbfnet::Run(); }
+int main() try { rbfnet::Run(); } catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}

@@ -25,7 +25,7 @@ def compare(name, kind, problem, grown, clustered):
         for units, options in ((grown, {}), (clustered, MOODY_DARKEN))
     ]
     print(
-        f"{name:13} {grown} grown: {medians[0]:<9.3g} {clustered} of Moody and Darken: {medians[1]:.3g}",
+        f"{name:13} {grown} grown: {medians[0]:<9.3g} {clustered} clustered: {medians[1]:.3g}",
         flush=True,
     )
 

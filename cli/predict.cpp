@@ -38,6 +38,7 @@ void PredictTable(const Arguments& arguments, const Context& context) {
   if (outputs.classifies()) {
     result.columns.push_back(Labels(outputs, answers, threshold));
     std::vector<std::string> names;
+    names.reserve(outputs.labels.size());
     for (const std::string& label : outputs.labels) names.push_back("p_" + label);
     if (arguments.Has("--proba")) AddColumns(result, answers, names);
   } else {

@@ -34,9 +34,11 @@ void RunReleased(int threads, bool verbose, const std::function<void(const Conte
 
 template <class Work>
 auto Released(int threads, bool verbose, const Work& work) {
-  std::optional<std::invoke_result_t<Work, const Context&>> result;
-  RunReleased(threads, verbose, [&](const Context& context) { result.emplace(work(context)); });
-  return std::move(result).value();
+  using Result = std::invoke_result_t<Work, const Context&>;
+  std::unique_ptr<Result> result;
+  RunReleased(threads, verbose,
+              [&](const Context& context) { result = std::make_unique<Result>(work(context)); });
+  return std::move(*result);
 }
 
 void ImportBlas();

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rbfnet._core import __version__
+from rbfnet import _core
 
 if TYPE_CHECKING:
     from rbfnet._classifier import RBFClassifier
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rbfnet._loading import load
     from rbfnet._regressor import RBFRegressor
 
+__version__ = _core.VERSION
 __all__ = ["RBFClassifier", "RBFFeatures", "RBFRegressor", "__version__", "load"]
 
 # Imported on first use, so that the command starts without scikit-learn.

@@ -185,7 +185,8 @@ class RBFBase(BaseEstimator):
         table, width = as_table(X)
         if width != self.n_features_in_ and not (model.named and is_frame(X)):
             raise ValueError(
-                f"X has {width} features, but {type(self).__name__} is expecting {self.n_features_in_} features as input."
+                f"X has {width} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
             )
         return table
 

@@ -63,7 +63,7 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
     def predict(self, X: Any) -> NDArray[Any]:
         """Return the likeliest class."""
         likeliest = self._predict(X).argmax(axis=1)
-        return self.classes_.take(likeliest)
+        return np.asarray(self.classes_[likeliest])
 
     def decision_function(self, X: Any) -> Floats:
         """Return the raw outputs; for two classes, output 1 minus output 0."""

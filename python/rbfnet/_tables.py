@@ -87,7 +87,8 @@ def _add_pandas(table: Table, name: str, series: Any) -> None:
     elif dtype.kind in "iuf":
         table.add(series.to_numpy(np.float64, na_value=np.nan), [name])
     else:
-        _add_coded(table, name, *series.factorize(), "text")
+        codes, levels = series.factorize()
+        _add_coded(table, name, codes, levels, "text")
 
 
 def _add_polars(table: Table, name: str, series: Any) -> None:

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/fail.h"
+#include "rbfnet/core/matrix.h"
 
 namespace rbfnet {
 
@@ -30,6 +31,7 @@ std::string ReadFile(const fs::path& path, double limit) {
   if (std::error_code error; fs::is_regular_file(path, error)) {
     require_room(fs::file_size(path));
     bytes.reserve(fs::file_size(path) + kBlock);
+    AdviseLargePages(bytes.data(), bytes.capacity());
   }
   for (int got = 1; got > 0;) {
     const std::size_t size = bytes.size();

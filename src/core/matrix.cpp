@@ -1,8 +1,17 @@
 #include "rbfnet/core/matrix.h"
 
+#include <sys/mman.h>
+
 #include <cmath>
+#include <memory>
 
 namespace rbfnet {
+
+void AdviseLargePages(void* data, std::size_t bytes) {
+  constexpr std::size_t kLargePage = std::size_t{1} << 21U;
+  if (bytes >= 2 * kLargePage && std::align(kLargePage, kLargePage, data, bytes) != nullptr)
+    madvise(data, bytes, MADV_HUGEPAGE);
+}
 
 void Copy(MatrixView from, MutableView to) {
   assert(from.rows() == to.rows() && from.cols() == to.cols());

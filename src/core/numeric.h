@@ -62,7 +62,8 @@ inline std::vector<Index> Iota(Index count, Index first = 0) {
 /// Positions from the largest value to the smallest; ties keep their order.
 inline std::vector<Index> LargestFirst(std::span<const double> values) {
   std::vector<Index> order = Iota(std::ssize(values));
-  std::ranges::stable_sort(order, [&](Index a, Index b) { return values[a] > values[b]; });
+  std::ranges::sort(order, {},
+                    [&](Index i) { return std::pair(std::fmin(-values[i], kInfinity), i); });
   return order;
 }
 

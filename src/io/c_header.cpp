@@ -12,7 +12,7 @@ namespace {
 
 // In the templates, @ is the model's name, $ is that in capitals, and ~ is the suffix of float
 // functions.
-constexpr std::string_view kOpening = R"(/* A radial basis function network, written by rbfnet.
+constexpr std::string_view kPreamble = R"(/* A radial basis function network, written by rbfnet.
  *
  * @_predict takes one number for each column below: a category as its code, a date as days
  * since 1970, and an empty cell as NAN. It writes each target, or each class's probability.
@@ -138,7 +138,7 @@ class HeaderWriter {
     return fmt::format(
         "{0}{1}typedef {2} @_real;\n\n{3}\n$_LINKAGE void @_predict(const {2} *inputs, {2} "
         "*outputs) {{\n{4}\n{5}\n{6}}}\n\n#endif\n",
-        kOpening, guard, real, Definitions(), Arrays(), Encoding(), Evaluation());
+        kPreamble, guard, real, Definitions(), Arrays(), Encoding(), Evaluation());
   }
 
  private:

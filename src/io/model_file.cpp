@@ -12,7 +12,7 @@
 namespace rbfnet {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 using Tensors = std::map<std::string, Matrix>;
 
 constexpr std::string_view kKind = "network";

@@ -11,6 +11,7 @@ HWY_INLINE Vec<T> Decay2(Vec<T> x) {
   const Vec<T> whole = x + rounder;
   const Vec<T> fraction = x - (whole - rounder);
   // Interpolants of 2^f at the Chebyshev nodes of [-1/2, 1/2], highest power first.
+  // NOLINTBEGIN(modernize-use-std-numbers): one of them is only nearly ln 2.
   constexpr double kFull[] = {
       4.4558179083360645e-10, 7.074194297288521e-09,  1.0178057087733941e-07,
       1.3215432535912375e-06, 1.5252733841556773e-05, 0.00015403530463724353,
@@ -18,6 +19,7 @@ HWY_INLINE Vec<T> Decay2(Vec<T> x) {
       0.24022650695910158,    0.6931471805599453,     1.0};
   constexpr double kSingle[] = {
       0.000154614447, 0.00134004282, 0.00961805668, 0.0555032723, 0.240226509, 0.693147207, 1};
+  // NOLINTEND(modernize-use-std-numbers)
   const double* const terms = kDouble ? kFull : kSingle;
   constexpr int kTerms = kDouble ? std::size(kFull) : std::size(kSingle);
   Vec<T> power = Splat(static_cast<T>(terms[0]));

@@ -162,7 +162,7 @@ Matrix Model::Covered(const Table& table, const Context& context) const {
 Matrix Model::PredictInterval(const Table& table, double level, const Context& context) const {
   if (outputs_.classifies())
     Fail<InvalidOption>("intervals are for regression; a classifier gives probabilities");
-  if (!(level > 0 && level < 1))
+  if (std::isnan(level) || level <= 0 || level >= 1)
     Fail<InvalidOption>("the level must lie between 0 and 1, such as 0.9; got {}", level);
   if (!profile_.intervals) Fail("the model was fitted on too few rows to give intervals");
   const Intervals& intervals = *profile_.intervals;

@@ -72,7 +72,7 @@ void HiddenLayer::PackFree(const Units& units, std::span<const double> reach) {
 }
 
 HiddenLayer::Tile::Tile(const HiddenLayer& layer, MatrixView points)
-    : layer_(layer), points_(layer.coefficients_.cols(), PaddedRows(points.rows())) {
+    : points_(layer.coefficients_.cols(), PaddedRows(points.rows())), layer_(layer) {
   const Index size = layer.inputs();
   std::array<double, kTileRows> squares = {};
   for (Index k = 0; k < size; ++k) {

@@ -15,8 +15,9 @@ inline constexpr Index kChunkUnits = 64;
 constexpr Index PaddedRows(Index rows) { return kernels::Padded<double>(rows); }
 
 /// Calls work(first, count) for consecutive pieces of [0, total).
-void ForEachPiece(Index total, Index size, const auto& work) {
-  for (Index first = 0; first < total; first += size) work(first, std::min(size, total - first));
+void ForEachPiece(Index total, Index longest, const auto& work) {
+  for (Index first = 0; first < total; first += longest)
+    work(first, std::min(longest, total - first));
 }
 
 class HiddenLayer {
@@ -53,8 +54,8 @@ class HiddenLayer {
     bool Rescue(std::span<const double> sums);
 
    private:
-    const HiddenLayer& layer_;
     Scratch<4096> points_;
+    const HiddenLayer& layer_;
     std::array<double, kTileRows> shifts_ = {};
     bool shifted_ = false;
   };

@@ -13,7 +13,7 @@ bool HasShape(const Matrix& matrix, Index rows, Index cols) {
   return matrix.rows() == rows && matrix.cols() == cols;
 }
 
-const Units& Checked(const Units& units, const Weights& weights) {
+void Check(const Units& units, const Weights& weights) {
   const Index count = units.count();
   const Index inputs = units.inputs();
   const Index outputs = weights.constants.cols();
@@ -32,7 +32,6 @@ const Units& Checked(const Units& units, const Weights& weights) {
   }
   if (units.normalize && !CanNormalize(units.basis))
     Fail("only a positive, decaying basis can be normalized");
-  return units;
 }
 
 // Everything that is summed over the units: w, then V, then ones if normalized.
@@ -52,9 +51,11 @@ struct Network::Packed {
   Weights weights;
 };
 
-Network::Network(Units units, Weights weights)
-    : packed_(new Packed{HiddenLayer(Checked(units, weights)), Channels(units, weights),
-                         std::move(units), std::move(weights)}) {}
+Network::Network(Units units, Weights weights) {
+  Check(units, weights);
+  packed_ = std::make_shared<Packed>(
+      Packed{HiddenLayer(units), Channels(units, weights), std::move(units), std::move(weights)});
+}
 
 const Units& Network::units() const { return packed_->units; }
 const Weights& Network::weights() const { return packed_->weights; }

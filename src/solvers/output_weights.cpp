@@ -15,7 +15,7 @@ bool NeedsFactor(const Probe& probe, Index rows, double alpha) {
   double trace = 0;
   for (Index i = 0; i < probe.features.rows(); ++i)
     trace += probe.weights[i] * Dot(probe.features.Row(i), probe.features.Row(i));
-  return alpha <= 1e-12 * trace * rows / probe.features.rows();
+  return alpha <= 1e-14 * trace * rows / probe.features.rows();
 }
 
 }  // namespace

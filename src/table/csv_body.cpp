@@ -24,7 +24,7 @@ std::vector<std::string_view> SplitBody(std::string_view body, char delimiter) {
       CsvScanner scanner(body, delimiter);
       while (scanner.position() < part.data() + part.size() || !scanner.record_ended())
         scanner.Field();
-      part = {body.data(), scanner.position()};
+      part = body.substr(0, scanner.position() - body.data());
     }
     parts.push_back(part);
     body.remove_prefix(part.size());
@@ -33,7 +33,8 @@ std::vector<std::string_view> SplitBody(std::string_view body, char delimiter) {
 }
 
 struct Chunk {
-  Vector cells;              // Row by row; text as a position in `levels`.
+  MutableView
+      cells;  // Its part of the table, with room for every line; text as a position in `levels`.
   std::vector<Index> lines;  // Of each row, from the chunk's start.
   Index line_count = 0;
   std::map<Index, LevelIndex> levels;
@@ -44,13 +45,15 @@ struct Chunk {
 class ChunkParser {
  public:
   ChunkParser(std::string_view part, const CsvLayout& layout, const std::vector<bool>& text,
-              bool trust_points)
+              bool trust_points, MutableView cells)
       : scanner_(part, layout.delimiter),
         names_(layout.names),
         text_(text),
         trust_points_(trust_points) {
     chunk_.not_plain.resize(names_.size());
-    chunk_.cells.reserve(part.size() / 4);
+    chunk_.cells = cells;
+    chunk_.lines.reserve(cells.rows());
+    for (const bool is_text : text) bare_.push_back(trust_points && !is_text ? 1 : 0);
     while (required_ > 0 && names_[required_ - 1].empty()) --required_;
   }
 
@@ -61,13 +64,8 @@ class ChunkParser {
   }
 
  private:
-  double Cell(Index k, bool& blank) {
-    double value = kNaN;
+  [[gnu::noinline]] double SlowCell(Index k, bool& blank) {
     const bool wanted = k < std::ssize(names_);
-    if (wanted && trust_points_ && !text_[k] && scanner_.Number(value)) {
-      blank = false;
-      return value;
-    }
     const std::string_view field = scanner_.Field();
     if (field.empty()) return kNaN;
     blank = false;
@@ -91,26 +89,31 @@ class ChunkParser {
   }
 
   // Joined files repeat their header.
-  bool SkipRepeatedHeader() {
-    const std::string& name = names_[0];
-    if (name.empty() || *scanner_.position() != name[0] || CsvScanner(scanner_).Field() != name)
-      return false;
+  [[gnu::noinline]] bool SkipRepeatedHeader() {
+    if (CsvScanner(scanner_).Field() != names_[0]) return false;
     if (names_.size() < 2 || CsvScanner(scanner_).Record() != names_) return false;
     scanner_.Record();
     return true;
   }
 
-  void ParseRecord() {
-    if (SkipRepeatedHeader()) return;
-    const std::size_t start = chunk_.cells.size();
+  [[gnu::flatten]] void ParseRecord() {
+    if (names_[0].starts_with(*scanner_.position()) && SkipRepeatedHeader()) return;
+    const std::span<double> row = chunk_.cells.Row(std::ssize(chunk_.lines));
     chunk_.lines.push_back(scanner_.lines_passed());
     bool blank = true;
     Index fields = 0;
+    const Index width = std::ssize(names_);
     do {
-      const double value = Cell(fields, blank);
-      if (fields++ < std::ssize(names_)) chunk_.cells.push_back(value);
+      double value = 0;
+      if (fields < width && bare_[fields] != 0 && scanner_.Number(value)) {
+        blank = false;
+      } else {
+        value = SlowCell(fields, blank);
+      }
+      if (fields < width) row[fields] = value;
+      ++fields;
     } while (!scanner_.record_ended());
-    chunk_.cells.resize(start + (blank ? 0 : names_.size()), kNaN);
+    for (Index k = fields; !blank && k < width; ++k) row[k] = kNaN;
     if (blank) {
       chunk_.lines.pop_back();
     } else if (fields < required_ && chunk_.fault.empty()) {
@@ -124,60 +127,76 @@ class ChunkParser {
   const std::vector<std::string>& names_;
   const std::vector<bool>& text_;
   bool trust_points_;
+  std::vector<char> bare_;  // Whether each field may take the fast path.
   Index required_ = std::ssize(names_);
   Chunk chunk_;
 };
 
 // Renumbers each chunk's levels of field k by one index, and returns its levels.
-std::vector<std::string> MergeLevels(std::vector<Chunk>& chunks, Index k, Index width) {
+std::vector<std::string> MergeLevels(std::vector<Chunk>& chunks, Index k) {
   LevelIndex index;
   for (Chunk& chunk : chunks) {
     if (!chunk.levels.contains(k)) continue;
     Vector codes;
     for (const std::string& level : chunk.levels.at(k).levels())
       codes.push_back(index.CodeOf(level));
-    for (Index i = k; i < std::ssize(chunk.cells); i += width) {
-      if (chunk.cells[i] >= 0) chunk.cells[i] = codes[static_cast<Index>(chunk.cells[i])];
+    for (Index i = 0; i < std::ssize(chunk.lines); ++i) {
+      if (double& cell = chunk.cells(i, k); cell >= 0) cell = codes[static_cast<Index>(cell)];
     }
   }
   return index.levels();
 }
 
-Table Join(const Context& context, std::vector<Chunk>& chunks, const CsvLayout& layout,
-           const std::vector<bool>& text) {
+// Closes the gaps that empty lines left between the chunks.
+Table Join(std::vector<Chunk>& chunks, const CsvLayout& layout, const std::vector<bool>& text,
+           const std::shared_ptr<double[]>& cells) {
   const Index width = std::ssize(layout.names);
-  std::vector<Index> lines;
-  std::vector<Index> first_rows;
-  Index line = layout.first_line;
-  for (const Chunk& chunk : chunks) {
-    first_rows.push_back(std::ssize(lines));
-    for (const Index offset : chunk.lines) lines.push_back(line + offset);
-    line += chunk.line_count;
-  }
-  Table table{.rows = std::ssize(lines)};
-  table.lines = std::make_shared<const std::vector<Index>>(std::move(lines));
-  // Left uninitialised, so that the threads below share the cost of touching it first.
-  const std::shared_ptr<double[]> cells(new double[(table.rows + 1) * width]);
+  Table table;
   for (Index k = 0; k < width; ++k) {
     table.columns.push_back({.name = layout.names[k],
                              .kind = text[k] ? ColumnKind::kText : ColumnKind::kNumber,
-                             .levels = MergeLevels(chunks, k, width),
+                             .levels = MergeLevels(chunks, k),
                              .cells = &cells[k],
                              .stride = width,
                              .owner = cells});
   }
-  context.ParallelFor(std::ssize(chunks), [&](Index i) {
-    std::ranges::copy(chunks[i].cells, &cells[first_rows[i] * width]);
-    chunks[i] = {};
-  });
+  for (const Chunk& chunk : chunks) table.rows += std::ssize(chunk.lines);
+  std::vector<Index> lines;
+  lines.reserve(table.rows);
+  AdviseLargePages(lines.data(), table.rows * sizeof(Index));
+  Index line = layout.first_line;
+  for (const Chunk& chunk : chunks) {
+    double* const place = &cells[std::ssize(lines) * width];
+    if (place != chunk.cells.data())
+      std::copy_n(chunk.cells.data(), std::ssize(chunk.lines) * width, place);
+    for (const Index offset : chunk.lines) lines.push_back(line + offset);
+    line += chunk.line_count;
+  }
+  table.lines = std::make_shared<const std::vector<Index>>(std::move(lines));
   return table;
+}
+
+// Counts in bytes, a few lines at a time, which the compiler can do in vectors.
+Index CountLines(std::string_view part) {
+  Index lines = 1;
+  for (std::size_t first = 1; first < part.size(); first += 240) {
+    const std::size_t end = std::min(first + 240, part.size());
+    unsigned char found = 0;
+    for (std::size_t i = first; i < end; ++i) {
+      found += static_cast<unsigned char>(part[i - 1] == '\n') +
+               (static_cast<unsigned char>(part[i - 1] == '\r') &
+                static_cast<unsigned char>(part[i] != '\n'));
+    }
+    lines += found;
+  }
+  return lines;
 }
 
 }  // namespace
 
 std::optional<double> PlainCell(std::string_view cell, bool trust_points) {
   double value = 0;
-  const auto [stop, error] = std::from_chars(cell.begin(), cell.end(), value);
+  const auto [stop, error] = fast_float::from_chars(cell.begin(), cell.end(), value);
   if (error == std::errc() && stop == cell.end() &&
       (trust_points || cell.find('.') == std::string_view::npos))
     return value;
@@ -188,11 +207,24 @@ std::optional<double> PlainCell(std::string_view cell, bool trust_points) {
 Table ReadBody(const Context& context, const CsvLayout& layout, const std::string& source,
                std::vector<bool> text, bool trust_points) {
   const std::vector<std::string_view> parts = SplitBody(layout.body, layout.delimiter);
+  const Index width = std::ssize(layout.names);
+  std::vector<Index> starts(parts.size() + 1);
+  context.ParallelFor(std::ssize(parts), [&](Index i) { starts[i + 1] = CountLines(parts[i]); });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  context.RequireMemory(8.0 * starts.back() * width, "holding " + source,
+                        "split it, or take a sample");
+  // Left uninitialised, so that the threads share the cost of touching it first.
+  const std::shared_ptr<double[]> cells(new double[(starts.back() + 1) * width]);
+  AdviseLargePages(cells.get(), starts.back() * width * sizeof(double));
+  const MutableView room(cells.get(), starts.back(), width);
+
   std::vector<Chunk> chunks(parts.size());
   for (std::vector<bool> tried; tried != text;) {
     tried = text;
     context.ParallelFor(std::ssize(parts), [&](Index i) {
-      chunks[i] = ChunkParser(parts[i], layout, tried, trust_points).Parse();
+      chunks[i] = ChunkParser(parts[i], layout, tried, trust_points,
+                              room.Rows(starts[i], starts[i + 1] - starts[i]))
+                      .Parse();
     });
     Index line = layout.first_line;
     for (const Chunk& chunk : chunks) {
@@ -202,7 +234,7 @@ Table ReadBody(const Context& context, const CsvLayout& layout, const std::strin
       for (std::size_t k = 0; k < text.size(); ++k) text[k] = text[k] || chunk.not_plain[k];
     }
   }
-  Table table = Join(context, chunks, layout, text);
+  Table table = Join(chunks, layout, text, cells);
   table.source = source;
   return table;
 }

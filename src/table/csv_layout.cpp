@@ -183,7 +183,8 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
     layout.sample.push_back(std::move(reading.records[i].fields));
 
   // NumPy writes "# " before the header.
-  if (layout.names[0].starts_with("# ") && !std::ranges::count(options.expected, layout.names[0]) &&
+  if (layout.names[0].starts_with("# ") &&
+      std::ranges::count(options.expected, layout.names[0]) == 0 &&
       !layout.names[0].starts_with("# of"))
     layout.names[0].erase(0, 2);
   if (layout.names[0] == "#" && reading.delimiter == ' ' && layout.names.size() > 1)

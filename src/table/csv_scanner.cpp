@@ -7,7 +7,10 @@ namespace rbfnet {
 void CsvScanner::TakeQuoted() {
   unquoted_.clear();
   for (++at_; !done(); ++at_) {
-    if (*at_ == '"' && (++at_ == end_ || *at_ != '"')) return;
+    if (*at_ == '"') {
+      ++at_;
+      if (done() || *at_ != '"') return;
+    }
     if (*at_ == '\n') ++lines_;
     if (*at_ != '\r') unquoted_.push_back(*at_);
   }

@@ -50,6 +50,7 @@ std::optional<Index> Table::Find(std::string_view name) const {
 Index Table::Require(std::string_view name) const {
   if (const auto found = Find(name)) return *found;
   std::vector<std::string> names;
+  names.reserve(columns.size());
   for (const Column& column : columns) names.push_back(column.name);
   Fail("{} has no column {}; its columns are {}", source.empty() ? "the table" : source,
        Quoted(name), QuotedList(names));

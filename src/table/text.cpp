@@ -14,9 +14,10 @@
 namespace rbfnet {
 namespace {
 
+// And free of NUL, which less one has its top bit set too.
 bool IsAscii(std::string_view text) {
   unsigned char bits = 0;
-  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  for (const unsigned char c : text) bits |= c | static_cast<unsigned char>(c - 1);
   return bits < 0x80;
 }
 
@@ -93,10 +94,10 @@ std::string NumberText(double value) { return fmt::format("{}", value); }
 
 std::string DecodeText(std::string bytes, const std::string& encoding, std::string_view source) {
   bool complete = true;
-  if (encoding != "UTF-8" || !IsAscii(bytes))
-    bytes = Convert(std::move(bytes), encoding.c_str(), complete);
+  if (encoding == "UTF-8" && IsAscii(bytes)) return bytes;
+  bytes = Convert(std::move(bytes), encoding.c_str(), complete);
   if (!complete || bytes.find('\0') != std::string::npos) {
-    const std::string_view readable = bytes.c_str();
+    const std::string_view readable = std::string_view(bytes).substr(0, bytes.find('\0'));
     Fail(
         "{}, line {}: this is not {} text; name its encoding, as in --encoding windows-1252 or "
         "--encoding utf-16, or save it as CSV UTF-8",

@@ -39,7 +39,7 @@ class ClassicFit {
     count_ = UnitCount();
     const Index wanted = std::max(kMinSampleRows, kRowsPerUnit * count_);
     sample_ = rows_.Head(
-        std::max(std::min(wanted, kMaxSampleValues / inputs_), std::max(4 * count_, kHeldOutRows)));
+        std::max({std::min(wanted, kMaxSampleValues / inputs_), 4 * count_, kHeldOutRows}));
     if (has_targets())
       RequireRoomToSolve(context_, Design::SizeOf(CountDistinct(), inputs_, solve_.terms));
 

@@ -12,8 +12,6 @@
 namespace rbfnet {
 namespace {
 
-constexpr Index kSurgeryRows = 4000;  // Enough to see where the loss is.
-
 constexpr int kProjectionSteps = 40;
 constexpr double kWorthwhile = 0.985;  // More units have to cut the loss by this factor.
 constexpr int kRelocations = 2;

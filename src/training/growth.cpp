@@ -12,7 +12,7 @@ namespace rbfnet {
 namespace {
 
 // Growth looks at a sample of this many values. The final weights see every row.
-constexpr Index kMaxSampleValues = 16'000'000;
+constexpr Index kMaxGrowthValues = 16'000'000;
 
 // A plain network this much worse than the best may still add to the blend.
 constexpr double kBlendableLoss = 1.3;
@@ -36,7 +36,7 @@ class Growth {
         options_(options),
         outputs_(source.outputs()),
         sample_rows_(std::max<Index>(
-            1000, kMaxSampleValues / (source.encoder().width() + std::ssize(outputs_.scale)))) {
+            1000, kMaxGrowthValues / (source.encoder().width() + std::ssize(outputs_.scale)))) {
     if (job.classes) outputs_.link = Link::kSoftmax;
     const double width = source.encoder().width() + std::ssize(outputs_.scale);
     job.context.RequireMemory(100.0 * width * (std::min(sample_rows_, source.rows()) + 1000),

@@ -12,8 +12,6 @@
 namespace rbfnet {
 namespace {
 
-constexpr Index kSurgeryRows = 4000;
-
 Sample EncodeRows(const Context& context, const Model& model, const Table& inputs,
                   const Table& targets) {
   const Outputs& outputs = model.outputs();

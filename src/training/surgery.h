@@ -6,6 +6,9 @@
 
 namespace rbfnet {
 
+/// Enough rows to see where the loss is, and which units matter.
+inline constexpr Index kSurgeryRows = 4000;
+
 /// The chosen units, in that order.
 Units TakeUnits(const Units& units, std::span<const Index> chosen);
 Network TakeUnits(const Network& network, std::span<const Index> chosen);

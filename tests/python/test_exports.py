@@ -119,7 +119,8 @@ def run_fuzzylite(model, raw, folder):
 def run_octave(model, raw, folder):
     model.export(folder / "m.fis")
     np.savetxt(folder / "in.txt", raw)
-    script = f"pkg load fuzzy-logic-toolkit; y = evalfis(load('{folder}/in.txt'), readfis('{folder}/m.fis')); printf('%.17g ', y')"
+    outputs = f"evalfis(load('{folder}/in.txt'), readfis('{folder}/m.fis'))"
+    script = f"pkg load fuzzy-logic-toolkit; printf('%.17g ', {outputs}')"
     return np.loadtxt(io.StringIO(run("octave-cli", "--eval", script))).reshape(len(raw), -1)
 
 

@@ -89,7 +89,8 @@ TEST(Csv, OptionsAndOtherCellsSettleWhatIsAmbiguous) {
 
 TEST(Csv, ALargeFileKeepsItsValuesAndLinesAcrossChunks) {
   Random random(1);
-  const Matrix values = RandomMatrix(random, 120'000, 1);
+  Matrix values = RandomMatrix(random, 120'000, 1);
+  for (Index i = 0; i < values.rows(); i += 2) values(i, 0) = std::round(values(i, 0) * 1e9) / 1e5;
   std::string text = "a,b,c\n";
   for (Index i = 0; i < values.rows(); ++i)
     text += fmt::format("{},\"line\n{}\",{}\n", values(i, 0), i % 7, i == 100'000 ? "word" : "1");

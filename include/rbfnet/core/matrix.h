@@ -52,6 +52,10 @@ class View {
   Index stride_ = 0;
 };
 
+/// Asks for large pages under a large block: touching small ones first costs more than filling
+/// them.
+void AdviseLargePages(void* data, std::size_t bytes);
+
 template <class T>
 struct AlignedAllocator {
   using value_type = T;
@@ -59,7 +63,9 @@ struct AlignedAllocator {
   template <class U>
   AlignedAllocator(AlignedAllocator<U> /*other*/) {}
   T* allocate(std::size_t count) {
-    return static_cast<T*>(::operator new(count * sizeof(T), std::align_val_t{kAlignment}));
+    void* const data = ::operator new(count * sizeof(T), std::align_val_t{kAlignment});
+    AdviseLargePages(data, count * sizeof(T));
+    return static_cast<T*>(data);
   }
   void deallocate(T* data, std::size_t /*count*/) {
     ::operator delete(data, std::align_val_t{kAlignment});

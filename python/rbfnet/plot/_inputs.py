@@ -26,7 +26,8 @@ def response(subject: Subject, ax: Axes, position: int) -> None:
     levels = column.get("levels", [])[:30]
     if not levels and "range" not in column:
         raise ValueError(f"the model does not use column {column['name']!r}")
-    steps = np.arange(len(levels)) if levels else np.linspace(*column["range"], num=80)
+    low, high = column.get("range", (0, len(levels) - 1))
+    steps = np.linspace(low, high, len(levels) or 80)
     rows = subject.raw[:: -(-len(subject.raw) // _ROWS_AVERAGED)]
     varied = np.tile(rows, (len(steps), 1))
     varied[:, position] = np.repeat(steps, len(rows))
