@@ -23,12 +23,12 @@ std::optional<double> Arguments::Number(const std::string& key, double low, doub
   return number;
 }
 
-std::string Arguments::Output() const {
+std::string Arguments::Output(const std::string& option) const {
   namespace fs = std::filesystem;
-  std::string output = TextOr("--output", "-");
+  std::string output = TextOr(option, "-");
   if (output == "-") return output;
   std::error_code error;
-  for (const char* key : {"model", "table"}) {
+  for (const char* key : {"model", "table", "--at"}) {
     if (Has(key) && fs::is_regular_file(output, error) &&
         fs::equivalent(Text(key) == "-" ? "/dev/stdin" : Text(key), output, error)) {
       Fail<InvalidOption>("the output {} would overwrite an input; choose another name", output);

@@ -18,6 +18,7 @@ struct Option {
     kRequired,  ///< The same, or a positional argument.
     kRepeated,  ///< May be given many times.
     kFlag,      ///< Takes no value.
+    kOptional,  ///< --name, which gives "true", or --name VALUE
     kSwitch,    ///< --name, --no-name or --name VALUE
   };
   std::string names;  ///< Such as "-o,--output". The last one is its key in Arguments.
@@ -38,9 +39,9 @@ class Arguments {
   /// @throws InvalidOption unless it is a number from `low` to `high`.
   std::optional<double> Number(const std::string& key, double low, double high) const;
 
-  /// Where to write: the value of --output, or else standard output.
+  /// Where to write: the value of this option, or else standard output.
   /// @throws InvalidOption if that is one of the inputs, or its folder is missing.
-  std::string Output() const;
+  std::string Output(const std::string& option = "--output") const;
 
   std::map<std::string, std::vector<std::string>> values;
   Extensions extensions;
@@ -63,5 +64,6 @@ Command ExplainCommand();
 Command SimplifyCommand();
 Command PlotCommand();
 Command ExportCommand();
+Command InterpolateCommand();
 
 }  // namespace rbfnet::cli

@@ -33,7 +33,8 @@ void Declare(CLI::App& app, const Option& option, Arguments& arguments) {
   }
   const auto store = [&](const CLI::results_t& results) {
     for (const std::string& result : results)
-      values.push_back(result.empty() && option.use == kSwitch ? "true" : result);
+      values.push_back(
+          result.empty() && (option.use == kSwitch || option.use == kOptional) ? "true" : result);
     return true;
   };
   CLI::Option* added = app.add_option(option.names, store, option.help)
@@ -41,16 +42,16 @@ void Declare(CLI::App& app, const Option& option, Arguments& arguments) {
                            ->type_name(key.starts_with('-') ? "VALUE" : "FILE");
   added->required(option.use == kRequired);
   if (option.use == kRepeated) added->take_all();
+  if (option.use == kSwitch || option.use == kOptional) added->expected(0, 1);
   if (option.use != kSwitch) return;
-  added->expected(0, 1);
   app.add_flag_callback("--no-" + key.substr(2), adds("false"), "The same as " + key + " false")
       ->group(option.group);
 }
 
 int Run(std::vector<std::string> words, const Extensions& extensions) {
-  std::vector<Command> commands = {FitCommand(),      PredictCommand(), ScoreCommand(),
-                                   InfoCommand(),     RulesCommand(),   ExplainCommand(),
-                                   SimplifyCommand(), PlotCommand(),    ExportCommand()};
+  std::vector<Command> commands = {
+      FitCommand(),     PredictCommand(),  ScoreCommand(), InfoCommand(),   RulesCommand(),
+      ExplainCommand(), SimplifyCommand(), PlotCommand(),  ExportCommand(), InterpolateCommand()};
   CLI::App app("Small, smooth, accurate models from tables: radial basis function networks.",
                "rbfnet");
   app.set_version_flag("--version", Version, "Print the version, instruction set and BLAS");

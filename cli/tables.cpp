@@ -45,17 +45,22 @@ std::vector<Option> WithReadingOptions(std::vector<Option> options) {
   return options;
 }
 
-Table ReadTable(const Arguments& arguments, const Context& context,
-                std::vector<std::string> expected, std::vector<std::string> verbatim) {
+CsvOptions ReadingOptions(const Arguments& arguments) {
   CsvOptions options{.delimiter = Character(arguments, "--delimiter", ",;|:^~\t "),
                      .encoding = arguments.TextOr("--encoding", "UTF-8"),
                      .header = !arguments.Has("--no-header"),
-                     .decimal = Character(arguments, "--decimal", ".,"),
-                     .expected = std::move(expected),
-                     .verbatim = std::move(verbatim)};
+                     .decimal = Character(arguments, "--decimal", ".,")};
   if (arguments.Has("--date-order"))
     options.date_order =
         Names<DateOrder, 2>{{"dmy", "mdy"}}.Parse("--date-order", arguments.Text("--date-order"));
+  return options;
+}
+
+Table ReadTable(const Arguments& arguments, const Context& context,
+                std::vector<std::string> expected, std::vector<std::string> verbatim) {
+  CsvOptions options = ReadingOptions(arguments);
+  options.expected = std::move(expected);
+  options.verbatim = std::move(verbatim);
   return ReadCsv(context, arguments.Text("table"), options);
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "rbfnet/model/model.h"
+#include "rbfnet/table/csv.h"
 
 namespace rbfnet::cli {
 
@@ -15,6 +16,9 @@ std::vector<Option> WithReadingOptions(std::vector<Option> options);
 /// Reads the file that the "table" argument names.
 Table ReadTable(const Arguments& arguments, const Context& context,
                 std::vector<std::string> expected, std::vector<std::string> verbatim);
+
+/// How the arguments say that a file is spelled.
+CsvOptions ReadingOptions(const Arguments& arguments);
 
 /// The same with a model's columns, and those of --keep.
 Table ReadTableFor(const Model& model, const Arguments& arguments, const Context& context);

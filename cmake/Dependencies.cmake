@@ -8,9 +8,9 @@ set(unpacked "${PROJECT_BINARY_DIR}/packages")
 list(APPEND CMAKE_PREFIX_PATH "${unpacked}/usr")
 
 set(packages libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev liblbfgs-dev libutf8proc-dev
-             libfast-float-dev zlib1g-dev)
+             libfast-float-dev libnanoflann-dev zlib1g-dev)
 set(headers hwy/highway.h fmt/core.h CLI/CLI.hpp nlohmann/json.hpp lbfgs.h utf8proc.h
-            fast_float/fast_float.h zlib.h)
+            fast_float/fast_float.h nanoflann.hpp zlib.h)
 
 macro(rbfnet_find_headers)
   set(missing "")

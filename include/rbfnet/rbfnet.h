@@ -6,6 +6,7 @@
 #include "rbfnet/fuzzy/explain.h"
 #include "rbfnet/fuzzy/rules.h"
 #include "rbfnet/io/export.h"
+#include "rbfnet/io/interpolant_file.h"
 #include "rbfnet/io/json.h"
 #include "rbfnet/io/model_file.h"
 #include "rbfnet/model/score.h"

@@ -44,5 +44,6 @@ auto Released(int threads, bool verbose, const Work& work) {
 void ImportBlas();
 void BindTable(nb::module_& module);
 void BindModel(nb::module_& module);
+void BindInterpolant(nb::module_& module);
 
 }  // namespace rbfnet::python

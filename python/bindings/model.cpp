@@ -144,7 +144,8 @@ void BindModel(nb::module_& module) {
       .def("predict", OnTable<kPredict>, "table"_a, "threads"_a)
       .def("decide", OnTable<&Model::Decide>, "table"_a, "threads"_a)
       .def("activations", OnTable<&Model::Activations>, "table"_a, "threads"_a)
-      .def("save", Save, "path"_a, nb::call_guard<nb::gil_scoped_release>())
+      .def("save", nb::overload_cast<const Model&, const std::filesystem::path&>(Save), "path"_a,
+           nb::call_guard<nb::gil_scoped_release>())
       .def("__getstate__",
            [](const Model& self) {
              const std::string bytes = Serialize(self);

@@ -13,6 +13,8 @@ void Translate(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const FileError& error) {
     // OSError picks its subclass, such as FileNotFoundError, from the number.
     PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code(), error.what()).ptr());
+  } catch (const IllPosed& error) {
+    PyErr_SetString(nb::module_::import_("numpy.linalg").attr("LinAlgError").ptr(), error.what());
   } catch (const Error& error) {
     PyErr_SetString(PyExc_ValueError, error.what());
   }
@@ -83,4 +85,5 @@ NB_MODULE(_core, module) {
   module.def("main", Main, nb::arg("arguments"), nb::arg("onnx"), nb::arg("plot"));
   BindTable(module);
   BindModel(module);
+  BindInterpolant(module);
 }

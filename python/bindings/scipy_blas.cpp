@@ -32,6 +32,9 @@ void python::ImportBlas() {
   Import(lapack, "dpotrf", routines.dpotrf);
   Import(lapack, "dpotri", routines.dpotri);
   Import(lapack, "dtpqrt", routines.dtpqrt);
+  Import(lapack, "dgetrf", routines.dgetrf);
+  Import(lapack, "dgetrs", routines.dgetrs);
+  Import(lapack, "dgeqp3", routines.dgeqp3);
   Import(lapack, "dsyevd", routines.dsyevd);
   Import(lapack, "dgesdd", routines.dgesdd);
 }

@@ -8,16 +8,18 @@ from rbfnet import _core
 if TYPE_CHECKING:
     from rbfnet._classifier import RBFClassifier
     from rbfnet._features import RBFFeatures
+    from rbfnet._interpolator import RBFInterpolator
     from rbfnet._loading import load
     from rbfnet._regressor import RBFRegressor
 
 __version__ = _core.VERSION
-__all__ = ["RBFClassifier", "RBFFeatures", "RBFRegressor", "__version__", "load"]
+__all__ = ["RBFClassifier", "RBFFeatures", "RBFInterpolator", "RBFRegressor", "__version__", "load"]
 
 # Imported on first use, so that the command starts without scikit-learn.
 _HOMES = {
     "RBFClassifier": "_classifier",
     "RBFFeatures": "_features",
+    "RBFInterpolator": "_interpolator",
     "RBFRegressor": "_regressor",
     "load": "_loading",
 }

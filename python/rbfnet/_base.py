@@ -14,7 +14,7 @@ from sklearn.utils import Tags, check_random_state
 
 from rbfnet import _core
 from rbfnet._tables import Floats, as_table, as_weights, is_frame
-from rbfnet._threads import single_threaded_blas
+from rbfnet._threads import single_threaded_blas, thread_count
 
 PARAMETERS = """
     Parameters
@@ -119,11 +119,7 @@ class RBFBase(BaseEstimator):
 
     @property
     def _threads(self) -> int:
-        if self.n_jobs is None:
-            return 0
-        if not isinstance(self.n_jobs, numbers.Integral) or self.n_jobs == 0:
-            raise ValueError(f"n_jobs must be a non-zero integer or None; got {self.n_jobs!r}")
-        return int(self.n_jobs)
+        return thread_count(self.n_jobs)
 
     def _options(self, task: str) -> _core.Options:
         options = _core.Options()

@@ -9,6 +9,7 @@ import numpy as np
 from rbfnet import _core
 from rbfnet._classifier import RBFClassifier
 from rbfnet._features import RBFFeatures
+from rbfnet._interpolator import RBFInterpolator
 from rbfnet._regressor import RBFRegressor
 
 Estimator = RBFRegressor | RBFClassifier | RBFFeatures
@@ -51,9 +52,11 @@ def as_estimator(model: _core.Model) -> Estimator:
     return estimator
 
 
-def load(path: str | os.PathLike[str]) -> Estimator:
-    """Read a model file, from any of the three interfaces, as a fitted estimator.
+def load(path: str | os.PathLike[str]) -> Estimator | RBFInterpolator:
+    """Read a model file, from any of the three interfaces, as a fitted estimator or interpolator.
 
     Raises OSError if it cannot be read, and ValueError if it is damaged or foreign.
     """
+    if _core.holds_interpolant(path):
+        return RBFInterpolator._load(path)
     return as_estimator(_core.load(path))

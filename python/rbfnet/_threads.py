@@ -1,5 +1,6 @@
 """Holds SciPy's BLAS to one thread during a fit, since its rounding changes with the count."""
 
+import numbers
 import os
 import threading
 from collections.abc import Iterator
@@ -28,6 +29,15 @@ os.register_at_fork(after_in_child=lambda: _Limit.__init__(_limit))
 def _blas() -> ThreadpoolController:
     _core.import_blas()
     return ThreadpoolController().select(user_api="blas")
+
+
+def thread_count(n_jobs: object) -> int:
+    """Return ``n_jobs`` as C++ takes it."""
+    if n_jobs is None:
+        return 0
+    if not isinstance(n_jobs, numbers.Integral) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be a non-zero integer or None; got {n_jobs!r}")
+    return int(n_jobs)
 
 
 def blas_name() -> str:

@@ -199,7 +199,7 @@ std::string Serialize(const Model& model) {
 Model Deserialize(std::string_view bytes) {
   const auto [kind, description, tensors] = DecodeTensors(bytes);
   if (kind != kKind)
-    Fail("the model file holds a kind of model that this release cannot read; upgrade rbfnet");
+    Fail("the model file holds an interpolant, or some other model that is not a network");
   try {
     const Json json = Json::parse(description);
     return {GetEncoder(json, tensors), GetNetwork("", json, tensors), GetOutputs(json, tensors),

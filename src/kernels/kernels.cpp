@@ -27,12 +27,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/products-inl.h"
 // Each part builds on those above it.
 #include "kernels/bases-inl.h"
+#include "kernels/local-inl.h"
 #include "kernels/training-inl.h"
 
 template <class T>
 constexpr Kernels<T> kKernels = {
-    Multiply<T>, MultiplyTransposed<T>, DotRows<T>,       Distances<T>, Nearest<T>,
-    Activate<T>, ActivateRows<T>,       Backpropagate<T>, Adam<T>};
+    Multiply<T>,      MultiplyTransposed<T>, DotRows<T>,       Distances<T>, Nearest<T>,
+    Activate<T>,      ActivateRows<T>,       Backpropagate<T>, Adam<T>,      Gaps<T>,
+    LaneDistances<T>, SolveLocal<T>};
 
 }  // namespace
 }  // namespace rbfnet::kernels::HWY_NAMESPACE

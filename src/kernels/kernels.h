@@ -33,6 +33,20 @@ struct AdamStep {
   T cut;     ///< Values smaller than this become zero.
 };
 
+/// kLanes interpolation systems, with the lanes of each entry side by side. Each
+/// asks which weights on its sites' values best give the value at a query.
+template <class T>
+struct LocalSystems {
+  Index sites;
+  Index terms;
+  T* matrix;       ///< The kernel's packed lower triangle, with the query last. Destroyed.
+  T* polynomials;  ///< Each term at each site, with the query as the origin. Destroyed.
+  T* work;         ///< An entry for each site.
+  T* weights;
+  T* variances;  ///< The kernel's quadratic form on (query - weights).
+  T* healths;    ///< Near zero or NaN if the system is singular, or not definite.
+};
+
 template <class T>
 struct Kernels {
   using In = View<const T>;
@@ -66,6 +80,12 @@ struct Kernels {
   /// One step of Adam (Kingma and Ba 2015) on padded arrays. `gains`, unless empty, scale each
   /// rate.
   void (*adam)(const AdamStep<T>& step, In gradient, In gains, Out mean, Out square, Out values);
+
+  /// `distances` with all scales one and the offsets as `centers`.
+  void (*gaps)(In centers, In points, Out squares);
+  /// The packed triangle of squared distances in each lane. `points` has a row for each coordinate.
+  void (*lane_distances)(In points, T* squares);
+  void (*solve_local)(const LocalSystems<T>& systems);
 };
 
 struct Target {

@@ -117,6 +117,11 @@ void Distances(View<const T> scales, View<const T> offsets, View<const T> points
   SumTerms(ScaledGapTerm<T>{scales, offsets}, points, squares, Mode::kAssign);
 }
 
+template <class T>
+void Gaps(View<const T> centers, View<const T> points, View<T> squares) {
+  SumTerms(GapTerm<T>{centers}, points, squares, Mode::kAssign);
+}
+
 template <int kRows, int kCols, class T>
 HWY_INLINE void DotBlock(View<const T> a, View<const T> b, View<T> c, Index row, Index col) {
   Vec<T> sums[kRows * kCols];

@@ -136,6 +136,45 @@ void AddToFactor(MutableView a, MutableView lower) {
                 Int(a), reflectors.data(), Int(block), work.data(), &info);
 }
 
+Lu::Lu(Matrix matrix) : factors_(std::move(matrix)), pivots_(factors_.rows()) {
+  const Int size(factors_.rows());
+  int info = 0;
+  Blas().dgetrf(size, size, factors_.data(), size, pivots_.data(), &info);
+}
+
+void Lu::Solve(MutableView rows) const {
+  const Int size(factors_.rows());
+  int info = 0;
+  Blas().dgetrs("N", size, Int(rows.rows()), factors_.data(), size, pivots_.data(), rows.data(),
+                Int(rows), &info);
+}
+
+RowSkeleton ChooseRows(Matrix matrix, Index count) {
+  std::vector<int> order(matrix.rows());
+  Vector reflectors(matrix.rows());
+  Vector work(70 * (matrix.rows() + 1));
+  int info = 0;
+  Blas().dgeqp3(Int(matrix.cols()), Int(matrix.rows()), matrix.data(), Int(matrix.view()),
+                order.data(), reflectors.data(), work.data(), Int(std::ssize(work)), &info);
+  count = std::min({count, matrix.rows(), matrix.cols()});
+  while (count > 1 && std::abs(matrix(count - 1, count - 1)) < 1e-17 * std::abs(matrix(0, 0)))
+    --count;
+  SolveLower(matrix.Rows(0, count).Cols(0, count),
+             matrix.Rows(count, matrix.rows() - count).Cols(0, count), true);
+
+  RowSkeleton skeleton{{}, Matrix(matrix.rows(), count)};
+  for (Index n = 0; n < matrix.rows(); ++n) {
+    const Index row = order[n] - 1;
+    if (n < count) {
+      skeleton.rows.push_back(row);
+      skeleton.mixing(row, n) = 1;
+    } else {
+      Copy(matrix.Rows(n, 1).Cols(0, count), skeleton.mixing.Rows(row, 1));
+    }
+  }
+  return skeleton;
+}
+
 Spectrum SymmetricSpectrum(Matrix matrix) {
   const Index size = matrix.rows();
   Vector values(size);

@@ -51,6 +51,28 @@ void SolveCholesky(MatrixView lower, MutableView rows);
 /// square the condition number. Destroys `a`.
 void AddToFactor(MutableView a, MutableView lower);
 
+/// Gaussian elimination, for a symmetric matrix that need not be definite.
+class Lu {
+ public:
+  explicit Lu(Matrix matrix);
+
+  /// Replaces each row with its solution, which is not finite if the matrix is singular.
+  void Solve(MutableView rows) const;
+
+ private:
+  Matrix factors_;
+  std::vector<int> pivots_;
+};
+
+/// Rows of a matrix from which all of its rows follow: matrix = mixing * those rows, nearly.
+struct RowSkeleton {
+  std::vector<Index> rows;
+  Matrix mixing;
+};
+
+/// By pivoted QR. There are fewer than `count` rows if fewer give the rest to rounding.
+[[nodiscard]] RowSkeleton ChooseRows(Matrix matrix, Index count);
+
 /// A = vectors' diag(values) vectors, with one vector in each row.
 struct Spectrum {
   Vector values;

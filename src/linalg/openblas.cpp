@@ -12,6 +12,9 @@ std::remove_pointer_t<decltype(Routines::dtrsm)> dtrsm_;
 std::remove_pointer_t<decltype(Routines::dpotrf)> dpotrf_;
 std::remove_pointer_t<decltype(Routines::dpotri)> dpotri_;
 std::remove_pointer_t<decltype(Routines::dtpqrt)> dtpqrt_;
+std::remove_pointer_t<decltype(Routines::dgetrf)> dgetrf_;
+std::remove_pointer_t<decltype(Routines::dgetrs)> dgetrs_;
+std::remove_pointer_t<decltype(Routines::dgeqp3)> dgeqp3_;
 std::remove_pointer_t<decltype(Routines::dsyevd)> dsyevd_;
 std::remove_pointer_t<decltype(Routines::dgesdd)> dgesdd_;
 void openblas_set_num_threads(int);
@@ -24,7 +27,8 @@ namespace rbfnet::linalg {
 const Routines& Blas() {
   static const Routines routines = [] {
     openblas_set_num_threads(1);
-    return Routines{dgemm_, dsyrk_, dtrsm_, dpotrf_, dpotri_, dtpqrt_, dsyevd_, dgesdd_};
+    return Routines{dgemm_,  dsyrk_,  dtrsm_,  dpotrf_, dpotri_, dtpqrt_,
+                    dgetrf_, dgetrs_, dgeqp3_, dsyevd_, dgesdd_};
   }();
   return routines;
 }

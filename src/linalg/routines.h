@@ -18,6 +18,9 @@ struct Routines {
   void (*dpotrf)(C, I, Out, I, int*);
   void (*dpotri)(C, I, Out, I, int*);
   void (*dtpqrt)(I, I, I, I, Out, I, Out, I, Out, I, Out, int*);
+  void (*dgetrf)(I, I, Out, I, int*, int*);
+  void (*dgetrs)(C, I, I, D, I, I, Out, I, int*);
+  void (*dgeqp3)(I, I, Out, I, int*, Out, Out, I, int*);
   void (*dsyevd)(C, C, I, Out, I, Out, Out, I, int*, I, int*);
   void (*dgesdd)(C, I, I, Out, I, Out, Out, I, Out, I, Out, I, int*, int*);
 };

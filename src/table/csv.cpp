@@ -89,7 +89,7 @@ Table ParseCsv(const Context& context, std::string bytes, const std::string& sou
   Table table =
       ReadBody(context, layout, source, TextFields(layout, options, trust_points), trust_points);
   for (const std::string& note : layout.notes) context.Note(fmt::format("{}: {}", source, note));
-  table.named = options.header;
+  table.named = layout.named;
   table.spelling = spelling;
   TidyColumns(context, table);
   NoteDecimalMarks(table);

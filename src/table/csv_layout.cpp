@@ -150,11 +150,12 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
     Fail<TooLarge>("{} has more than {} columns; check its delimiter, or keep fewer columns",
                    source, kMaxColumns);
   }
-  CsvLayout layout{reading.delimiter, header.fields, text, 1, {}, {}};
+  CsvLayout layout{reading.delimiter, header.fields, text, 1, options.header, {}, {}};
+  if (options.numbers_mean_no_header && header.numbers() == header.filled()) layout.named = false;
 
   // Without a header, the body starts at the first record of the usual width that holds a number.
   Index first = reading.header + 1;
-  if (options.header) {
+  if (layout.named) {
     if (reading.expected_found == 0 && 2 * header.numbers() >= header.filled()) {
       Fail(
           "{}, line {}: this looks like data, not column names; add a header, or pass --no-header "

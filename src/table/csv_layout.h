@@ -10,7 +10,8 @@ struct CsvLayout {
   std::vector<std::string> names;  ///< One for each field; empty where the header has none.
   std::string_view body;           ///< The text below the header.
   Index first_line = 1;            ///< Of the body.
-  std::vector<std::string> notes;  ///< On rows that were left out of it.
+  bool named = true;
+  std::vector<std::string> notes;                ///< On rows that were left out of it.
   std::vector<std::vector<std::string>> sample;  ///< Its first records that are not empty.
 };
 

@@ -51,3 +51,21 @@ class cantilever:
         )
         X = np.random.RandomState(40).uniform(low, high, (1500, 6))
         return X[:500], X[500:], high - low
+
+
+UTM = np.array([512_000.0, 6_740_000.0])
+
+
+def survey():
+    """Lines, infill and repeat shots with 0.3 m of noise, and the ground that they measure."""
+
+    def terrain(X):
+        east, north = ((X - UTM) / 1000).T
+        knoll = 18 * np.exp(-((east - 1.2) ** 2 + (north - 0.5) ** 2) / 0.03)
+        return 310 + 25 * np.sin(3 * east) * np.cos(4 * north) + knoll
+
+    rng = np.random.RandomState(42)
+    lines = np.stack(np.meshgrid(np.arange(0, 2000, 12.5), np.arange(0, 1001, 100)), axis=-1)
+    X = (np.vstack([lines.reshape(-1, 2), rng.rand(200, 2) * [2000, 1000]]) + UTM).round(2)
+    X = np.vstack([X, X[rng.choice(len(X), 15, replace=False)]])
+    return X, terrain(X) + 0.3 * rng.randn(len(X)), terrain

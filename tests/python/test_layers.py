@@ -6,13 +6,13 @@ from support import ROOT
 
 LAYERS = [
     ["core"],
-    ["linalg", "table"],
+    ["linalg", "table", "spatial"],
     ["kernels"],
     ["network"],
     ["solvers"],
     ["centers", "widths"],
     ["model"],
-    ["training"],
+    ["training", "interpolation"],
     ["fuzzy"],
     ["io"],
 ]

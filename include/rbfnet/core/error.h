@@ -18,6 +18,12 @@ class InvalidData : public Error {
   using Error::Error;
 };
 
+/// No interpolant of the kind asked for passes through the data.
+class IllPosed : public InvalidData {
+ public:
+  using InvalidData::InvalidData;
+};
+
 /// An option is unknown, out of range, or contradicts another.
 class InvalidOption : public Error {
  public:

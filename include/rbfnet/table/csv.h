@@ -17,6 +17,7 @@ struct CsvOptions {
 
   /// Without a header the columns are x0, x1 and so on.
   bool header = true;
+  bool numbers_mean_no_header = false;  ///< If not, a first row of numbers is an error.
   std::optional<char> decimal = {};
   std::optional<DateOrder> date_order = {};
 

@@ -1,0 +1,208 @@
+"""Scattered-data interpolation, with the interface of SciPy's class."""
+
+import copy
+import json
+import os
+from itertools import combinations_with_replacement
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rbfnet import _core
+from rbfnet._threads import single_threaded_blas, thread_count
+
+
+def _filled(values: ArrayLike, dtype: type) -> NDArray[Any]:
+    """A C-ordered array, with NaN for what was masked, so that C++ names its row."""
+    if isinstance(values, np.ma.MaskedArray):
+        values = values.astype(dtype).filled(np.nan)
+    return np.asarray(values, dtype=dtype, order="C")
+
+
+def _points(points: ArrayLike, name: str) -> NDArray[np.float64]:
+    array = _filled(points, float)
+    if array.ndim != 2:
+        raise ValueError(f"`{name}` must be a 2-dimensional array.")
+    return array
+
+
+def _columns(d: ArrayLike, rows: int) -> tuple[NDArray[np.float64], str]:
+    """Return the values as real columns, and the layout that restores their shape and type."""
+    is_complex = np.iscomplexobj(d)
+    values = _filled(d, complex if is_complex else float)
+    if values.shape[:1] != (rows,):
+        raise ValueError(f"Expected the first axis of `d` to have length {rows}.")
+    layout = json.dumps({"shape": values.shape[1:], "complex": is_complex})
+    return values.reshape(rows, values.size // max(rows, 1)).view(np.float64), layout
+
+
+def _is_auto(value: Any) -> bool:
+    return isinstance(value, str) and value == "auto"
+
+
+class RBFInterpolator:
+    """Radial basis function interpolation in N dimensions: a drop-in for SciPy's.
+
+    Parameters
+    ----------
+    y : array of shape (sites, dimensions)
+    d : array of shape (sites, ...)
+        The values, real or complex.
+    neighbors : int, optional
+        Answer each query from only this many of the nearest sites.
+    smoothing : float, array of shape (sites,) or "auto"
+        Zero passes through every value. "auto" chooses by leave-one-out error.
+    kernel : str
+        One of SciPy's, or "matern1_2", "matern3_2", "matern5_2" or "wendland".
+    epsilon : float or "auto", optional
+        Multiplies each distance. Only kernels with a scale of their own need it.
+    degree : int, optional
+        Of the polynomial tail; -1 for none. The default is the least that the kernel needs.
+    tol : float
+        The largest residual on the iterative path, as a share of the values' range.
+    n_jobs : int, optional
+        Threads. None means all that the process is allowed.
+
+    Raises
+    ------
+    numpy.linalg.LinAlgError
+        In place of a wrong fit. It gives the cause, the rows and the argument that mends it.
+    """
+
+    def __init__(
+        self,
+        y: ArrayLike,
+        d: ArrayLike,
+        neighbors: float | None = None,
+        smoothing: ArrayLike | str = 0.0,
+        kernel: str = "thin_plate_spline",
+        epsilon: float | str | None = None,
+        degree: int | None = None,
+        *,
+        tol: float = 1e-6,
+        n_jobs: int | None = None,
+    ) -> None:
+        sites = _points(y, "y")
+        values, layout = _columns(d, len(sites))
+        options = _core.InterpolationOptions()
+        options.kernel, options.tolerance = kernel.lower(), tol
+        options.auto_smoothing, options.auto_epsilon = _is_auto(smoothing), _is_auto(epsilon)
+        if not options.auto_smoothing:
+            amounts = _filled(smoothing, float)
+            if amounts.shape not in ((), (len(sites),)):
+                raise ValueError(
+                    f"Expected `smoothing` to be a scalar or have shape ({len(sites)},)."
+                )
+            options.smoothing = amounts.reshape(-1).tolist()
+        if epsilon is not None and not options.auto_epsilon:
+            options.epsilon = float(epsilon)
+        if degree is not None:
+            options.degree = int(degree)
+        if neighbors is not None:
+            options.neighbors = int(min(neighbors, len(sites)))
+        self.n_jobs = n_jobs
+        with single_threaded_blas():
+            self._adopt(_core.Interpolant(sites, values, options, thread_count(n_jobs)), layout)
+
+    def _adopt(self, fitted: _core.Interpolant, layout: str) -> None:
+        fitted.layout = layout
+        self._fitted = fitted
+        options, described = fitted.options, json.loads(layout or '{"shape": [-1]}')
+        self.d_shape: tuple[int, ...] = tuple(described["shape"])
+        self.d_dtype: type = np.complex128 if described.get("complex") else np.float64
+        self.kernel, self.epsilon, self.neighbors = (
+            options.kernel,
+            options.epsilon,
+            options.neighbors,
+        )
+        self.residual_ = fitted.residual
+        """The largest that direct summation found, as a share of the values' range."""
+
+    @classmethod
+    def _load(cls, path: str | os.PathLike[str]) -> Self:
+        loaded, fitted = cls.__new__(cls), _core.Interpolant.load(path)
+        loaded.n_jobs = None
+        loaded._adopt(fitted, fitted.layout)
+        return loaded
+
+    def __getstate__(self) -> tuple[bytes, int | None]:
+        return self._fitted.to_bytes(), self.n_jobs
+
+    def __setstate__(self, state: tuple[bytes, int | None]) -> None:
+        fitted, self.n_jobs = _core.Interpolant.from_bytes(state[0]), state[1]
+        self._adopt(fitted, fitted.layout)
+
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    @property
+    def y(self) -> NDArray[np.float64]:
+        """The sites."""
+        return self._fitted.sites()
+
+    @property
+    def d(self) -> NDArray[np.float64]:
+        """The values, as real columns."""
+        return self._fitted.values()
+
+    @property
+    def smoothing(self) -> NDArray[np.float64]:
+        """The smoothing of each site."""
+        return np.full(len(self.y), self._fitted.options.smoothing)
+
+    @property
+    def smoothing_(self) -> float | NDArray[np.float64]:
+        """The smoothing as chosen or given: one number, unless the sites differ."""
+        amounts = self._fitted.options.smoothing
+        return amounts[0] if len(amounts) == 1 else np.array(amounts)
+
+    @property
+    def powers(self) -> NDArray[np.int64]:
+        """The exponents of each monomial in the tail."""
+        axes, degrees = self.y.shape[1], range((self._fitted.options.degree or 0) + 1)
+        terms = [term for n in degrees for term in combinations_with_replacement(range(axes), n)]
+        return np.array([[term.count(k) for k in range(axes)] for term in terms], int).reshape(
+            -1, axes
+        )
+
+    def _shaped(self, columns: NDArray[np.float64]) -> NDArray[Any]:
+        values = np.ascontiguousarray(columns).view(self.d_dtype)
+        return values.reshape(*columns.shape[:-1], *self.d_shape)
+
+    def __call__(self, x: ArrayLike) -> NDArray[Any]:
+        """Return the values at ``x``, of shape (points, dimensions)."""
+        with single_threaded_blas():
+            return self._shaped(self._fitted.evaluate(_points(x, "x"), thread_count(self.n_jobs)))
+
+    def gradient(self, x: ArrayLike) -> NDArray[Any]:
+        """Return the derivatives at ``x``, with the dimensions as the last axis."""
+        points = _points(x, "x")
+        with single_threaded_blas():
+            flat = self._fitted.gradient(points, thread_count(self.n_jobs))
+        by_axis = flat.reshape(len(flat), flat.shape[1] // points.shape[1], points.shape[1])
+        return np.moveaxis(self._shaped(by_axis.swapaxes(1, 2)), 1, -1)
+
+    def leave_one_out(self) -> NDArray[Any]:
+        """Return what the other sites predict at each site; past 5,000, the nearest hundred."""
+        with single_threaded_blas():
+            return self._shaped(self._fitted.leave_one_out(thread_count(self.n_jobs)))
+
+    def with_values(self, d: ArrayLike) -> Self:
+        """Return an interpolator of new values on the same sites, with no new set-up."""
+        values, layout = _columns(d, len(self.y))
+        other = copy.copy(self)
+        with single_threaded_blas():
+            other._adopt(self._fitted.with_values(values, thread_count(self.n_jobs)), layout)
+        return other
+
+    def covered(self, x: ArrayLike) -> NDArray[np.bool_]:
+        """Return False for each point that is more than about three spacings from every site."""
+        distances = self._fitted.distances(_points(x, "x"), thread_count(self.n_jobs))
+        return distances.reshape(-1) <= self._fitted.reach()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file, which ``rbfnet.load`` and C++ read."""
+        self._fitted.save(path)

@@ -1,0 +1,195 @@
+#include "interpolation/fast_sum.h"
+
+#include "interpolation/direct_sum.h"
+#include "linalg/dense.h"
+
+namespace rbfnet {
+namespace {
+
+// The root and its children all touch, so they need no expansions.
+constexpr Index kFirstFarLevel = 2;
+
+// Balances the pairs in touching leaves against the products between far ones.
+Index LeafSize(Index dimensions, int accuracy) {
+  return dimensions == 3 ? 150 + 100 * accuracy : 40 + 18 * accuracy;
+}
+
+// Boxes of one size lie at most three apart along each axis.
+std::size_t OffsetCode(const Box& to, const Box& from) {
+  std::size_t code = 0;
+  for (std::size_t k = 0; k < 3; ++k)
+    code = 7 * code + static_cast<std::size_t>(
+                          std::lround(3 + (from.center[k] - to.center[k]) / (2 * to.radius)));
+  return code;
+}
+
+}  // namespace
+
+struct FastSum::Pass {
+  Vector coefficients;  // These two are in the tree's order.
+  Vector sums;
+  std::vector<Matrix>
+      outgoing;  // For each level, a row for each box: weights that stand for its sources,
+  std::vector<Matrix> incoming;  // and the field of all far sources at its nodes.
+};
+
+FastSum::FastSum(Basis basis, MatrixView sources, MatrixView targets, int accuracy)
+    : basis_(basis),
+      tree_(sources, targets, LeafSize(sources.cols(), accuracy)),
+      skeletons_(tree_.levels.size()) {
+  for (Index level = kFirstFarLevel; level < std::ssize(skeletons_); ++level) {
+    skeletons_[level] = Skeleton::For(basis, sources.cols(),
+                                      tree_.boxes[tree_.levels[level].first].radius, accuracy);
+  }
+}
+
+int FastSum::UsualAccuracy(Basis basis, Index dimensions) {
+  return basis == Basis::kLinear ? 0 : dimensions == 3 && Homogeneity(basis) > 2 ? 2 : 1;
+}
+
+Matrix FastSum::Nodes(Index level, const Box& box) const {
+  Matrix nodes = skeletons_[level]->nodes;
+  for (Index n = 0; n < nodes.rows(); ++n) {
+    for (Index k = 0; k < nodes.cols(); ++k) nodes(n, k) = box.center[k] + box.radius * nodes(n, k);
+  }
+  return nodes;
+}
+
+// A parent treats its children's nodes just as a leaf treats its points.
+void FastSum::Gather(Index level, Span boxes, Pass& pass) const {
+  const Skeleton& skeleton = *skeletons_[level];
+  Matrix moments(boxes.count, skeleton.from_moments.rows());
+  for (Index b = 0; b < boxes.count; ++b) {
+    const Box& box = tree_.boxes[boxes.first + b];
+    const auto add = [&](MatrixView points, std::span<const double> weights) {
+      if (!points.empty())
+        ChebyshevBasis(points, box.center, box.radius, skeleton.order)
+            .AddMoments(weights, moments.Row(b));
+    };
+    if (box.leaf())
+      add(tree_.sources.Rows(box.sources.first, box.sources.count),
+          std::span(pass.coefficients).subspan(box.sources.first, box.sources.count));
+    for (Index c = box.children.first; c < box.children.first + box.children.count; ++c) {
+      if (tree_.boxes[c].sources.count > 0)
+        add(Nodes(level + 1, tree_.boxes[c]),
+            pass.outgoing[level + 1].Row(c - tree_.levels[level + 1].first));
+    }
+  }
+  linalg::AddProduct(
+      moments, skeleton.from_moments,
+      pass.outgoing[level].Rows(boxes.first - tree_.levels[level].first, boxes.count));
+}
+
+// Pairs of boxes at one offset share a kernel block, so together they are one matrix product.
+void FastSum::AddFarField(Index level, Span boxes, Pass& pass) const {
+  const Index base = tree_.levels[level].first;
+  const Index size = skeletons_[level]->nodes.rows();
+  std::vector<std::vector<std::pair<Index, Index>>> by_offset(7 * 7 * 7);
+  Matrix sums(boxes.count, PaddedRows(size));
+  for (Index t = boxes.first; t < boxes.first + boxes.count; ++t) {
+    const Box& box = tree_.boxes[t];
+    for (const Index s : box.far) by_offset[OffsetCode(box, tree_.boxes[s])].emplace_back(t, s);
+    for (const Index s : box.far_larger)
+      AddSources(tree_.boxes[s], pass, Columns(Nodes(level, box)), sums.Rows(t - boxes.first, 1));
+    AddScaled(1, sums.Row(t - boxes.first).first(size), pass.incoming[level].Row(t - base));
+  }
+  Matrix block(size, sums.cols());
+  Matrix weights(boxes.count, size);
+  for (const auto& pairs : by_offset) {
+    if (pairs.empty()) continue;
+    const Index count = std::ssize(pairs);
+    KernelBlock(basis_, Nodes(level, tree_.boxes[pairs[0].second]),
+                Columns(Nodes(level, tree_.boxes[pairs[0].first])), block);
+    for (Index n = 0; n < count; ++n)
+      Copy(pass.outgoing[level].Rows(pairs[n].second - base, 1), weights.Rows(n, 1));
+    kernels::Best().multiply(weights.Rows(0, count), block, sums.Rows(0, count),
+                             kernels::Mode::kAssign);
+    for (Index n = 0; n < count; ++n)
+      AddScaled(1, sums.Row(n).first(size), pass.incoming[level].Row(pairs[n].first - base));
+  }
+}
+
+void FastSum::Scatter(Index level, Span boxes, Pass& pass) const {
+  const Skeleton& skeleton = *skeletons_[level];
+  const Matrix series = linalg::Product(
+      pass.incoming[level].Rows(boxes.first - tree_.levels[level].first, boxes.count),
+      linalg::Transpose(skeleton.from_moments));
+  for (Index b = 0; b < boxes.count; ++b) {
+    const Box& box = tree_.boxes[boxes.first + b];
+    const auto add = [&](MatrixView points, std::span<double> values) {
+      if (!points.empty())
+        ChebyshevBasis(points, box.center, box.radius, skeleton.order)
+            .AddValues(series.Row(b), values);
+    };
+    if (box.leaf())
+      add(tree_.targets.Rows(box.targets.first, box.targets.count),
+          std::span(pass.sums).subspan(box.targets.first, box.targets.count));
+    for (Index c = box.children.first; c < box.children.first + box.children.count; ++c) {
+      if (tree_.boxes[c].targets.count > 0)
+        add(Nodes(level + 1, tree_.boxes[c]),
+            pass.incoming[level + 1].Row(c - tree_.levels[level + 1].first));
+    }
+  }
+}
+
+void FastSum::AddSources(const Box& box, const Pass& pass, MatrixView targets,
+                         MutableView sums) const {
+  const auto [first, count] = box.sources;
+  AddKernelSums(basis_, tree_.sources.Rows(first, count),
+                AsRow(pass.coefficients).Cols(first, count), targets, sums);
+}
+
+void FastSum::AddNearField(const Box& leaf, Pass& pass) const {
+  const Matrix targets = Columns(tree_.targets.Rows(leaf.targets.first, leaf.targets.count));
+  Matrix sums(1, targets.cols());
+  for (const Index s : leaf.near) AddSources(tree_.boxes[s], pass, targets, sums);
+  for (const Index s : leaf.far_smaller) {
+    const Box& box = tree_.boxes[s];
+    const Index level =
+        std::ranges::upper_bound(tree_.levels, s, {}, &Span::first) - tree_.levels.begin() - 1;
+    if (box.sources.count <= pass.outgoing[level].cols()) {
+      AddSources(box, pass, targets, sums);
+    } else {
+      AddKernelSums(basis_, Nodes(level, box),
+                    pass.outgoing[level].Rows(s - tree_.levels[level].first, 1), targets, sums);
+    }
+  }
+  std::copy_n(sums.data(), leaf.targets.count, pass.sums.begin() + leaf.targets.first);
+}
+
+Vector FastSum::operator()(const Context& context, std::span<const double> coefficients) const {
+  const Index levels = std::ssize(tree_.levels);
+  Pass pass{Take(coefficients, tree_.source_rows), Vector(tree_.targets.rows()),
+            std::vector<Matrix>(levels), std::vector<Matrix>(levels)};
+  const auto sweep = [&](Index level, auto step) {
+    const Span boxes = tree_.levels[level];
+    const Index size = std::clamp<Index>(boxes.count / 8, 1, 32);
+    context.ParallelFor(CeilDiv(boxes.count, size), [&](Index n) {
+      (this->*step)(level, {boxes.first + n * size, std::min(size, boxes.count - n * size)}, pass);
+    });
+  };
+  std::vector<std::pair<Index, Span>> far_jobs;
+  for (Index level = levels - 1; level >= kFirstFarLevel; --level) {
+    const Span boxes = tree_.levels[level];
+    pass.outgoing[level] = pass.incoming[level] =
+        Matrix(boxes.count, skeletons_[level]->nodes.rows());
+    sweep(level, &FastSum::Gather);
+    ForEachPiece(boxes.count, 384, [&](Index first, Index count) {
+      far_jobs.emplace_back(level, Span{boxes.first + first, count});
+    });
+  }
+  // The long jobs go first, and the many short ones fill in behind them.
+  context.ParallelFor(std::ssize(far_jobs) + std::ssize(tree_.boxes), [&](Index job) {
+    if (job < std::ssize(far_jobs))
+      return AddFarField(far_jobs[job].first, far_jobs[job].second, pass);
+    const Box& box = tree_.boxes[job - std::ssize(far_jobs)];
+    if (box.leaf() && box.targets.count > 0) AddNearField(box, pass);
+  });
+  for (Index level = kFirstFarLevel; level < levels; ++level) sweep(level, &FastSum::Scatter);
+
+  Vector sums(pass.sums.size());
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[tree_.target_rows[i]] = pass.sums[i];
+  return sums;
+}
+
+}  // namespace rbfnet

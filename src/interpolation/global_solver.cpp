@@ -1,0 +1,93 @@
+#include "interpolation/global_solver.h"
+
+#include "core/fail.h"
+#include "interpolation/direct_sum.h"
+
+namespace rbfnet {
+namespace {
+
+// Up to these sizes a dense solve takes seconds. Kernels with a scale of their own iterate badly
+// when flat.
+constexpr Index kQuickDense = 6000;
+constexpr Index kTolerableDense = 16'000;
+
+constexpr Index kCheckedPoints = 64;
+
+}  // namespace
+
+bool GlobalSolver::PrefersIteration(Index columns) const {
+  const Index size = system_.size();
+  if (size <= kAlwaysDense || system_.sites.cols() > 3 ||
+      system_.degree < MinimumDegree(system_.basis))
+    return false;
+  if (Homogeneity(system_.basis) == 0 && size <= kQuickDense) return false;
+  return size > kTolerableDense ||
+         2'000'000 * columns < Square(size);  // Each column iterates on its own.
+}
+
+std::optional<Solution> GlobalSolver::Iterate(const Context& context, MatrixView values) const try {
+  context.RequireMemory(
+      system_.size() * (500.0 + 12 * Preconditioner::NeighborCount(system_) + 24 * values.rows()),
+      fmt::format("solving on {} sites", system_.size()),
+      "pass neighbors=50 to solve around each query instead");
+  return iterative_.Get(context, system_, sites_.tail())
+      .Solve(context, values, sites_.options().tolerance);
+} catch (const IllPosed&) {
+  return {};
+}
+
+Solution GlobalSolver::Solve(const Context& context, MatrixView values) const {
+  const double tolerance = sites_.options().tolerance;
+  const bool iterates = PrefersIteration(values.rows());
+  std::optional<Solution> best = iterates ? Iterate(context, values) : std::nullopt;
+  const bool dense_fits =
+      system_.size() <= kTolerableDense && 16.0 * Square(system_.size()) <= context.memory();
+  if (!iterates || (dense_fits && (!best || best->residual > tolerance))) {
+    Solution dense = Dense(context).Solve(context, values);
+    if (!best || dense.residual < best->residual) best = std::move(dense);
+  }
+  if (!best) sites_.FailToFit(1, 0);
+  if (best->residual > std::max(kWorstResidual, tolerance))
+    sites_.FailToFit(best->residual, best->worst_site);
+  if (best->residual > tolerance) {
+    context.Note(
+        fmt::format("the residual is {:.2g} of the values' range, over the tolerance of {}; some "
+                    "smoothing would lower it",
+                    best->residual, tolerance));
+  }
+  return std::move(*best);
+}
+
+Matrix GlobalSolver::Evaluate(const Context& context, const Solution& solution, MatrixView values,
+                              MatrixView points) const {
+  const Index dimensions = points.cols();
+  const double pairs_per_point =
+      static_cast<double>(system_.size()) * points.rows() / (system_.size() + points.rows());
+  if (system_.size() <= kAlwaysDense || dimensions > 3 ||
+      pairs_per_point < (dimensions == 3 ? 4000 : 800)) {
+    return EvaluateDirectly(context, system_, sites_.tail(), solution, points);
+  }
+  std::vector<Index> checked = Iota(kCheckedPoints);
+  for (Index& row : checked) row = row * (points.rows() - 1) / (kCheckedPoints - 1);
+  const Matrix expected =
+      EvaluateDirectly(context, system_, sites_.tail(), solution, TakeRows(points, checked));
+  // Direct sums carry the rounding that the fit's residual shows, so no more can be asked.
+  const double allowed = std::max(sites_.options().tolerance / 2, solution.residual);
+
+  for (int accuracy = FastSum::UsualAccuracy(system_.basis, dimensions); accuracy <= kMaxAccuracy;
+       ++accuracy) {
+    const FastSum sum(system_.basis, system_.sites, points, accuracy);
+    Matrix result = sites_.tail().Evaluate(solution.polynomial, points);
+    bool agrees = true;
+    for (Index o = 0; o < result.rows() && agrees; ++o) {
+      AddScaled(1, sum(context, solution.coefficients.Row(o)), result.Row(o));
+      const double limit = allowed * std::max(Yardstick(values.Row(o)), Yardstick(expected.Row(o)));
+      for (Index n = 0; n < kCheckedPoints; ++n)
+        agrees = agrees && std::abs(result(o, checked[n]) - expected(o, n)) <= limit;
+    }
+    if (agrees) return result;
+  }
+  return EvaluateDirectly(context, system_, sites_.tail(), solution, points);
+}
+
+}  // namespace rbfnet

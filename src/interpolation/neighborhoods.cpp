@@ -1,0 +1,93 @@
+#include "interpolation/neighborhoods.h"
+
+#include "core/fail.h"
+#include "interpolation/dense_solver.h"
+#include "interpolation/direct_sum.h"
+#include "interpolation/local_batch.h"
+
+namespace rbfnet {
+namespace {
+
+// Past this, a batch of systems outgrows the cache, and LAPACK is faster.
+constexpr Index kMaxBatched = 160;
+
+}  // namespace
+
+void Neighborhoods::Find(std::span<const double> point, Index count, bool leave_out,
+                         std::vector<Neighbor>& found) const {
+  index_.Find(point, count + (leave_out ? 1 : 0), found);
+  if (leave_out) found.erase(found.begin());
+}
+
+// The nearest sites may all lie on one survey line, which leaves the polynomial open. Then more are
+// taken.
+Neighborhoods::Patch Neighborhoods::SolveAround(const Context& context,
+                                                std::span<const double> point,
+                                                bool leave_out) const {
+  std::vector<Neighbor> found;
+  for (Index count = count_; count < 4 * system_.size(); count *= 4) {
+    Find(point, count, leave_out, found);
+    std::vector<Index> rows(found.size());
+    std::ranges::transform(found, rows.begin(), &Neighbor::row);
+    System patch = system_.Take(rows);
+    Tail tail = patch.MakeTail();
+    if (rows.empty() || tail.rank() < tail.count()) continue;
+    Matrix values(values_.rows(), patch.size());
+    for (Index o = 0; o < values.rows(); ++o)
+      std::ranges::copy(Take(values_.Row(o), rows), values.Row(o).begin());
+    Solution solution = DenseSolver(context, patch, tail).Solve(context, values);
+    if (solution.residual > kWorstResidual)
+      sites_.FailToFit(solution.residual, rows[solution.worst_site]);
+    return {std::move(patch), std::move(tail), std::move(solution)};
+  }
+  Fail<IllPosed>(
+      "without one of the sites, the others do not settle the polynomial; pass a lower `degree`");
+}
+
+Matrix Neighborhoods::Evaluate(const Context& context, MatrixView points, bool leave_out) const {
+  const Index count = std::min(count_, system_.size() - (leave_out ? 1 : 0));
+  const bool batched = count <= kMaxBatched && system_.degree >= MinimumDegree(system_.basis) &&
+                       count >= std::max<Index>(1, sites_.tail().count());
+  const std::vector<Index> order = SpatialOrder(points);
+  Matrix result(values_.rows(), points.rows());
+  context.ParallelRanges(points.rows(), count * Square(count) / 6, [&](Index start, Index size) {
+    LocalBatch batch(system_, batched ? count : 0);
+    std::array<std::vector<Neighbor>, LocalBatch::kSize> found;
+    ForEachPiece(size, LocalBatch::kSize, [&](Index first, Index lanes) {
+      const std::span<const Index> rows = std::span(order).subspan(start + first, lanes);
+      for (Index lane = 0; batched && lane < lanes; ++lane) {
+        Find(points.Row(rows[lane]), count, leave_out, found[lane]);
+        batch.Set(lane, points.Row(rows[lane]), found[lane]);
+      }
+      if (batched) batch.Solve();
+      for (Index lane = 0; lane < lanes; ++lane) {
+        const MutableView answer = result.Cols(rows[lane], 1);
+        if (batched && batch.Sound(lane)) {
+          batch.Interpolate(lane, found[lane], values_, answer);
+          continue;
+        }
+        const MatrixView point = points.Rows(rows[lane], 1);
+        const Patch patch = SolveAround(context, point.Row(0), leave_out);
+        Copy(EvaluateDirectly(context, patch.system, patch.tail, patch.solution, point), answer);
+      }
+    });
+  });
+  return result;
+}
+
+Matrix Neighborhoods::Gradient(const Context& context, MatrixView points) const {
+  Matrix result(points.rows(), values_.rows() * points.cols());
+  context.ParallelFor(points.rows(), [&](Index i) {
+    const Patch patch = SolveAround(context, points.Row(i), false);
+    Copy(
+        DifferentiateDirectly(context, patch.system, patch.tail, patch.solution, points.Rows(i, 1)),
+        result.Rows(i, 1));
+  });
+  return result;
+}
+
+double Neighborhoods::Residual(const Context& context, std::span<const double> point) const {
+  return SolveAround(context, point, false).solution.residual;
+}
+
+}  // namespace rbfnet

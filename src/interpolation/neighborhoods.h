@@ -1,0 +1,43 @@
+// Interpolation from each query's nearest sites alone.
+#pragma once
+
+#include "interpolation/sites.h"
+#include "spatial/neighbors.h"
+
+namespace rbfnet {
+
+/// Borrows all that it is given. `values` has a row for each output; points are in the system's
+/// coordinates.
+class Neighborhoods {
+ public:
+  Neighborhoods(const Sites& sites, const NeighborIndex& index, MatrixView values, Index count)
+      : sites_(sites), system_(sites.system()), index_(index), values_(values), count_(count) {}
+
+  /// A row for each output. With `leave_out`, the points are sites, and each is left out of its own
+  /// neighbourhood.
+  Matrix Evaluate(const Context& context, MatrixView points, bool leave_out = false) const;
+
+  /// A row for each point.
+  Matrix Gradient(const Context& context, MatrixView points) const;
+
+  /// The residual of the dense solve around one point.
+  double Residual(const Context& context, std::span<const double> point) const;
+
+ private:
+  struct Patch {
+    System system;
+    Tail tail;
+    Solution solution;
+  };
+  void Find(std::span<const double> point, Index count, bool leave_out,
+            std::vector<Neighbor>& found) const;
+  Patch SolveAround(const Context& context, std::span<const double> point, bool leave_out) const;
+
+  const Sites& sites_;
+  const System& system_;
+  const NeighborIndex& index_;
+  MatrixView values_;
+  Index count_;
+};
+
+}  // namespace rbfnet

@@ -1,0 +1,238 @@
+#include "interpolation/sites.h"
+
+#include "core/fail.h"
+#include "interpolation/direct_sum.h"
+#include "kernels/basis_names.h"
+#include "spatial/neighbors.h"
+
+namespace rbfnet {
+
+InterpolationOptions CheckedOptions(const Context& context, MatrixView sites,
+                                    InterpolationOptions options) {
+  if (sites.empty()) Fail("interpolation needs at least one site, with at least one coordinate");
+  RequireFinite(sites, "site");
+  if (options.smoothing.size() != 1 && std::ssize(options.smoothing) != sites.rows()) {
+    Fail<InvalidOption>("Expected `smoothing` to be a scalar or have shape ({},).", sites.rows());
+  }
+  if (!std::ranges::all_of(options.smoothing,
+                           [](double value) { return value >= 0 && std::isfinite(value); })) {
+    Fail<InvalidOption>("`smoothing` must be finite and not negative");
+  }
+  if (Homogeneity(options.kernel) > 0) options.auto_epsilon = false;
+  if (!options.epsilon && !options.auto_epsilon && Homogeneity(options.kernel) == 0) {
+    Fail<InvalidOption>(
+        "`epsilon` must be specified, as a number or 'auto', if `kernel` is not one of linear, "
+        "thin_plate_spline, cubic, quintic.");
+  }
+  options.epsilon = options.epsilon.value_or(1);
+  if (!std::isnormal(*options.epsilon) || *options.epsilon < 0)
+    Fail<InvalidOption>("`epsilon` must be a positive number");
+  if (!std::isnormal(options.tolerance) || options.tolerance < 0)
+    Fail<InvalidOption>("`tol` must be a positive number");
+
+  const int least = MinimumDegree(options.kernel);
+  const int degree = options.degree.value_or(std::max(least, 0));
+  options.degree = degree;
+  if (degree < -1) Fail<InvalidOption>("`degree` must be at least -1.");
+  if (degree > -1 && degree < least) {
+    context.Note(
+        fmt::format("`degree` should not be below {} except -1 when `kernel` is '{}': the fit may "
+                    "not be unique, and smoothing may act oddly",
+                    least, kBasisNames[options.kernel]));
+  }
+  if (options.neighbors) options.neighbors = std::min(*options.neighbors, sites.rows());
+  const double needed = std::max(1.0, Monomials::Count(sites.cols(), degree));
+  if (needed > options.neighbors.value_or(sites.rows())) {
+    Fail(
+        "At least {} data points are required when `degree` is {} and the number of dimensions is "
+        "{}.",
+        needed, degree, sites.cols());
+  }
+  return options;
+}
+
+void RequireFinite(MatrixView matrix, std::string_view what) {
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    if (!AllFinite(matrix.Rows(i, 1)))
+      Fail("row {}: the {} is NaN, masked or infinite; correct it or drop the row", i, what);
+  }
+}
+
+double Spacing(MatrixView points, double quantile) {
+  const NeighborIndex index(points);
+  std::vector<Neighbor> found;
+  Vector gaps;
+  for (Index i = 0; i < points.rows(); i += 1 + points.rows() / 2000) {
+    index.Find(points.Row(i), 2, found);
+    gaps.push_back(std::sqrt(found.back().square));
+  }
+  return Quantile(std::move(gaps), quantile);
+}
+
+Sites::Sites(const Context& context, MatrixView given, InterpolationOptions options)
+    : given_(given),
+      options_(std::move(options)),
+      system_{options_.kernel, options_.degree.value_or(0), {}, {}, {}} {
+  Rescale();
+  MergeRepeats();
+  system_.sites = Transform(TakeRows(given_, row_of_site_));
+  if (system_.size() > kAlwaysDense && given.cols() <= 3) {
+    const std::vector<Index> order = options_.neighbors
+                                         ? SpatialOrder(system_.sites)
+                                         : CoarseFirstOrder(context, system_.sites, 256);
+    system_ = system_.Take(order);
+    std::vector<Index> position(order.size());
+    const std::vector<Index> rows = row_of_site_;
+    for (Index n = 0; n < std::ssize(order); ++n)
+      std::tie(position[order[n]], row_of_site_[n]) = std::pair(n, rows[order[n]]);
+    for (Index& site : site_of_row_) site = position[site];
+  }
+  tail_ = std::make_unique<Tail>(system_.MakeTail());
+  if (tail_->rank() == tail_->count()) return;
+  const Index flat = Tail(system_.sites, 1, system_.rounding).rank() - 1;
+  const std::string shape = flat == given.cols() ? "on one curve or surface of that degree"
+                            : flat == 0          ? "at one point"
+                            : flat == 1          ? "on a line"
+                                                 : "in a plane";
+  Fail<IllPosed>(
+      "Singular matrix: the matrix of monomials at the sites does not have full column rank "
+      "({}/{}), because the sites lie {}. "
+      "Give them in fewer coordinates, or pass a lower `degree`, as with kernel='linear'",
+      tail_->rank(), tail_->count(), shape);
+}
+
+// A scale-free kernel gives the same fit at any scale, so it gets the one that suits the
+// arithmetic.
+void Sites::Rescale() {
+  const Bounds bounds = Bounds::Of(given_);
+  const Basis kernel = options_.kernel;
+  const double epsilon = options_.epsilon.value_or(1);
+  const double radius = bounds.Radius(bounds.Widest());
+  // The thin plate's logarithm leaves a multiple of r^2 behind, which only a linear tail absorbs.
+  const bool free = Homogeneity(kernel) > 0 && radius > 0 &&
+                    (kernel != Basis::kThinPlateSpline || system_.degree >= 1);
+  scale_ = free ? 1 / radius : epsilon * (kernel == Basis::kGaussian ? std::numbers::sqrt2 : 1);
+  smoothing_unit_ = free ? std::pow(epsilon * radius, Homogeneity(kernel)) : 1;
+  for (Index k = 0; k < given_.cols(); ++k) {
+    origin_.push_back(bounds.Middle(k));
+    system_.rounding.push_back(kEpsilon * scale_ * std::max(-bounds.low[k], bounds.high[k]));
+  }
+}
+
+void Sites::MergeRepeats() {
+  const Index rows = given_.rows();
+  const auto smoothing = [&](Index row) {
+    return options_.smoothing[options_.smoothing.size() == 1 ? 0 : row];
+  };
+  std::vector<std::pair<double, Index>> sorted(rows);
+  for (Index i = 0; i < rows; ++i) sorted[i] = {given_(i, 0), i};
+  std::ranges::sort(sorted, [&](const auto& a, const auto& b) {
+    if (a.first != b.first) return a.first < b.first;
+    const auto [x, y] = std::ranges::mismatch(given_.Row(a.second), given_.Row(b.second));
+    return x != given_.Row(a.second).end() ? *x < *y
+                                           : std::pair(smoothing(a.second), a.second) <
+                                                 std::pair(smoothing(b.second), b.second);
+  });
+  site_of_row_.resize(rows);
+  shares_.resize(rows);
+  for (Index first = 0, end = 0; first < rows; first = end) {
+    const Index leader = sorted[first].second;
+    const auto same = [&](Index n) {
+      return sorted[n].first == sorted[first].first &&
+             std::ranges::equal(given_.Row(sorted[n].second), given_.Row(leader));
+    };
+    double total = 0;
+    for (; end < rows && (end == first || same(end)); ++end) {
+      const Index row = sorted[end].second;
+      site_of_row_[row] = std::ssize(row_of_site_);
+      total += shares_[row] = end == first            ? 1
+                              : smoothing(leader) > 0 ? smoothing(leader) / smoothing(row)
+                                                      : 0;
+    }
+    for (Index n = first + 1; n < end; ++n) shares_[sorted[n].second] /= total;
+    shares_[leader] = 1 / total;
+    row_of_site_.push_back(leader);
+    system_.smoothing.push_back(smoothing(leader) > 0 ? smoothing(leader) / total / smoothing_unit_
+                                                      : 0);
+  }
+}
+
+Matrix Sites::Transform(MatrixView points) const {
+  if (points.cols() != given_.cols())
+    Fail("Expected the second axis of `x` to have length {}.", given_.cols());
+  RequireFinite(points, "point");
+  Matrix result(points);
+  for (Index i = 0; i < points.rows(); ++i) {
+    for (Index k = 0; k < points.cols(); ++k) result(i, k) = (points(i, k) - origin_[k]) * scale_;
+  }
+  return result;
+}
+
+Matrix Sites::Merge(MatrixView values) const {
+  if (values.rows() != given_.rows())
+    Fail("Expected the first axis of `d` to have length {}.", given_.rows());
+  RequireFinite(values, "value");
+  Matrix merged(values.cols(), system_.size());
+  for (Index i = 0; i < values.rows(); ++i) {
+    const Index leader = row_of_site_[site_of_row_[i]];
+    const bool exact = options_.smoothing[options_.smoothing.size() == 1 ? 0 : i] == 0;
+    for (Index o = 0; o < values.cols(); ++o) {
+      merged(o, site_of_row_[i]) += shares_[i] * values(i, o);
+      if (!exact || leader == i ||
+          std::abs(values(i, o) - values(leader, o)) <= 8 * kEpsilon * std::abs(values(i, o)))
+        continue;
+      Fail<IllPosed>(
+          "Singular matrix: rows {} and {} are the same site with different values ({} and {}). "
+          "Pass smoothing='auto', or any "
+          "positive smoothing, to average them",
+          leader, i, values(leader, o), values(i, o));
+    }
+  }
+  return merged;
+}
+
+Matrix Sites::Spread(MatrixView merged, bool once) const {
+  Matrix values(given_.rows(), merged.rows());
+  for (Index i = 0; i < values.rows(); ++i) {
+    const Index site = site_of_row_[i];
+    for (Index o = 0; o < values.cols() && (!once || row_of_site_[site] == i); ++o)
+      values(i, o) = merged(o, site);
+  }
+  return values;
+}
+
+Matrix Sites::Collect(MatrixView spread) const {
+  return Transposed(TakeRows(spread, row_of_site_));
+}
+
+void Sites::FailToFit(double residual, Index site) const {
+  const NeighborIndex index(system_.sites);
+  std::vector<Neighbor> found;
+  Neighbor closest{kInfinity};
+  Index partner = 0;
+  for (Index i = 0; i < system_.size(); ++i) {
+    index.Find(system_.sites.Row(i), 2, found);
+    if (found.back().square < closest.square)
+      std::tie(closest, partner) = std::pair(found.back(), found.front().row);
+  }
+  const std::string miss =
+      fmt::format("Singular matrix: the fit would miss row {} by {:.2g} of the values' range",
+                  row_of_site_[site], residual);
+  const Index a = row_of_site_[partner];
+  const Index b = row_of_site_[closest.row];
+  const bool crowded =
+      system_.size() > 1 && std::sqrt(closest.square) <= 1e-3 * Spacing(system_.sites, 0.5);
+  if (!crowded && Homogeneity(system_.basis) == 0) {
+    Fail<IllPosed>(
+        "{}, because epsilon is too small: the kernel is too flat for these sites. Pass a larger "
+        "epsilon, epsilon='auto' or smoothing='auto'",
+        miss);
+  }
+  Fail<IllPosed>(
+      "{}, because sites are too close for their values: rows {} and {} are {:.3g} apart. Pass "
+      "smoothing='auto', or a less smooth kernel such as 'linear'",
+      miss, std::min(a, b), std::max(a, b),
+      std::sqrt(SquaredDistance(given_.Row(a), given_.Row(b))));
+}
+
+}  // namespace rbfnet

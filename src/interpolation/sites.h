@@ -1,0 +1,74 @@
+// The user's sites as a system: checked, merged, ordered and rescaled.
+#pragma once
+
+#include <numbers>
+
+#include "interpolation/system.h"
+#include "rbfnet/interpolation/interpolant.h"
+
+namespace rbfnet {
+
+/// Past this many sites the solver may iterate, so they are put in the order that it needs.
+inline constexpr Index kAlwaysDense = 2000;
+
+/// Fills in the defaults.
+/// @throws InvalidOption, InvalidData
+InterpolationOptions CheckedOptions(const Context& context, MatrixView sites,
+                                    InterpolationOptions options);
+
+/// @throws InvalidData at the first row that holds NaN or an infinity.
+void RequireFinite(MatrixView matrix, std::string_view what);
+
+/// The typical distance from a point to the nearest other, at this quantile.
+double Spacing(MatrixView points, double quantile);
+
+class Sites {
+ public:
+  /// @throws IllPosed if they do not settle the polynomial.
+  Sites(const Context& context, MatrixView given, InterpolationOptions options);
+
+  const Matrix& given() const { return given_; }
+  const InterpolationOptions& options() const { return options_; }
+  const System& system() const { return system_; }
+  const Tail& tail() const { return *tail_; }
+
+  /// The system's unit of distance is the user's times this.
+  double scale() const { return scale_; }
+
+  /// The user's smoothing is the system's times this.
+  double smoothing_unit() const { return smoothing_unit_; }
+
+  /// The user's points in the system's coordinates.
+  Matrix Transform(MatrixView points) const;
+
+  /// From a row for each of the user's rows to a column for each site. Repeats of a
+  /// site are averaged, by the inverse of their smoothing, which changes no fit.
+  /// @throws IllPosed if repeats with no smoothing disagree.
+  Matrix Merge(MatrixView values) const;
+
+  /// The way back. Each repeat gets the site's value or, if `once`, only its first does.
+  Matrix Spread(MatrixView merged, bool once) const;
+
+  /// The inverse of spreading once.
+  Matrix Collect(MatrixView spread) const;
+
+  /// Explains a residual that is too large.
+  [[noreturn]] void FailToFit(double residual, Index site) const;
+
+ private:
+  void MergeRepeats();
+  void Rescale();
+
+  Matrix given_;
+  InterpolationOptions options_;
+  Vector origin_;
+  double scale_ = 1;
+  double smoothing_unit_ = 1;
+  std::vector<Index> site_of_row_;
+  std::vector<Index> row_of_site_;  // Its row of least smoothing.
+  Vector shares_;
+  System system_;
+  std::unique_ptr<Tail> tail_;
+};
+
+}  // namespace rbfnet

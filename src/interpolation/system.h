@@ -1,0 +1,58 @@
+// The linear system of an interpolant, in coordinates where the kernel is phi(distance):
+//
+//   (K + diag(smoothing)) c + P p = values,   P' c = 0
+#pragma once
+
+#include "interpolation/polynomial.h"
+#include "rbfnet/kernels/basis.h"
+
+namespace rbfnet {
+
+struct System {
+  Basis basis = Basis::kThinPlateSpline;
+  int degree = 1;
+  Matrix sites;  ///< All distinct.
+  Vector smoothing;
+  Vector rounding;  ///< Of each coordinate, as the user gave it.
+
+  Index size() const { return sites.rows(); }
+  [[nodiscard]] System Take(std::span<const Index> rows) const;
+  [[nodiscard]] Tail MakeTail() const { return {sites, degree, rounding}; }
+};
+
+/// The least degree that makes the system definite.
+constexpr int MinimumDegree(Basis basis) {
+  using enum Basis;
+  return basis == kQuintic                              ? 2
+         : basis == kCubic || basis == kThinPlateSpline ? 1
+         : basis == kLinear || basis == kMultiquadric   ? 0
+                                                        : -1;
+}
+
+/// c and p, with a row for each column of values.
+struct Solution {
+  Matrix coefficients;
+  Matrix polynomial;
+  double residual = 0;  ///< The largest, by direct summation, as a share of its column's Yardstick.
+  Index worst_site = 0;
+};
+
+/// What a residual is judged against: the values' range, with room for their rounding.
+double Yardstick(std::span<const double> values);
+
+/// A fit whose residual is over this share is wrong.
+inline constexpr double kWorstResidual = 1e-3;
+
+/// A row for each output.
+Matrix EvaluateDirectly(const Context& context, const System& system, const Tail& tail,
+                        const Solution& solution, MatrixView points);
+
+/// A row for each point, by output and then by axis.
+Matrix DifferentiateDirectly(const Context& context, const System& system, const Tail& tail,
+                             const Solution& solution, MatrixView points);
+
+/// Sets the residual from the given sites, by direct summation.
+void MeasureResidual(const Context& context, const System& system, const Tail& tail,
+                     MatrixView values, std::span<const Index> sites, Solution& solution);
+
+}  // namespace rbfnet

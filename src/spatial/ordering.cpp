@@ -1,0 +1,108 @@
+#include "spatial/ordering.h"
+
+#include <cstdint>
+
+#include "core/numeric.h"
+#include "spatial/neighbors.h"
+
+namespace rbfnet {
+namespace {
+
+// Interleaves the bits of the first three coordinates.
+std::vector<std::pair<std::uint64_t, Index>> SortedMortonCodes(MatrixView points) {
+  const Bounds bounds = Bounds::Of(points);
+  const Index dimensions = std::min<Index>(points.cols(), 3);
+  const auto bits = static_cast<unsigned>(std::min<Index>(60 / dimensions, 40));
+  const double scale = (std::ldexp(1.0, static_cast<int>(bits)) - 1) /
+                       std::max(2 * bounds.Radius(bounds.Widest()), 1e-280);
+  std::array<std::uint64_t, 256> spread{};
+  for (unsigned byte = 1; byte < 256; ++byte)
+    spread[byte] = spread[byte / 2] << static_cast<unsigned>(dimensions) | (byte & 1U);
+  std::vector<std::pair<std::uint64_t, Index>> codes(points.rows());
+  for (Index i = 0; i < points.rows(); ++i) {
+    codes[i].second = i;
+    for (Index k = 0; k < dimensions; ++k) {
+      const auto cell = static_cast<std::uint64_t>((points(i, k) - bounds.low[k]) * scale);
+      for (unsigned shift = 0; shift < bits; shift += 8)
+        codes[i].first |= spread[(cell >> shift) & 255U]
+                          << static_cast<unsigned>(shift * dimensions + k);
+    }
+  }
+  std::ranges::sort(codes);
+  return codes;
+}
+
+struct Cell {
+  Index first = 0;
+  Index end = 0;
+};
+
+}  // namespace
+
+Bounds Bounds::Of(MatrixView points) {
+  Bounds bounds{Vector(points.cols(), kInfinity), Vector(points.cols(), -kInfinity)};
+  for (Index i = 0; i < points.rows(); ++i) {
+    for (Index k = 0; k < points.cols(); ++k) {
+      bounds.low[k] = std::min(bounds.low[k], points(i, k));
+      bounds.high[k] = std::max(bounds.high[k], points(i, k));
+    }
+  }
+  return bounds;
+}
+
+Index Bounds::Widest() const {
+  return std::ranges::max(Iota(std::ssize(low)), {}, [&](Index k) { return Radius(k); });
+}
+
+std::vector<Index> SpatialOrder(MatrixView points) {
+  std::vector<Index> order;
+  order.reserve(points.rows());
+  for (const auto& [code, row] : SortedMortonCodes(points)) order.push_back(row);
+  return order;
+}
+
+// Points that share the leading bits of their codes share a cell. Each cell that
+// has no chosen point yet chooses its most central one, from the largest cells down.
+std::vector<Index> CoarseFirstOrder(const Context& context, MatrixView points, Index first) {
+  const auto codes = SortedMortonCodes(points);
+  std::vector<Index> spatial(codes.size());
+  std::ranges::transform(codes, spatial.begin(), [](const auto& code) { return code.second; });
+  const Matrix sorted = TakeRows(points, spatial);
+  std::vector<char> chosen(codes.size());
+  std::vector<Index> order;
+  std::vector<Cell> cells = {{0, points.rows()}};
+  Vector mean(points.cols());
+  for (int bit = 60; !cells.empty(); --bit) {
+    context.Poll();
+    std::vector<Cell> halves;
+    for (const auto [begin, end] : cells) {
+      if (std::none_of(&chosen[begin], &chosen[end - 1] + 1, std::identity())) {
+        std::ranges::fill(mean, 0.0);
+        for (Index i = begin; i < end; ++i) AddScaled(1.0 / (end - begin), sorted.Row(i), mean);
+        Neighbor central{kInfinity, begin};
+        for (Index i = begin; i < end; ++i) {
+          if (const double square = SquaredDistance(sorted.Row(i), mean); square < central.square)
+            central = {square, i};
+        }
+        chosen[order.emplace_back(central.row)] = 1;
+      }
+      if (end - begin == 1) continue;
+      const auto in_lower_half = [&](const auto& code) {
+        return ((code.first >> static_cast<unsigned>(bit - 1)) & 1U) == 0;
+      };
+      const Index middle = bit > 0 ? std::partition_point(codes.begin() + begin,
+                                                          codes.begin() + end, in_lower_half) -
+                                         codes.begin()
+                                   : (begin + end) / 2;
+      if (middle > begin) halves.push_back({begin, middle});
+      if (middle < end) halves.push_back({middle, end});
+    }
+    cells = std::move(halves);
+  }
+  for (Index begin = first; begin < points.rows(); begin *= 2)
+    std::sort(order.begin() + begin, order.begin() + std::min(2 * begin, points.rows()));
+  for (Index& position : order) position = spatial[position];
+  return order;
+}
+
+}  // namespace rbfnet

@@ -1,0 +1,25 @@
+// Orders in which to visit points.
+#pragma once
+
+#include "rbfnet/core/context.h"
+
+namespace rbfnet {
+
+struct Bounds {
+  Vector low;
+  Vector high;
+
+  static Bounds Of(MatrixView points);
+  double Middle(Index k) const { return low[k] / 2 + high[k] / 2; }
+  double Radius(Index k) const { return high[k] / 2 - low[k] / 2; }
+  Index Widest() const;
+};
+
+/// Neighbours in space come near each other, which suits the cache.
+std::vector<Index> SpatialOrder(MatrixView points);
+
+/// Every prefix is spread evenly over the points' region, as in farthest-first
+/// order. Each block of [first 2^n, first 2^(n+1)) is in spatial order.
+std::vector<Index> CoarseFirstOrder(const Context& context, MatrixView points, Index first);
+
+}  // namespace rbfnet

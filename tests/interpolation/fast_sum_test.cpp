@@ -1,0 +1,80 @@
+#include "interpolation/fast_sum.h"
+
+#include "interpolation/local_batch.h"
+#include "tests/support/reference.h"
+
+namespace rbfnet::testing {
+namespace {
+
+// Crowded toward one corner, so that the tree is uneven.
+Matrix Crowded(Random& random, Index rows, Index dimensions) {
+  Matrix points = RandomMatrix(random, rows, dimensions, 0, 1);
+  for (Index i = 0; i < rows; ++i) Scale(points.Row(i), std::pow(random.Uniform(), 2));
+  return points;
+}
+
+TEST(FastSum, MatchesALoopOnUnevenPoints) {
+  Random random(1);
+  for (const auto& [basis, dimensions] :
+       std::vector<std::pair<Basis, Index>>{{Basis::kCubic, 1},
+                                            {Basis::kThinPlateSpline, 2},
+                                            {Basis::kGaussian, 2},
+                                            {Basis::kMatern32, 2},
+                                            {Basis::kLinear, 3}}) {
+    const Matrix sources = Crowded(random, 4000, dimensions);
+    const Matrix targets = Crowded(random, 3000, dimensions);
+    const Matrix coefficients = RandomMatrix(random, 4000, 1);
+    const Vector sums =
+        FastSum(basis, sources, targets, 1)(Context({.threads = 3}), coefficients.flat());
+    const Network reference({sources, Matrix(4000, dimensions, 1), basis},
+                            {coefficients, {}, {}, {0}});
+    EXPECT_TRUE(Close(Transposed(AsRow(sums)).Rows(0, 150),
+                      ReferencePredict(reference, targets.Rows(0, 150)), 1e-6))
+        << static_cast<int>(basis);
+  }
+}
+
+// The weights are right if they reproduce the polynomials, and the kernel's misfit on the sites is
+// one of them.
+TEST(LocalSystems, GiveInterpolationWeightsOnEveryTarget) {
+  constexpr Index kSites = 7;
+  for (const kernels::Target& target : kernels::SupportedTargets()) {
+    Random random(2);
+    Matrix points = RandomMatrix(random, 1, 8 * (kSites + 1));
+    Fill(points.Cols(8 * kSites, 8), 0);
+    Matrix matrix(1, 8 * (kSites + 1) * (kSites + 2) / 2);
+    Matrix ones(1, 8 * kSites, 1);
+    Matrix weights(kSites, 8);
+    Matrix work = weights;
+    Matrix results(2, 8);
+    target.full.lane_distances(points, matrix.data());
+    target.full.activate(Basis::kLinear, matrix, {}, nullptr);
+    target.full.solve_local({kSites, 1, matrix.data(), ones.data(), work.data(), weights.data(),
+                             &results(0, 0), &results(1, 0)});
+    for (Index lane = 0; lane < 8; ++lane) {
+      const auto misfit = [&](double x) {
+        double sum = -std::abs(x);
+        for (Index n = 0; n < kSites; ++n)
+          sum += weights(n, lane) * std::abs(x - points(0, 8 * n + lane));
+        return sum;
+      };
+      EXPECT_NEAR(Sum(Transposed(weights.Cols(lane, 1)).flat()), 1, 1e-12);
+      for (Index n = 1; n < kSites; ++n)
+        EXPECT_NEAR(misfit(points(0, 8 * n + lane)), misfit(points(0, lane)), 1e-12);
+      EXPECT_NEAR(results(0, lane), misfit(0) - misfit(points(0, lane)), 1e-12);
+    }
+  }
+}
+
+TEST(Interpolant, TheIterationPassesThroughTheData) {
+  Random random(3);
+  const Sample sample = RandomSample(random, 3000, 2, 2);
+  const Interpolant surface(sample.inputs, sample.targets, {}, Context({.threads = 3}));
+  EXPECT_TRUE(Close(surface.Evaluate(sample.inputs), sample.targets, 3e-6));
+  const std::string bytes = Serialize(SavedInterpolant{surface});
+  EXPECT_EQ(DeserializeInterpolant(bytes).interpolant.Evaluate(sample.inputs),
+            surface.Evaluate(sample.inputs));
+}
+
+}  // namespace
+}  // namespace rbfnet::testing
