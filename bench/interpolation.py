@@ -122,9 +122,8 @@ def main(data):
     for name, peer in (("glacier", "scipy"), ("rockies", "ferreus")) if data else ():
         compare(peer, f"{data[0]}/{name}.csv.gz", 0)
     small, large = (run("rbfnet", "uniform", count) for count in (10**5, 10**6))
-    print(
-        f"a million points: {large[0]:.2f} s, {large[0] / small[0]:.1f} times 100,000; {large[2]:.2f} GB"
-    )
+    growth = large[0] / small[0]
+    print(f"a million points: {large[0]:.2f} s, {growth:.1f} times 100,000; {large[2]:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from rbfnet._threads import single_threaded_blas, thread_count
 def _filled(values: ArrayLike, dtype: type) -> NDArray[Any]:
     """A C-ordered array, with NaN for what was masked, so that C++ names its row."""
     if isinstance(values, np.ma.MaskedArray):
-        values = values.astype(dtype).filled(np.nan)
+        values = np.where(np.ma.getmaskarray(values), np.nan, values.data)
     return np.asarray(values, dtype=dtype, order="C")
 
 
@@ -169,7 +169,7 @@ class RBFInterpolator:
         )
 
     def _shaped(self, columns: NDArray[np.float64]) -> NDArray[Any]:
-        values = np.ascontiguousarray(columns).view(self.d_dtype)
+        values: NDArray[Any] = np.ascontiguousarray(columns).view(self.d_dtype)
         return values.reshape(*columns.shape[:-1], *self.d_shape)
 
     def __call__(self, x: ArrayLike) -> NDArray[Any]:

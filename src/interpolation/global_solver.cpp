@@ -46,7 +46,10 @@ Solution GlobalSolver::Solve(const Context& context, MatrixView values) const {
     Solution dense = Dense(context).Solve(context, values);
     if (!best || dense.residual < best->residual) best = std::move(dense);
   }
-  if (!best) sites_.FailToFit(1, 0);
+  if (!best)
+    Fail<IllPosed>(
+        "these sites give the iteration no sound start, and are too many for a dense solve; pass "
+        "neighbors=50, or a lower `degree`");
   if (best->residual > std::max(kWorstResidual, tolerance))
     sites_.FailToFit(best->residual, best->worst_site);
   if (best->residual > tolerance) {

@@ -1,7 +1,7 @@
 #include "rbfnet/interpolation/interpolant.h"
 
 #include "core/fail.h"
-#include "core/numeric.h"
+#include "core/random.h"
 #include "interpolation/global_solver.h"
 #include "interpolation/neighborhoods.h"
 #include "interpolation/tuning.h"
@@ -146,20 +146,27 @@ Vector Interpolant::Distances(MatrixView points, const Context& context) const {
   return distances;
 }
 
-// Three spacings: of the sites as they are, or, since along survey lines that says nothing of
-// the gaps between lines, as they would be if spread evenly over their bounding box.
+// Along survey lines the spacing says nothing of the gaps between them. Points midway between
+// sites fall in those gaps; a twentieth of the extent bounds what real holes can add.
 double Interpolant::Reach() const {
-  const Sites& prepared = state_->setup->sites;
-  const Matrix& points = prepared.system().sites;
+  const Setup& setup = *state_->setup;
+  const Matrix& points = setup.sites.system().sites;
+  Random random(0);
+  std::vector<Neighbor> found;
+  Vector gaps(500);
+  for (double& gap : gaps) {
+    Vector middle(points.cols());
+    for (int end = 0; end < 2; ++end)
+      AddScaled(0.5, points.Row(random.Below(points.rows())), middle);
+    setup.Nearest().Find(middle, 1, found);
+    gap = found.empty() ? 0 : std::sqrt(found[0].square);
+  }
   const Bounds bounds = Bounds::Of(points);
-  Vector sides(points.cols());
-  for (Index k = 0; k < points.cols(); ++k) sides[k] = 2 * bounds.Radius(k);
-  std::ranges::sort(sides, std::greater<>());
-  double even = 0;
-  double log_volume = -std::log(points.rows());
-  for (Index k = 0; k < points.cols(); ++k)
-    even = std::max(even, std::exp((log_volume += std::log(sides[k])) / (k + 1)));
-  return std::max(3 * Spacing(points, 0.99), std::min(3 * even, sides[0] / 2)) / prepared.scale();
+  const double extent = 2 * bounds.Radius(bounds.Widest());
+  const double spacing = Spacing(points, 0.95);
+  return std::max(std::min(3 * spacing, std::max(spacing, extent / 2)),
+                  std::min(6 * Quantile(gaps, 0.5), extent / 20)) /
+         setup.sites.scale();
 }
 
 }  // namespace rbfnet

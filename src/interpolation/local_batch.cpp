@@ -1,5 +1,7 @@
 #include "interpolation/local_batch.h"
 
+#include "interpolation/direct_sum.h"
+
 namespace rbfnet {
 
 LocalBatch::LocalBatch(const System& system, Index neighbors)
@@ -16,17 +18,19 @@ LocalBatch::LocalBatch(const System& system, Index neighbors)
       results_(2, kSize) {}
 
 void LocalBatch::Set(Index lane, std::span<const double> query, std::span<const Neighbor> neighbors,
-                     double smoothing) {
+                     double smoothing, double steadiness) {
   const double reach = std::sqrt(std::ranges::max(neighbors, {}, &Neighbor::square).square);
   const double scale = reach > 0 ? 1 / reach : 1;
+  changes_[lane] = std::pow(reach, Homogeneity(system_.basis));
+  const double ridge = steadiness * changes_[lane];
   for (Index n = 0; n < size_; ++n) {
-    smoothing_(n, lane) = system_.smoothing[neighbors[n].row];
+    smoothing_(n, lane) = system_.smoothing[neighbors[n].row] + ridge;
     for (Index k = 0; k < points_.rows(); ++k) {
       points_(k, n * kSize + lane) = system_.sites(neighbors[n].row, k) - query[k];
       scaled_(k, n * kSize + lane) = scale * points_(k, n * kSize + lane);
     }
   }
-  smoothing_(size_, lane) = smoothing;
+  smoothing_(size_, lane) = smoothing + ridge;
 }
 
 void LocalBatch::Interpolate(Index lane, std::span<const Neighbor> neighbors, MatrixView values,

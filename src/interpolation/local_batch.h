@@ -13,9 +13,10 @@ class LocalBatch {
 
   LocalBatch(const System& system, Index neighbors);
 
-  /// `smoothing` is the query's own, and matters only to its variance.
+  /// `smoothing` is the query's own, and matters only to its variance. `steadiness` adds to every
+  /// smoothing that share of the kernel's change across the neighbourhood.
   void Set(Index lane, std::span<const double> query, std::span<const Neighbor> neighbors,
-           double smoothing = 0);
+           double smoothing = 0, double steadiness = 0);
   void Solve();
 
   /// The value at the query is the sum of each neighbour's value times its weight.
@@ -30,6 +31,10 @@ class LocalBatch {
     return results_(1, lane) > 1e-12 && std::isfinite(Variance(lane));
   }
 
+  /// Whether the variance stands clear of rounding too, as it does not beside a site that nearly
+  /// coincides.
+  bool Distinct(Index lane) const { return Sound(lane) && Variance(lane) > 1e-11 * changes_[lane]; }
+
  private:
   const System& system_;
   Monomials monomials_;
@@ -42,6 +47,7 @@ class LocalBatch {
   Matrix weights_;
   Matrix work_;
   Matrix results_;
+  std::array<double, kSize> changes_ = {};  // Of the kernel across each neighbourhood, roughly.
 };
 
 }  // namespace rbfnet

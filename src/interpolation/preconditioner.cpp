@@ -19,7 +19,8 @@ class Preconditioner::RowBuilder {
         batch_(system, size_) {}
 
   // Smooth kernels, and sites on a line that leave the polynomial open, need some neighbours from
-  // a coarser block. Each retry reaches further back.
+  // a coarser block. Each retry reaches further back, with a faint ridge for sites that nearly
+  // coincide.
   void Build(std::vector<Index> sites) {
     for (Index back = Homogeneity(system_.basis) > 2 ? 3 : 0; !sites.empty(); back += 3) {
       if (back > block_ + 6)
@@ -29,6 +30,7 @@ class Preconditioner::RowBuilder {
         BuildBatch(std::span(sites).subspan(first, count), back, failed);
       });
       sites = std::move(failed);
+      steadiness_ = 1e-9;
     }
   }
 
@@ -50,14 +52,14 @@ class Preconditioner::RowBuilder {
     for (Index lane = 0; lane < std::ssize(sites); ++lane) {
       const Index site = sites[lane];
       FindNeighbors(site, back);
-      batch_.Set(lane, system_.sites.Row(site), near_, system_.smoothing[site]);
+      batch_.Set(lane, system_.sites.Row(site), near_, system_.smoothing[site], steadiness_);
       std::ranges::transform(near_, owner_.columns_.Row(site).begin(),
                              [](Neighbor neighbor) { return static_cast<int>(neighbor.row); });
       owner_.columns_(site, size_) = static_cast<int>(site);
     }
     batch_.Solve();
     for (Index lane = 0; lane < std::ssize(sites); ++lane) {
-      if (!batch_.Sound(lane) || !(batch_.Variance(lane) > 0)) {
+      if (!batch_.Distinct(lane)) {
         failed.push_back(sites[lane]);
         continue;
       }
@@ -73,6 +75,7 @@ class Preconditioner::RowBuilder {
   Index block_;
   Index size_;
   LocalBatch batch_;
+  double steadiness_ = 0;
   std::vector<Neighbor> near_;
   std::vector<Neighbor> far_;
 };

@@ -15,11 +15,9 @@ def test_gdal_finds_the_grid_in_the_right_place(command):
     X, y, terrain = survey()
     np.savetxt("points.xyz", np.c_[X, y])
     west, south = UTM
+    bounds = f"{west - 500},{south},{west + 2000},{south + 1000}"
     assert (
-        "no data"
-        in command(
-            f"interpolate points.xyz --cell 50 --bounds {west - 500},{south},{west + 2000},{south + 1000} -o g.asc"
-        ).stderr
+        "no data" in command(f"interpolate points.xyz --cell 50 --bounds {bounds} -o g.asc").stderr
     )
     info = json.loads(subprocess.check_output(["gdalinfo", "-json", "g.asc"]))
     assert (info["size"], info["geoTransform"]) == (

@@ -102,6 +102,12 @@ def test_noise_on_survey_lines_in_map_coordinates_is_reproduced():
     assert_allclose(RBFInterpolator(X, y)(X), y, atol=2e-6 * np.ptp(y))
 
 
+def test_sites_that_nearly_coincide_and_agree_do_not_stop_the_iteration():
+    X = square(2, rows=20_000)[0]
+    X[:50] = X[50:100] + 1e-11
+    assert_allclose(RBFInterpolator(X, hill(X))(X), hill(X), atol=5e-6)
+
+
 def test_repeats():
     X, y, queries = square(1)
     twice = np.r_[X, X[:10]]
@@ -116,7 +122,9 @@ def test_repeats():
         RBFInterpolator(twice, conflicting, smoothing=1e-9)(queries), means(queries), atol=1e-6
     )
     uneven = np.linspace(0.01, 1, 210)
-    assert_array_equal(RBFInterpolator(twice, conflicting, smoothing=uneven.tolist()).smoothing, uneven)
+    assert_array_equal(
+        RBFInterpolator(twice, conflicting, smoothing=uneven.tolist()).smoothing, uneven
+    )
     assert_allclose(
         *(kind(twice, conflicting, None, uneven)(queries) for kind in (RBFInterpolator, Reference))
     )
