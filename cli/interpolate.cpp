@@ -66,7 +66,10 @@ class Gridder {
     if (!arguments_.Has("--cell") && !arguments_.Has("--at")) return;
 
     const Matrix values = ValuesNearData(surface, positions);
-    if (Lower(output).ends_with(".asc")) return grid.Write(values.flat(), output);
+    if (Lower(output).ends_with(".asc")) {
+      grid.Write(values.flat(), output);
+      return;
+    }
     Table result{.rows = wanted.rows()};
     AddColumns(result, wanted, names_);
     AddColumns(result, values, value_);

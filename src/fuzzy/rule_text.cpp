@@ -65,14 +65,14 @@ class RuleWriter {
       if (column.flags_empty) levels.emplace_back("empty");
       Vector costs;
       for (Index n = 0; n < column.width(); ++n) costs.push_back(CostOfOn(rule, first + n));
-      if (!costs.empty()) AddChoice(column.name, levels, costs, conditions);
+      if (!costs.empty()) AddChoice(column.name, levels, costs, Faint(rule), conditions);
       return;
     }
     const double center = rule.centers[first];
     const double width = rule.widths[first];
     const double nearest = Exponent(rule, first, Nearest(center, column));
     if (std::max(Exponent(rule, first, column.low), Exponent(rule, first, column.high)) - nearest >
-        kFaintCondition) {
+        Faint(rule)) {
       conditions.push_back(column.kind == ColumnKind::kTime
                                ? fmt::format("{} is about {} (± {} days)", column.name,
                                              TimeText(width > 10 ? std::round(center) : center),
@@ -81,7 +81,18 @@ class RuleWriter {
                                              Rounded(center, width), Rounded(width)));
     }
     if (column.flags_empty)
-      AddChoice(column.name, {"given", "empty"}, {0, CostOfOn(rule, first + 1)}, conditions);
+      AddChoice(column.name, {"given", "empty"}, {0, CostOfOn(rule, first + 1)}, Faint(rule),
+                conditions);
+  }
+
+  // A large THEN-part makes much of a small change in membership.
+  double Faint(const Rule& rule) const {
+    double size = 1;
+    for (std::size_t o = 0; o < rule.constants.size(); ++o) {
+      size = std::max(size, std::abs(rule.constants[o] - (normalized_ ? outputs_.shift[o] : 0)) /
+                                (4 * outputs_.scale[o]));
+    }
+    return rule.slopes.empty() ? kFaintCondition / size : kFaintCondition;
   }
 
   static double Nearest(double value, const ColumnEncoding& column) {
@@ -90,9 +101,9 @@ class RuleWriter {
 
   // Names the levels that the rule prefers, or those that it shuns if they are fewer.
   static void AddChoice(const std::string& name, const std::vector<std::string>& levels,
-                        const Vector& costs, std::vector<std::string>& conditions) {
+                        const Vector& costs, double faint, std::vector<std::string>& conditions) {
     const auto [least, most] = std::ranges::minmax(costs);
-    if (!(most - least > 4 * kFaintCondition)) return;
+    if (!(most - least > 4 * faint)) return;
     std::vector<std::string> liked;
     std::vector<std::string> shunned;
     for (std::size_t n = 0; n < levels.size(); ++n)

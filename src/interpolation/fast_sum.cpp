@@ -180,8 +180,10 @@ Vector FastSum::operator()(const Context& context, std::span<const double> coeff
   }
   // The long jobs go first, and the many short ones fill in behind them.
   context.ParallelFor(std::ssize(far_jobs) + std::ssize(tree_.boxes), [&](Index job) {
-    if (job < std::ssize(far_jobs))
-      return AddFarField(far_jobs[job].first, far_jobs[job].second, pass);
+    if (job < std::ssize(far_jobs)) {
+      AddFarField(far_jobs[job].first, far_jobs[job].second, pass);
+      return;
+    }
     const Box& box = tree_.boxes[job - std::ssize(far_jobs)];
     if (box.leaf() && box.targets.count > 0) AddNearField(box, pass);
   });

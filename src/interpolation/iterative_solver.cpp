@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/lazy.h"
 #include "core/random.h"
 
 namespace rbfnet {
@@ -77,7 +78,7 @@ Solution IterativeSolver::Iterate(const Context& context, const FastSum& sum, Ma
     AddScaled(1, suggestion, direction);
     const Vector image = Multiply(context, sum, direction);
     const double length = yardstick * agreement / Dot(direction, image);
-    if (!(length > 0 && std::isfinite(length))) break;
+    if (!std::isfinite(length) || length <= 0) break;
     AddScaled(length, direction, solution.coefficients.flat());
     AddScaled(-length, image, residual.flat());
     AddScaled(1, tail_.Remove(residual).flat(), solution.polynomial.flat());
@@ -91,16 +92,16 @@ Solution IterativeSolver::Iterate(const Context& context, const FastSum& sum, Ma
 // sum.
 Solution IterativeSolver::Solve(const Context& context, MatrixView values, double tolerance) const {
   Solution all;
-  std::vector<std::optional<FastSum>> finer(kMaxAccuracy + 1);
+  std::vector<Lazy<FastSum>> finer(kMaxAccuracy + 1);
   for (Index o = 0; o < values.rows(); ++o) {
     Solution best =
         Iterate(context, usual_sum_, values.Rows(o, 1), Matrix(1, system_.size()), tolerance);
     for (int accuracy = FastSum::UsualAccuracy(system_.basis, system_.sites.cols()) + 1;
          accuracy <= kMaxAccuracy && best.residual > tolerance; ++accuracy) {
-      if (!finer[accuracy])
-        finer[accuracy].emplace(system_.basis, system_.sites, system_.sites, accuracy);
+      const FastSum& sum =
+          finer[accuracy].Get(system_.basis, system_.sites, system_.sites, accuracy);
       Solution next =
-          Iterate(context, finer[accuracy].value(), values.Rows(o, 1),
+          Iterate(context, sum, values.Rows(o, 1),
                   best.residual < 1 ? best.coefficients : Matrix(1, system_.size()), tolerance);
       if (next.residual < best.residual) best = std::move(next);
     }

@@ -10,7 +10,7 @@ class Preconditioner::RowBuilder {
  public:
   /// `indexes[n]` holds the first kCoarseSites 2^n sites.
   RowBuilder(Preconditioner& owner, const System& system,
-             std::span<const std::optional<NeighborIndex>> indexes, Index block)
+             std::span<const std::unique_ptr<NeighborIndex>> indexes, Index block)
       : owner_(owner),
         system_(system),
         indexes_(indexes),
@@ -37,9 +37,9 @@ class Preconditioner::RowBuilder {
  private:
   void FindNeighbors(Index site, Index back) {
     const Index distant = back > 0 ? size_ / 4 : 0;
-    indexes_[block_].value().Find(system_.sites.Row(site), size_ - distant, near_, site);
+    indexes_[block_]->Find(system_.sites.Row(site), size_ - distant, near_, site);
     if (distant == 0) return;
-    indexes_[std::max<Index>(block_ - back, 0)].value().Find(system_.sites.Row(site), size_, far_);
+    indexes_[std::max<Index>(block_ - back, 0)]->Find(system_.sites.Row(site), size_, far_);
     const double reach = near_.back().square;
     for (const Neighbor& neighbor : far_) {
       const bool fresh =
@@ -71,7 +71,7 @@ class Preconditioner::RowBuilder {
 
   Preconditioner& owner_;
   const System& system_;
-  std::span<const std::optional<NeighborIndex>> indexes_;
+  std::span<const std::unique_ptr<NeighborIndex>> indexes_;
   Index block_;
   Index size_;
   LocalBatch batch_;
@@ -95,12 +95,13 @@ Preconditioner::Preconditioner(const Context& context, const System& system)
       weights_(system.size(), columns_.cols()) {
   if (coarse_tail_.rank() < coarse_tail_.count() || columns_.cols() > kCoarseSites)
     Fail<IllPosed>("the coarse sites do not settle the polynomial");
-  coarse_solver_.emplace(context, coarse_, coarse_tail_);
+  coarse_solver_ = std::make_unique<DenseSolver>(context, coarse_, coarse_tail_);
   std::vector<Index> ends = {kCoarseSites};
   while (ends.back() < system.size()) ends.push_back(std::min(2 * ends.back(), system.size()));
-  std::vector<std::optional<NeighborIndex>> indexes(ends.size());
+  std::vector<std::unique_ptr<NeighborIndex>> indexes(ends.size());
   context.ParallelFor(std::ssize(ends), [&](Index n) {
-    indexes[ends.size() - 1 - n].emplace(system.sites.Rows(0, ends[ends.size() - 1 - n]));
+    indexes[ends.size() - 1 - n] =
+        std::make_unique<NeighborIndex>(system.sites.Rows(0, ends[ends.size() - 1 - n]));
   });
   for (Index block = 1; block < std::ssize(ends); ++block) {
     context.ParallelRanges(ends[block] - ends[block - 1], 16'000, [&](Index first, Index count) {
@@ -131,7 +132,7 @@ Vector Preconditioner::operator()(const Context& context, std::span<const double
   Vector result = std::move(parts.back());
   for (const Vector& part : std::span(parts).first(kParts - 1)) AddScaled(1, part, result);
   Matrix coarse(AsRow(values.first(kCoarseSites)));
-  coarse_solver_.value().Apply(coarse);
+  coarse_solver_->Apply(coarse);
   AddScaled(1, coarse.flat(), result);
   return result;
 }

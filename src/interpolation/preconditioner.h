@@ -28,7 +28,7 @@ class Preconditioner {
 
   System coarse_;
   Tail coarse_tail_;
-  std::optional<DenseSolver> coarse_solver_;
+  std::unique_ptr<DenseSolver> coarse_solver_;
   BasicMatrix<int> columns_;  // For each site, its neighbours and then itself.
   Matrix weights_;
 };

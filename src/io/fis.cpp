@@ -115,6 +115,7 @@ std::string ToFis(const Model& model) {
   const Index columns = std::ssize(encoder.columns());
   const Index outputs = model.network().outputs();
   std::vector<FisRule> rules;
+  rules.reserve(sources.size());
   for (Index n = 0; n < std::ssize(sources); ++n)
     rules.push_back({n, std::vector<Index>(columns), 1, sources[n].constants});
   for (Index k = 0; k < columns; ++k) {

@@ -138,6 +138,7 @@ class FllWriter {
   // fuzzylite settles its outputs in order, so these can read the scores.
   std::string Probability(Index o) const {
     std::vector<std::string> terms;
+    terms.reserve(outputs_.labels.size());
     // The faint floor makes the classes equally likely if no score is positive.
     const auto clipped = [&](Index c) {
       return fmt::format("(({0}+abs({0}))/2+1/1e300)", Score(c));

@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "core/numeric.h"
-#include "spatial/neighbors.h"
 
 namespace rbfnet {
 namespace {
@@ -30,6 +29,14 @@ std::vector<std::pair<std::uint64_t, Index>> SortedMortonCodes(MatrixView points
   }
   std::ranges::sort(codes);
   return codes;
+}
+
+Index MostCentral(MatrixView points) {
+  if (points.rows() <= 2) return 0;
+  Vector mean(points.cols());
+  for (Index i = 0; i < points.rows(); ++i) AddScaled(1.0 / points.rows(), points.Row(i), mean);
+  return std::ranges::min(Iota(points.rows()), {},
+                          [&](Index i) { return SquaredDistance(points.Row(i), mean); });
 }
 
 struct Cell {
@@ -71,20 +78,13 @@ std::vector<Index> CoarseFirstOrder(const Context& context, MatrixView points, I
   std::vector<char> chosen(codes.size());
   std::vector<Index> order;
   std::vector<Cell> cells = {{0, points.rows()}};
-  Vector mean(points.cols());
+
   for (int bit = 60; !cells.empty(); --bit) {
     context.Poll();
     std::vector<Cell> halves;
     for (const auto [begin, end] : cells) {
-      if (std::none_of(&chosen[begin], &chosen[end - 1] + 1, std::identity())) {
-        std::ranges::fill(mean, 0.0);
-        for (Index i = begin; i < end; ++i) AddScaled(1.0 / (end - begin), sorted.Row(i), mean);
-        Neighbor central{kInfinity, begin};
-        for (Index i = begin; i < end; ++i) {
-          if (const double square = SquaredDistance(sorted.Row(i), mean); square < central.square)
-            central = {square, i};
-        }
-        chosen[order.emplace_back(central.row)] = 1;
+      if (std::none_of(chosen.begin() + begin, chosen.begin() + end, std::identity())) {
+        chosen[order.emplace_back(begin + MostCentral(sorted.Rows(begin, end - begin)))] = 1;
       }
       if (end - begin == 1) continue;
       const auto in_lower_half = [&](const auto& code) {

@@ -127,20 +127,21 @@ Candidate GrowCandidate(const Job& job, const Folds& folds, Recipe recipe, const
   for (Index f = 0; f < folds.count(); ++f)
     trainers.emplace_back(job, folds.training[f], recipe, goal.seed, f);
   Candidate best{recipe};
-  std::vector<std::optional<Projected>> states(folds.count());
+  std::vector<std::unique_ptr<Projected>> states(folds.count());
   Index units = recipe.first_units;
   int relocations = 0;
   for (int stalls = 0;;) {
     job.context.Progress(fmt::format("{}, {} units", recipe.name, units),
                          std::log1p(units) / std::log1p(recipe.max_units + 1));
     job.context.ParallelFor(folds.count(), [&](Index f) {
-      states[f] = states[f] ? trainers[f].Advance(*states[f], units, relocations > 0)
-                            : trainers[f].Begin(goal.basis);
+      states[f] = std::make_unique<Projected>(
+          states[f] ? trainers[f].Advance(*states[f], units, relocations > 0)
+                    : trainers[f].Begin(goal.basis));
     });
     std::vector<Projected> members;
     Matrix held_out;
     for (Index f = 0; f < folds.count(); ++f) {
-      held_out.Append(members.emplace_back(states[f].value())
+      held_out.Append(members.emplace_back(*states[f])
                           .network.Predict(job.context, folds.validation[f].inputs));
     }
     const double loss = CalibratedLoss(job, held_out, folds.held);

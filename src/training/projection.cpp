@@ -12,7 +12,8 @@ Projected Project(const Job& job, const Sample& rows, const Units& start, const 
   Evidence evidence(job, rows, start, options.terms, options.tied);
   Vector point = evidence.Start(prior);
   Vector gradient(point.size());
-  for (double& log_alpha = point[0]; log_alpha < 100; log_alpha = std::max(log_alpha, -20.0) + 5) {
+  double& log_alpha = point[0];
+  for (int attempt = 0; attempt < 20; ++attempt, log_alpha = std::max(log_alpha, -20.0) + 5) {
     const Vector best =
         linalg::Minimize(std::ref(evidence), point, job.OutOfTime() ? 0 : options.steps, kMinGain,
                          [&] { return job.OutOfTime(); });
