@@ -76,7 +76,7 @@ Solution IterativeSolver::Iterate(const Context& context, const FastSum& sum, Ma
     const double agreement = Dot(unit, suggestion);
     Scale(direction, agreement / std::exchange(previous, agreement));
     AddScaled(1, suggestion, direction);
-    const Vector image = Multiply(context, sum, direction);
+    const Vector image = Multiply(context, usual_sum_, direction);
     const double length = yardstick * agreement / Dot(direction, image);
     if (!std::isfinite(length) || length <= 0) break;
     AddScaled(length, direction, solution.coefficients.flat());
@@ -88,8 +88,8 @@ Solution IterativeSolver::Iterate(const Context& context, const FastSum& sum, Ma
   return solution;
 }
 
-// The iteration cannot see the fast sum's own error. When the check does, it goes on with a finer
-// sum.
+// The iteration cannot see the fast sum's own error. When the check does, a finer sum gives the
+// true residual, and the usual one is good enough to solve for the correction.
 Solution IterativeSolver::Solve(const Context& context, MatrixView values, double tolerance) const {
   Solution all;
   std::vector<Lazy<FastSum>> finer(kMaxAccuracy + 1);

@@ -18,11 +18,12 @@ class Preconditioner::RowBuilder {
         size_(NeighborCount(system)),
         batch_(system, size_) {}
 
-  // Smooth kernels, and sites on a line that leave the polynomial open, need some neighbours from
-  // a coarser block. Each retry reaches further back, with a faint ridge for sites that nearly
-  // coincide.
+  // Smooth kernels, three dimensions, and sites on a line that leave the polynomial open, need some
+  // neighbours from a coarser block. Each retry reaches further back, with a faint ridge for sites
+  // that nearly coincide.
   void Build(std::vector<Index> sites) {
-    for (Index back = Homogeneity(system_.basis) > 2 ? 3 : 0; !sites.empty(); back += 3) {
+    for (Index back = Homogeneity(system_.basis) > 2 || system_.sites.cols() == 3 ? 3 : 0;
+         !sites.empty(); back += 3) {
       if (back > block_ + 6)
         Fail<IllPosed>("the sites around one of them give no sound local system");
       std::vector<Index> failed;
@@ -81,10 +82,10 @@ class Preconditioner::RowBuilder {
 };
 
 Index Preconditioner::NeighborCount(const System& system) {
-  const Index usual = system.sites.cols() < 3 ? 30 : 50;
+  const Index usual = system.sites.cols() < 3 ? 30 : 80;
   const Index smooth =
-      system.basis == Basis::kLinear || system.basis == Basis::kThinPlateSpline ? 1 : 2;
-  return std::max(usual * smooth,
+      system.basis == Basis::kLinear || system.basis == Basis::kThinPlateSpline ? 0 : 30;
+  return std::max(usual + smooth,
                   3 * std::lround(Monomials::Count(system.sites.cols(), system.degree)));
 }
 

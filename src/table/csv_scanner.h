@@ -42,13 +42,14 @@ class CsvScanner {
   }
 
  private:
-  // Up to 15 digits and their power of ten are both exact, so one division rounds correctly.
+  // Digits up to 2^53 and their power of ten are both exact, so one division rounds correctly.
   // This takes half the time of a general parser, mostly by not branching on the sign.
   bool ShortDecimal(double& value) {
-    constexpr Index kMostDigits = 15;
+    constexpr Index kMostDigits = 19;
     static constexpr double kSigns[] = {1, -1};
-    static constexpr double kPowers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    static constexpr double kPowers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                         1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+                                         1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
     if (done()) return false;
     const int negative = static_cast<int>(*at_ == '-');
     const char* at = at_ + negative;
@@ -63,10 +64,13 @@ class CsvScanner {
     Index after = 0;
     if (at != end_ && *at == '.') {
       ++at;
-      after = take_digits();
+      for (; end_ - at >= 8 && fast_float::is_made_of_eight_digits_fast(at); at += 8, after += 8) {
+        whole = 100'000'000 * whole + fast_float::parse_eight_digits_unrolled(at);
+      }
+      after += take_digits();
     }
     if (before + after == 0 || !EndsField(at)) return false;
-    if (before + after > kMostDigits) {
+    if (before + after > kMostDigits || whole > std::uint64_t{1} << 53U) {
       fast_float::from_chars(at_ + negative, at, value);
     } else {
       value = static_cast<std::int64_t>(whole) / kPowers[after];

@@ -121,7 +121,9 @@ class Growth {
     // Descent under a ridge leaves plain units in pairs that one could do for.
     if (best.recipe.minibatch && IsSummable(best.recipe) && !best.meets_target &&
         !job_.OutOfTime()) {
-      network = Compress(job_, network, rows_.Head(kCompressionRows), kCompressionLoss * best.loss,
+      const double tolerance =
+          kCompressionLoss * std::min(best.loss, MeanLoss(job_, network, seen));
+      network = Compress(job_, network, rows_.Head(kCompressionRows), tolerance,
                          network.units().count() - 1, options_.seed)
                     .value_or(network);
     }
