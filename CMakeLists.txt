@@ -30,6 +30,9 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/openblas.cpp$")
 add_library(rbfnet_core OBJECT ${core_sources})
 target_link_libraries(rbfnet_core PRIVATE rbfnet_private)
+# g++ interleaves independent chains of operations only when asked; the processor cannot see that far.
+set_property(SOURCE src/kernels/kernels.cpp PROPERTY COMPILE_OPTIONS
+             "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/program.cpp$")

@@ -29,6 +29,7 @@ void python::ImportBlas() {
   Import(blas, "dgemm", routines.dgemm);
   Import(blas, "dsyrk", routines.dsyrk);
   Import(blas, "dtrsm", routines.dtrsm);
+  Import(blas, "dtrsv", routines.dtrsv);
   Import(lapack, "dpotrf", routines.dpotrf);
   Import(lapack, "dpotri", routines.dpotri);
   Import(lapack, "dtpqrt", routines.dtpqrt);

@@ -16,7 +16,7 @@ def main() -> int:
     words = sys.argv[1:]
     # Importing SciPy takes longer than most predictions do.
     solves = not {"fit", "simplify", "interpolate"}.isdisjoint(words)
-    with single_threaded_blas() if solves else nullcontext():
+    with single_threaded_blas if solves else nullcontext():
         return _core.main([os.fsencode(word) for word in words], onnx_bytes, picture_bytes)
 
 

@@ -146,7 +146,7 @@ class RBFBase(BaseEstimator):
         self, inputs: _core.Table, targets: _core.Table, options: _core.Options, sample_weight: Any
     ) -> None:
         weights = as_weights(sample_weight, inputs.rows)
-        with single_threaded_blas():
+        with single_threaded_blas:
             model = _core.fit(inputs, targets, options, weights, self._threads, bool(self.verbose))
         self._adopt(model)
 

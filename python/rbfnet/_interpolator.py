@@ -3,6 +3,8 @@
 import copy
 import json
 import os
+from contextlib import nullcontext
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any, Self
 
@@ -27,13 +29,24 @@ def _points(points: ArrayLike, name: str) -> NDArray[np.float64]:
     return array
 
 
+@lru_cache
+def _layout(shape: tuple[int, ...], is_complex: bool) -> str:
+    return json.dumps({"shape": shape, "complex": is_complex})
+
+
+@lru_cache
+def _shape_and_type(layout: str) -> tuple[tuple[int, ...], type]:
+    described = json.loads(layout or '{"shape": [-1]}')
+    return tuple(described["shape"]), np.complex128 if described.get("complex") else np.float64
+
+
 def _columns(d: ArrayLike, rows: int) -> tuple[NDArray[np.float64], str]:
     """Return the values as real columns, and the layout that restores their shape and type."""
     is_complex = np.iscomplexobj(d)
     values = _filled(d, complex if is_complex else float)
     if values.shape[:1] != (rows,):
         raise ValueError(f"Expected the first axis of `d` to have length {rows}.")
-    layout = json.dumps({"shape": values.shape[1:], "complex": is_complex})
+    layout = _layout(values.shape[1:], is_complex)
     return values.reshape(rows, values.size // max(rows, 1)).view(np.float64), layout
 
 
@@ -102,20 +115,20 @@ class RBFInterpolator:
         if neighbors is not None:
             options.neighbors = int(min(neighbors, len(sites)))
         self.n_jobs = n_jobs
-        with single_threaded_blas():
+        with single_threaded_blas:
             self._adopt(_core.Interpolant(sites, values, options, thread_count(n_jobs)), layout)
 
     def _adopt(self, fitted: _core.Interpolant, layout: str) -> None:
         fitted.layout = layout
         self._fitted = fitted
-        options, described = fitted.options, json.loads(layout or '{"shape": [-1]}')
-        self.d_shape: tuple[int, ...] = tuple(described["shape"])
-        self.d_dtype: type = np.complex128 if described.get("complex") else np.float64
+        options = fitted.options
+        self.d_shape, self.d_dtype = _shape_and_type(layout)
         self.kernel, self.epsilon, self.neighbors = (
             options.kernel,
             options.epsilon,
             options.neighbors,
         )
+        self._evaluates_with_blas = not fitted.sums_directly
         self.residual_ = fitted.residual
         """The largest that direct summation found, as a share of the values' range."""
 
@@ -174,27 +187,27 @@ class RBFInterpolator:
 
     def __call__(self, x: ArrayLike) -> NDArray[Any]:
         """Return the values at ``x``, of shape (points, dimensions)."""
-        with single_threaded_blas():
+        with single_threaded_blas if self._evaluates_with_blas else nullcontext():
             return self._shaped(self._fitted.evaluate(_points(x, "x"), thread_count(self.n_jobs)))
 
     def gradient(self, x: ArrayLike) -> NDArray[Any]:
         """Return the derivatives at ``x``, with the dimensions as the last axis."""
         points = _points(x, "x")
-        with single_threaded_blas():
+        with single_threaded_blas:
             flat = self._fitted.gradient(points, thread_count(self.n_jobs))
         by_axis = flat.reshape(len(flat), flat.shape[1] // points.shape[1], points.shape[1])
         return np.moveaxis(self._shaped(by_axis.swapaxes(1, 2)), 1, -1)
 
     def leave_one_out(self) -> NDArray[Any]:
         """Return what the other sites predict at each site; past 5,000, the nearest hundred."""
-        with single_threaded_blas():
+        with single_threaded_blas:
             return self._shaped(self._fitted.leave_one_out(thread_count(self.n_jobs)))
 
     def with_values(self, d: ArrayLike) -> Self:
         """Return an interpolator of new values on the same sites, with no new set-up."""
         values, layout = _columns(d, len(self.y))
         other = copy.copy(self)
-        with single_threaded_blas():
+        with single_threaded_blas:
             other._adopt(self._fitted.with_values(values, thread_count(self.n_jobs)), layout)
         return other
 

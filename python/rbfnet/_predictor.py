@@ -99,7 +99,7 @@ class RBFPredictor(RBFBase):
         Their RMSE over the target's standard deviation, or their share of wrong classes, rises by
         at most ``tolerance``. The result's ``simplification_`` gives the change.
         """
-        with single_threaded_blas():
+        with single_threaded_blas:
             model, errors = self._fitted.simplify(
                 self._table(X), self._targets(y), tolerance, self._threads
             )

@@ -3,8 +3,7 @@
 import numbers
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -12,23 +11,35 @@ from threadpoolctl import ThreadpoolController
 from rbfnet import _core
 
 
-class _Limit:
-    """The limit is global, so the first fit sets it and the last one lifts it."""
-
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.users = 0
-        self.undo = ExitStack()
-
-
-_limit = _Limit()
-os.register_at_fork(after_in_child=lambda: _Limit.__init__(_limit))
-
-
 @cache
 def _blas() -> ThreadpoolController:
     _core.import_blas()
     return ThreadpoolController().select(user_api="blas")
+
+
+class _SingleThreadedBlas:
+    """The limit is global, so the first call to enter sets it and the last to leave lifts it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._undo = ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._users == 0:
+                self._undo.enter_context(_blas().limit(limits=1))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if self._users == 0:
+                self._undo.close()
+
+
+single_threaded_blas = _SingleThreadedBlas()
+os.register_at_fork(after_in_child=lambda: _SingleThreadedBlas.__init__(single_threaded_blas))
 
 
 def thread_count(n_jobs: object) -> int:
@@ -44,19 +55,3 @@ def blas_name() -> str:
     """Name the libraries and their kernels, for ``--version``."""
     names = {f"{lib['internal_api']}, kernel {lib.get('architecture')}" for lib in _blas().info()}
     return "SciPy's " + "; ".join(sorted(names))
-
-
-@contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """Make BLAS available to the C++ code, on one thread."""
-    with _limit.lock:
-        if _limit.users == 0:
-            _limit.undo.enter_context(_blas().limit(limits=1))
-        _limit.users += 1
-    try:
-        yield
-    finally:
-        with _limit.lock:
-            _limit.users -= 1
-            if _limit.users == 0:
-                _limit.undo.close()

@@ -36,7 +36,15 @@ Matrix TakeRows(MatrixView matrix, std::span<const Index> rows) {
   return result;
 }
 
+Matrix SideBySide(MatrixView left, MatrixView right) {
+  Matrix both(left.rows(), left.cols() + right.cols());
+  Copy(left, both.Cols(0, left.cols()));
+  Copy(right, both.Cols(left.cols(), right.cols()));
+  return both;
+}
+
 bool AllFinite(MatrixView matrix) {
+  if (matrix.stride() == matrix.cols()) matrix = {matrix.data(), 1, matrix.rows() * matrix.cols()};
   for (Index i = 0; i < matrix.rows(); ++i) {
     if (!std::ranges::all_of(matrix.Row(i), [](double x) { return std::isfinite(x); }))
       return false;

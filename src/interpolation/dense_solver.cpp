@@ -75,12 +75,7 @@ Solution DenseSolver::Solve(const Context& context, MatrixView values) const {
       rest(o, i) = values(o, i) - rest(o, i) - system_.smoothing[i] * solution.coefficients(o, i);
   }
   solution.polynomial = tail_.Remove(rest);
-  for (Index o = 0; o < rest.rows(); ++o) {
-    for (double& value : rest.Row(o)) value = std::fmin(std::abs(value), kInfinity);
-    const double share = std::ranges::max(rest.Row(o)) / Yardstick(values.Row(o));
-    if (share > solution.residual) solution.worst_site = ArgMax(rest.Row(o));
-    solution.residual = std::max(solution.residual, share);
-  }
+  Judge(rest, values, Iota(system_.size()), solution);
   return solution;
 }
 

@@ -9,13 +9,18 @@ Matrix Columns(MatrixView points) { return PaddedTranspose<double>(points); }
 
 void KernelBlock(Basis basis, MatrixView sources, MatrixView targets, MutableView values) {
   ForEachPiece(sources.rows(), 8, [&](Index first, Index count) {
-    kernels::Best().gaps(sources.Rows(first, count), targets, values.Rows(first, count));
+    kernels::BestForSites().gaps(sources.Rows(first, count), targets, values.Rows(first, count));
     kernels::Best().activate(basis, values.Rows(first, count), {}, nullptr);
   });
 }
 
 void AddKernelSums(Basis basis, MatrixView sources, MatrixView coefficients, MatrixView targets,
                    MutableView sums) {
+  if (coefficients.rows() == 1) {
+    kernels::BestForSites().sum_pairs(
+        basis, {sources, targets, coefficients.data(), sums.data(), nullptr, sums.data()});
+    return;
+  }
   constexpr Index kTargets = 128;
   constexpr Index kSources = 16;
   const kernels::Kernels<double>& simd = kernels::Best();

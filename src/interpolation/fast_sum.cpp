@@ -9,9 +9,12 @@ namespace {
 // The root and its children all touch, so they need no expansions.
 constexpr Index kFirstFarLevel = 2;
 
+constexpr Index kCachedPoints = 512;
+
 // Balances the pairs in touching leaves against the products between far ones.
-Index LeafSize(Index dimensions, int accuracy) {
-  return dimensions == 3 ? 150 + 100 * accuracy : 40 + 18 * accuracy;
+Index LeafSize(Index dimensions, int accuracy, bool mutual) {
+  const Index size = dimensions == 3 ? 220 + 150 * accuracy : 40 + 18 * accuracy;
+  return mutual ? size * 4 / 3 : size;
 }
 
 // Boxes of one size lie at most three apart along each axis.
@@ -31,20 +34,27 @@ struct FastSum::Pass {
   std::vector<Matrix>
       outgoing;  // For each level, a row for each box: weights that stand for its sources,
   std::vector<Matrix> incoming;  // and the field of all far sources at its nodes.
+  std::vector<Matrix> returned;  // For each leaf, its field at its LaterNeighbors.
 };
 
-FastSum::FastSum(Basis basis, MatrixView sources, MatrixView targets, int accuracy)
+FastSum::FastSum(const Context& context, Basis basis, MatrixView sources, MatrixView targets,
+                 int accuracy)
     : basis_(basis),
-      tree_(sources, targets, LeafSize(sources.cols(), accuracy)),
+      mutual_(sources.data() == targets.data() && sources.rows() == targets.rows()),
+      tree_(sources, targets, LeafSize(sources.cols(), accuracy, mutual_)),
       skeletons_(tree_.levels.size()) {
   for (Index level = kFirstFarLevel; level < std::ssize(skeletons_); ++level) {
-    skeletons_[level] = Skeleton::For(basis, sources.cols(),
+    skeletons_[level] = Skeleton::For(context, basis, sources.cols(),
                                       tree_.boxes[tree_.levels[level].first].radius, accuracy);
   }
 }
 
 int FastSum::UsualAccuracy(Basis basis, Index dimensions) {
   return basis == Basis::kLinear ? 0 : dimensions == 3 && Homogeneity(basis) > 2 ? 2 : 1;
+}
+
+int FastSum::NextAccuracy(int accuracy, double excess) {
+  return accuracy + (excess > 15 && accuracy + 1 < kMaxAccuracy ? 2 : 1);
 }
 
 Matrix FastSum::Nodes(Index level, const Box& box) const {
@@ -139,28 +149,59 @@ void FastSum::AddSources(const Box& box, const Pass& pass, MatrixView targets,
                 AsRow(pass.coefficients).Cols(first, count), targets, sums);
 }
 
-void FastSum::AddNearField(const Box& leaf, Pass& pass) const {
+// The points of the touching leaves that follow this one.
+std::vector<Index> FastSum::LaterNeighbors(Index box) const {
+  std::vector<Index> points;
+  for (const Index other : tree_.boxes[box].near) {
+    const Span span = other > box ? tree_.boxes[other].sources : Span{};
+    points.resize(points.size() + span.count);
+    std::iota(points.end() - span.count, points.end(), span.first);
+  }
+  return points;
+}
+
+void FastSum::AddMutualField(Index box, Pass& pass) const {
+  const auto [first, count] = tree_.boxes[box].sources;
+  const std::vector<Index> others = LaterNeighbors(box);
+  const Matrix points = Columns(TakeRows(tree_.sources, others));
+  Vector coefficients = Take(pass.coefficients, others);
+  coefficients.resize(points.cols());
+  pass.returned[box] = Matrix(1, points.cols());
+  ForEachPiece(points.cols(), kCachedPoints, [&](Index left, Index width) {
+    kernels::BestForSites().sum_pairs(
+        basis_,
+        {tree_.sources.Rows(first, count), points.Cols(left, width), &pass.coefficients[first],
+         &coefficients[left], &pass.sums[first], &pass.returned[box](0, left)});
+  });
+}
+
+void FastSum::AddNearField(Index box, Pass& pass) const {
+  const Box& leaf = tree_.boxes[box];
   const Matrix targets = Columns(tree_.targets.Rows(leaf.targets.first, leaf.targets.count));
   Matrix sums(1, targets.cols());
-  for (const Index s : leaf.near) AddSources(tree_.boxes[s], pass, targets, sums);
+  for (const Index s : leaf.near) {
+    if (!mutual_ || s == box) AddSources(tree_.boxes[s], pass, targets, sums);
+  }
   for (const Index s : leaf.far_smaller) {
-    const Box& box = tree_.boxes[s];
+    const Box& small = tree_.boxes[s];
     const Index level =
         std::ranges::upper_bound(tree_.levels, s, {}, &Span::first) - tree_.levels.begin() - 1;
-    if (box.sources.count <= pass.outgoing[level].cols()) {
-      AddSources(box, pass, targets, sums);
+    if (small.sources.count <= pass.outgoing[level].cols()) {
+      AddSources(small, pass, targets, sums);
     } else {
-      AddKernelSums(basis_, Nodes(level, box),
+      AddKernelSums(basis_, Nodes(level, small),
                     pass.outgoing[level].Rows(s - tree_.levels[level].first, 1), targets, sums);
     }
   }
   std::copy_n(sums.data(), leaf.targets.count, pass.sums.begin() + leaf.targets.first);
+  if (mutual_) AddMutualField(box, pass);
 }
 
 Vector FastSum::operator()(const Context& context, std::span<const double> coefficients) const {
   const Index levels = std::ssize(tree_.levels);
   Pass pass{Take(coefficients, tree_.source_rows), Vector(tree_.targets.rows()),
-            std::vector<Matrix>(levels), std::vector<Matrix>(levels)};
+            std::vector<Matrix>(levels), std::vector<Matrix>(levels),
+            std::vector<Matrix>(tree_.boxes.size())};
   const auto sweep = [&](Index level, auto step) {
     const Span boxes = tree_.levels[level];
     const Index size = std::clamp<Index>(boxes.count / 8, 1, 32);
@@ -184,9 +225,13 @@ Vector FastSum::operator()(const Context& context, std::span<const double> coeff
       AddFarField(far_jobs[job].first, far_jobs[job].second, pass);
       return;
     }
-    const Box& box = tree_.boxes[job - std::ssize(far_jobs)];
-    if (box.leaf() && box.targets.count > 0) AddNearField(box, pass);
+    const Index box = job - std::ssize(far_jobs);
+    if (tree_.boxes[box].leaf() && tree_.boxes[box].targets.count > 0) AddNearField(box, pass);
   });
+  for (Index box = 0; mutual_ && box < std::ssize(tree_.boxes); ++box) {
+    const double* field = pass.returned[box].data();
+    for (const Index point : LaterNeighbors(box)) pass.sums[point] += *field++;
+  }
   for (Index level = kFirstFarLevel; level < levels; ++level) sweep(level, &FastSum::Scatter);
 
   Vector sums(pass.sums.size());

@@ -11,7 +11,12 @@ namespace rbfnet {
 /// For one to three dimensions. The result does not depend on the threads.
 class FastSum {
  public:
-  FastSum(Basis basis, MatrixView sources, MatrixView targets, int accuracy);
+  /// If the targets are the sources themselves, each near pair is evaluated once for both.
+  FastSum(const Context& context, Basis basis, MatrixView sources, MatrixView targets,
+          int accuracy);
+
+  /// The accuracy to try after one whose error was `excess` times too large.
+  static int NextAccuracy(int accuracy, double excess);
 
   /// The accuracy that usually suffices for a residual of a millionth.
   static int UsualAccuracy(Basis basis, Index dimensions);
@@ -25,10 +30,13 @@ class FastSum {
   void Gather(Index level, Span boxes, Pass& pass) const;
   void AddFarField(Index level, Span boxes, Pass& pass) const;
   void Scatter(Index level, Span boxes, Pass& pass) const;
-  void AddNearField(const Box& leaf, Pass& pass) const;
+  void AddNearField(Index box, Pass& pass) const;
+  void AddMutualField(Index box, Pass& pass) const;
+  std::vector<Index> LaterNeighbors(Index box) const;
   void AddSources(const Box& box, const Pass& pass, MatrixView targets, MutableView sums) const;
 
   Basis basis_;
+  bool mutual_;
   BoxTree tree_;
   std::vector<std::shared_ptr<const Skeleton>> skeletons_;  // For each level.
 };

@@ -13,6 +13,9 @@ constexpr Index kTolerableDense = 16'000;
 
 constexpr Index kCheckedPoints = 64;
 
+// In three dimensions the usual fast sum seldom does better.
+constexpr double kUsualErrorInSpace = 3e-8;
+
 }  // namespace
 
 bool GlobalSolver::PrefersIteration(Index columns) const {
@@ -77,18 +80,22 @@ Matrix GlobalSolver::Evaluate(const Context& context, const Solution& solution, 
   // Direct sums carry the rounding that the fit's residual shows, so no more can be asked.
   const double allowed = std::max(sites_.options().tolerance / 2, solution.residual);
 
-  for (int accuracy = FastSum::UsualAccuracy(system_.basis, dimensions); accuracy <= kMaxAccuracy;
-       ++accuracy) {
-    const FastSum sum(system_.basis, system_.sites, points, accuracy);
+  int accuracy = FastSum::UsualAccuracy(system_.basis, dimensions);
+  if (dimensions == 3 && allowed < kUsualErrorInSpace)
+    accuracy = FastSum::NextAccuracy(accuracy, kInfinity);
+  while (accuracy <= kMaxAccuracy) {
+    const FastSum sum(context, system_.basis, system_.sites, points, accuracy);
     Matrix result = sites_.tail().Evaluate(solution.polynomial, points);
-    bool agrees = true;
-    for (Index o = 0; o < result.rows() && agrees; ++o) {
+    double excess = 0;
+    for (Index o = 0; o < result.rows() && excess <= 1; ++o) {
       AddScaled(1, sum(context, solution.coefficients.Row(o)), result.Row(o));
       const double limit = allowed * std::max(Yardstick(values.Row(o)), Yardstick(expected.Row(o)));
       for (Index n = 0; n < kCheckedPoints; ++n)
-        agrees = agrees && std::abs(result(o, checked[n]) - expected(o, n)) <= limit;
+        excess = std::max(
+            excess, std::fmin(std::abs(result(o, checked[n]) - expected(o, n)) / limit, kInfinity));
     }
-    if (agrees) return result;
+    if (excess <= 1) return result;
+    accuracy = FastSum::NextAccuracy(accuracy, excess);
   }
   return EvaluateDirectly(context, system_, sites_.tail(), solution, points);
 }

@@ -17,6 +17,8 @@ class IterativeSolver {
  private:
   Vector Multiply(const Context& context, const FastSum& sum,
                   std::span<const double> coefficients) const;
+  double Drift(const Context& context, MatrixView values, const Solution& solution,
+               MatrixView residual) const;
   Solution Iterate(const Context& context, const FastSum& sum, MatrixView values, Matrix start,
                    double tolerance) const;
 

@@ -43,9 +43,9 @@ void LocalBatch::Interpolate(Index lane, std::span<const Neighbor> neighbors, Ma
 }
 
 void LocalBatch::Solve() {
-  const kernels::Kernels<double>& simd = kernels::Best();
+  const kernels::SiteKernels& simd = kernels::BestForSites();
   simd.lane_distances(points_, matrix_.data());
-  simd.activate(system_.basis, matrix_, {}, nullptr);
+  kernels::Best().activate(system_.basis, matrix_, {}, nullptr);
   for (Index n = 0; n <= size_; ++n)
     AddScaled(1, smoothing_.Row(n), matrix_.flat().subspan(n * (n + 3) / 2 * kSize));
   monomials_.Evaluate(scaled_, polynomials_);

@@ -40,12 +40,16 @@ class Preconditioner::RowBuilder {
     const Index distant = back > 0 ? size_ / 4 : 0;
     indexes_[block_]->Find(system_.sites.Row(site), size_ - distant, near_, site);
     if (distant == 0) return;
-    indexes_[std::max<Index>(block_ - back, 0)]->Find(system_.sites.Row(site), size_, far_);
     const double reach = near_.back().square;
-    for (const Neighbor& neighbor : far_) {
-      const bool fresh =
-          neighbor.square > reach || std::ranges::count(near_, neighbor.row, &Neighbor::row) == 0;
-      if (fresh && std::ssize(near_) < size_) near_.push_back(neighbor);
+    for (Index count = 7 * distant / 4; std::ssize(near_) < size_; count = size_) {
+      near_.resize(size_ - distant);
+      indexes_[std::max<Index>(block_ - back, 0)]->Find(system_.sites.Row(site), count, far_);
+      for (const Neighbor& neighbor : far_) {
+        const bool fresh =
+            neighbor.square > reach || std::ranges::count(near_, neighbor.row, &Neighbor::row) == 0;
+        if (fresh && std::ssize(near_) < size_) near_.push_back(neighbor);
+      }
+      if (count == size_) break;
     }
   }
 
@@ -82,7 +86,7 @@ class Preconditioner::RowBuilder {
 };
 
 Index Preconditioner::NeighborCount(const System& system) {
-  const Index usual = system.sites.cols() < 3 ? 30 : 80;
+  const Index usual = system.sites.cols() < 3 ? 30 : system.basis == Basis::kLinear ? 64 : 80;
   const Index smooth =
       system.basis == Basis::kLinear || system.basis == Basis::kThinPlateSpline ? 0 : 30;
   return std::max(usual + smooth,

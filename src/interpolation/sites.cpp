@@ -52,6 +52,7 @@ InterpolationOptions CheckedOptions(const Context& context, MatrixView sites,
 }
 
 void RequireFinite(MatrixView matrix, std::string_view what) {
+  if (AllFinite(matrix)) return;
   for (Index i = 0; i < matrix.rows(); ++i) {
     if (!AllFinite(matrix.Rows(i, 1)))
       Fail("row {}: the {} is NaN, masked or infinite; correct it or drop the row", i, what);

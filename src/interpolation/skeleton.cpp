@@ -18,11 +18,13 @@ struct Size {
 
 constexpr Size kSizes[3][kMaxAccuracy + 1] = {{{16, 16}, {20, 20}, {24, 24}, {32, 32}},
                                               {{16, 64}, {18, 88}, {22, 128}, {28, 200}},
-                                              {{8, 160}, {10, 272}, {12, 400}, {14, 640}}};
+                                              {{8, 160}, {10, 272}, {12, 480}, {14, 720}}};
 
 // The polynomial part of a kernel must pass exactly, or the huge coefficients that cancel in it
 // would not.
 constexpr double kPolynomialWeight = 100;
+
+constexpr Index kMostUnsketched = 300;
 
 Matrix ChebyshevGrid(Index order, Index dimensions) {
   Matrix grid(std::lround(std::pow(order, dimensions)), dimensions);
@@ -48,23 +50,32 @@ Matrix ProxyPoints(Index count, Index dimensions) {
   return points;
 }
 
-Skeleton Build(Basis basis, Index dimensions, double radius, Size size) {
+// Random mixtures of many columns say nearly as much as they do, and pivoting on them is far
+// quicker.
+Matrix Sketch(const Context& context, MatrixView matrix, Index cols) {
+  Random random(0);
+  Matrix signs(matrix.cols(), cols);
+  for (double& sign : signs.flat()) sign = (random.Uniform() < 0.5 ? 1 : -1) / std::sqrt(cols);
+  return linalg::Product(context, matrix, signs);
+}
+
+Skeleton Build(const Context& context, Basis basis, Index dimensions, double radius, Size size) {
   const Matrix grid = ChebyshevGrid(size.order, dimensions);
   Matrix inside = grid;
   Matrix outside = ProxyPoints(PaddedRows(4 * size.nodes), dimensions);
   Scale(inside.flat(), radius);
   Scale(outside.flat(), radius);
   const Monomials polynomials(dimensions, std::max(2, Homogeneity(basis) - 1));
-  Matrix fields(grid.rows(), outside.rows() + polynomials.count());
-  KernelBlock(basis, inside, Columns(outside), fields.Cols(0, outside.rows()));
+  Matrix fields(grid.rows(), outside.rows());
+  KernelBlock(basis, inside, Columns(outside), fields);
   const double largest =
       std::max(std::ranges::max(fields.flat()), -std::ranges::min(fields.flat()));
   Scale(fields.flat(),
         Homogeneity(basis) > 0 ? std::pow(5.0, -Homogeneity(basis)) : 1 / std::max(largest, 1e-6));
   Matrix exact = Transposed(polynomials.Evaluate(grid));
   Scale(exact.flat(), kPolynomialWeight);
-  Copy(exact, fields.Cols(outside.rows(), exact.cols()));
-  const linalg::RowSkeleton chosen = linalg::ChooseRows(std::move(fields), size.nodes);
+  if (size.nodes > kMostUnsketched) fields = Sketch(context, fields, 3 * size.nodes / 2);
+  const linalg::RowSkeleton chosen = linalg::ChooseRows(SideBySide(fields, exact), size.nodes);
 
   // On their grid the polynomials are orthogonal, so a node's cardinal function has a simple
   // series.
@@ -97,17 +108,17 @@ Matrix Recurrence(MatrixView points, Index axis, double center, double radius, I
 
 }  // namespace
 
-std::shared_ptr<const Skeleton> Skeleton::For(Basis basis, Index dimensions, double radius,
-                                              int accuracy) {
+std::shared_ptr<const Skeleton> Skeleton::For(const Context& context, Basis basis, Index dimensions,
+                                              double radius, int accuracy) {
   const Size size = kSizes[dimensions - 1][accuracy];
   if (Homogeneity(basis) == 0)
-    return std::make_shared<Skeleton>(Build(basis, dimensions, radius, size));
+    return std::make_shared<Skeleton>(Build(context, basis, dimensions, radius, size));
   // One skeleton serves a scale-free kernel at every size, in every fit.
   static std::mutex mutex;
   static std::map<std::tuple<Basis, Index, int>, std::shared_ptr<const Skeleton>> known;
   const std::tuple key(basis, dimensions, accuracy);
   if (const std::scoped_lock lock(mutex); known.contains(key)) return known.at(key);
-  auto skeleton = std::make_shared<const Skeleton>(Build(basis, dimensions, 1, size));
+  auto skeleton = std::make_shared<const Skeleton>(Build(context, basis, dimensions, 1, size));
   const std::scoped_lock lock(mutex);
   return known[key] = skeleton;
 }

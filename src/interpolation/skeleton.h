@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "rbfnet/core/matrix.h"
+#include "rbfnet/core/context.h"
 #include "rbfnet/kernels/basis.h"
 
 namespace rbfnet {
@@ -20,8 +20,8 @@ struct Skeleton {
   Matrix from_moments;
 
   /// For a cube of this `radius`. Each step of `accuracy` gains about two digits.
-  static std::shared_ptr<const Skeleton> For(Basis basis, Index dimensions, double radius,
-                                             int accuracy);
+  static std::shared_ptr<const Skeleton> For(const Context& context, Basis basis, Index dimensions,
+                                             double radius, int accuracy);
 };
 
 /// The tensor products of Chebyshev polynomials at points in a cube, kept as two factors.

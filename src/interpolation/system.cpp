@@ -33,21 +33,28 @@ Matrix DifferentiateDirectly(const Context& context, const System& system, const
   return gradients;
 }
 
-void MeasureResidual(const Context& context, const System& system, const Tail& tail,
-                     MatrixView values, std::span<const Index> sites, Solution& solution) {
-  const Matrix points = TakeRows(system.sites, sites);
-  const Matrix fitted = EvaluateDirectly(context, system, tail, solution, points);
+Matrix ResidualsAt(const Context& context, const System& system, const Tail& tail,
+                   MatrixView values, std::span<const Index> sites, const Solution& solution) {
+  Matrix residuals =
+      EvaluateDirectly(context, system, tail, solution, TakeRows(system.sites, sites));
+  for (Index o = 0; o < values.rows(); ++o) {
+    for (Index n = 0; n < residuals.cols(); ++n) {
+      const Index i = sites[n];
+      residuals(o, n) =
+          values(o, i) - residuals(o, n) - system.smoothing[i] * solution.coefficients(o, i);
+    }
+  }
+  return residuals;
+}
+
+void Judge(MatrixView residuals, MatrixView values, std::span<const Index> sites,
+           Solution& solution) {
   solution.residual = 0;
   for (Index o = 0; o < values.rows(); ++o) {
     const double yardstick = Yardstick(values.Row(o));
-    for (Index n = 0; n < points.rows(); ++n) {
-      const Index i = sites[n];
-      const double share =
-          std::fmin(std::abs(fitted(o, n) + system.smoothing[i] * solution.coefficients(o, i) -
-                             values(o, i)) /
-                        yardstick,
-                    kInfinity);
-      if (share > solution.residual) solution.worst_site = i;
+    for (Index n = 0; n < residuals.cols(); ++n) {
+      const double share = std::fmin(std::abs(residuals(o, n)) / yardstick, kInfinity);
+      if (share > solution.residual) solution.worst_site = sites[n];
       solution.residual = std::max(solution.residual, share);
     }
   }

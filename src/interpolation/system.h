@@ -51,8 +51,12 @@ Matrix EvaluateDirectly(const Context& context, const System& system, const Tail
 Matrix DifferentiateDirectly(const Context& context, const System& system, const Tail& tail,
                              const Solution& solution, MatrixView points);
 
-/// Sets the residual from the given sites, by direct summation.
-void MeasureResidual(const Context& context, const System& system, const Tail& tail,
-                     MatrixView values, std::span<const Index> sites, Solution& solution);
+/// The values less the left side, by direct summation: a column for each of the given sites.
+Matrix ResidualsAt(const Context& context, const System& system, const Tail& tail,
+                   MatrixView values, std::span<const Index> sites, const Solution& solution);
+
+/// Records the worst of those residuals in the solution.
+void Judge(MatrixView residuals, MatrixView values, std::span<const Index> sites,
+           Solution& solution);
 
 }  // namespace rbfnet

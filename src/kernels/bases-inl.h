@@ -33,6 +33,51 @@ HWY_INLINE Vec<T> Decay2(Vec<T> x) {
                             hn::BitCast(Tag<T>(), hn::BitCast(bits, power) + exponent));
 }
 
+// log(x) / 2 for a positive, normal x, within two units in the last place. With x = 2^n m and m
+// near one, it is n log(2) / 2 + atanh((m - 1) / (m + 1)).
+template <class T>
+HWY_INLINE Vec<T> HalfLog(Vec<T> x) {
+  constexpr int kFraction = std::numeric_limits<T>::digits - 1;
+  const auto bits = [](Vec<T> v)
+                        HWY_ATTR { return hn::BitCast(hn::RebindToUnsigned<Tag<T>>(), v); };
+  const auto one = bits(Splat<T>(1));
+  const auto exponent =
+      hn::ShiftRight<kFraction>(bits(x) + one - bits(Splat<T>(std::numbers::sqrt2 / 2)));
+  const Vec<T> m = hn::BitCast(Tag<T>(), bits(x) + one - hn::ShiftLeft<kFraction>(exponent));
+  const Vec<T> holder =
+      Splat(1 / std::numeric_limits<T>::epsilon());  // Its low bits count in ones.
+  const Vec<T> n = hn::BitCast(Tag<T>(), bits(holder) + exponent) -
+                   (holder + Splat<T>(std::numeric_limits<T>::max_exponent - 1));
+  const Vec<T> s = (m - Splat<T>(1)) / (m + Splat<T>(1));
+  const Vec<T> z = s * s;
+  // The Chebyshev interpolant of (atanh(s) / s - 1) / z, highest power first.
+  constexpr double kTerms[] = {0.07308288210822118, 0.07665855673336504, 0.09091444716878758,
+                               0.11111105565280363, 0.14285714313000714, 0.19999999999949725,
+                               0.3333333333333335};
+  Vec<T> series = Splat(static_cast<T>(kTerms[0]));
+  RBFNET_UNROLL
+  for (int k = 1; k < 7; ++k) series = hn::MulAdd(series, z, Splat(static_cast<T>(kTerms[k])));
+  return hn::MulAdd(n, Splat<T>(std::numbers::ln2 / 2), hn::MulAdd(s * z, series, s));
+}
+
+// The root of x >= 0, within a unit in the last place. From the 14 bits that AVX-512 estimates,
+// two steps of Goldschmidt's iteration take half the time of its square root.
+template <class T>
+HWY_INLINE Vec<T> Root(Vec<T> x) {
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (sizeof(T) == 8) {
+    x = hn::Min(x, Splat(1e300));
+    const Vec<T> inverse{_mm512_maskz_rsqrt14_pd((x > Splat(1e-300)).raw, x.raw)};
+    const Vec<T> half = Splat(0.5) * inverse;
+    const Vec<T> rough = x * inverse;
+    const Vec<T> miss = hn::NegMulAdd(rough, half, Splat(0.5));
+    const Vec<T> root = hn::MulAdd(rough, miss, rough);
+    return hn::MulAdd(hn::NegMulAdd(root, root, x), hn::MulAdd(half, miss, half), root);
+  }
+#endif
+  return hn::Sqrt(x);
+}
+
 template <class T>
 struct ValueAndSlope {
   Vec<T> value;
@@ -50,17 +95,17 @@ HWY_INLINE ValueAndSlope<T> Phi(Vec<T> square, Vec<T> shift) {
     return {value, minus_half * value};
   }
   const Vec<T> r2 = hn::Max(square, Splat<T>(0));
-  const Vec<T> r = hn::Sqrt(r2);
+  const Vec<T> r = Root<T>(r2);
   const auto apart = r2 > Splat<T>(Square(16 * std::numeric_limits<T>::epsilon()));
   if constexpr (kBasis == kMatern12 || kBasis == kMatern32 || kBasis == kMatern52) {
     const Vec<T> rate = Splat<T>(std::sqrt(kBasis == kMatern12 ? 1 : kBasis == kMatern32 ? 3 : 5));
     const Vec<T> t = hn::Min(rate * r, Splat<T>(1e18));
-    const Vec<T> decay = Decay2<T>((r - hn::Sqrt(shift)) * rate * Splat(-kLog2e));
+    const Vec<T> decay = Decay2<T>((r - Root<T>(shift)) * rate * Splat(-kLog2e));
     if (kBasis == kMatern12) return {decay, hn::IfThenElseZero(apart, minus_half * decay / r)};
     if (kBasis == kMatern32) return {(one + t) * decay, Splat<T>(-1.5) * decay};
     return {(one + t + t * t * Splat<T>(1.0 / 3)) * decay, Splat<T>(-5.0 / 6) * (one + t) * decay};
   } else if constexpr (kBasis == kInverseMultiquadric) {
-    const Vec<T> value = one / hn::Sqrt(one + r2);
+    const Vec<T> value = one / Root<T>(one + r2);
     return {value, minus_half * value * value * value};
   } else if constexpr (kBasis == kInverseQuadratic) {
     const Vec<T> value = one / (one + r2);
@@ -70,12 +115,12 @@ HWY_INLINE ValueAndSlope<T> Phi(Vec<T> square, Vec<T> shift) {
     const Vec<T> cube = rest * rest * rest;
     return {cube * rest * hn::NegMulAdd(Splat<T>(4), rest, Splat<T>(5)), Splat<T>(-10) * cube};
   } else if constexpr (kBasis == kMultiquadric) {
-    const Vec<T> root = hn::Sqrt(one + r2);
+    const Vec<T> root = Root<T>(one + r2);
     return {hn::Neg(root), minus_half / root};
   } else if constexpr (kBasis == kLinear) {
     return {hn::Neg(r), hn::IfThenElseZero(apart, minus_half / r)};
   } else if constexpr (kBasis == kThinPlateSpline) {
-    const Vec<T> log = hn::IfThenElseZero(apart, hn::Log(Tag<T>(), r2)) * Splat<T>(0.5);
+    const Vec<T> log = hn::IfThenElseZero(apart, HalfLog<T>(r2));
     return {r2 * log, log - minus_half};
   } else if constexpr (kBasis == kCubic) {
     return {r2 * r, Splat<T>(1.5) * r};

@@ -12,8 +12,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
 #include <hwy/foreach_target.h>
-// These two must follow foreach_target.h.
-#include <hwy/contrib/math/math-inl.h>
+// This must follow foreach_target.h.
 #include <hwy/highway.h>
 
 #define RBFNET_UNROLL _Pragma("GCC unroll 16")
@@ -28,13 +27,20 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Each part builds on those above it.
 #include "kernels/bases-inl.h"
 #include "kernels/local-inl.h"
+#include "kernels/pairs-inl.h"
 #include "kernels/training-inl.h"
 
 template <class T>
 constexpr Kernels<T> kKernels = {
-    Multiply<T>,      MultiplyTransposed<T>, DotRows<T>,       Distances<T>, Nearest<T>,
-    Activate<T>,      ActivateRows<T>,       Backpropagate<T>, Adam<T>,      Gaps<T>,
-    LaneDistances<T>, SolveLocal<T>};
+    Multiply<T>, MultiplyTransposed<T>, DotRows<T>,       Distances<T>, Nearest<T>,
+    Activate<T>, ActivateRows<T>,       Backpropagate<T>, Adam<T>};
+
+constexpr Target TargetNamed(std::string_view name) {
+  return {name,
+          kKernels<float>,
+          kKernels<double>,
+          {Gaps<double>, SumPairs, LaneDistances<double>, SolveLocal<double>}};
+}
 
 }  // namespace
 }  // namespace rbfnet::kernels::HWY_NAMESPACE
@@ -49,18 +55,17 @@ const std::vector<Target>& SupportedTargets() {
 #if HWY_TARGETS & HWY_AVX3
     if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512bw")) {
-      found.push_back({"AVX-512", N_AVX3::kKernels<float>, N_AVX3::kKernels<double>});
+      found.push_back(N_AVX3::TargetNamed("AVX-512"));
     }
 #endif
 #if HWY_TARGETS & HWY_AVX2
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
         __builtin_cpu_supports("bmi2")) {
-      found.push_back({"AVX2", N_AVX2::kKernels<float>, N_AVX2::kKernels<double>});
+      found.push_back(N_AVX2::TargetNamed("AVX2"));
     }
 #endif
-    found.push_back({HWY_STATIC_TARGET == HWY_NEON ? "NEON" : "baseline",
-                     HWY_STATIC_DISPATCH(kKernels) < float >,
-                     HWY_STATIC_DISPATCH(kKernels) < double > });
+    found.push_back(
+        HWY_STATIC_DISPATCH(TargetNamed)(HWY_STATIC_TARGET == HWY_NEON ? "NEON" : "baseline"));
     return found;
   }();
   return targets;

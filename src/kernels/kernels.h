@@ -47,6 +47,16 @@ struct LocalSystems {
   T* healths;    ///< Near zero or NaN if the system is singular, or not definite.
 };
 
+/// Two sets of points that act on each other: each sum gains the other set's weights times phi.
+struct Pairs {
+  MatrixView rows;     ///< A row for each point.
+  MatrixView columns;  ///< A padded column for each point.
+  const double* row_weights;
+  const double* column_weights;  ///< Zero in the padding.
+  double* row_sums;              ///< Null if they are not wanted.
+  double* column_sums;
+};
+
 template <class T>
 struct Kernels {
   using In = View<const T>;
@@ -80,18 +90,24 @@ struct Kernels {
   /// One step of Adam (Kingma and Ba 2015) on padded arrays. `gains`, unless empty, scale each
   /// rate.
   void (*adam)(const AdamStep<T>& step, In gradient, In gains, Out mean, Out square, Out values);
+};
 
+/// Interpolation's own, which never run in float32.
+struct SiteKernels {
   /// `distances` with all scales one and the offsets as `centers`.
-  void (*gaps)(In centers, In points, Out squares);
+  void (*gaps)(MatrixView centers, MatrixView points, MutableView squares);
+
+  void (*sum_pairs)(Basis basis, const Pairs& pairs);
   /// The packed triangle of squared distances in each lane. `points` has a row for each coordinate.
-  void (*lane_distances)(In points, T* squares);
-  void (*solve_local)(const LocalSystems<T>& systems);
+  void (*lane_distances)(MatrixView points, double* squares);
+  void (*solve_local)(const LocalSystems<double>& systems);
 };
 
 struct Target {
   std::string_view name;
   Kernels<float> single;
   Kernels<double> full;
+  SiteKernels sites;
 };
 
 /// The instruction sets that this processor runs, best first.
@@ -105,5 +121,7 @@ const Kernels<T>& Best() {
     return SupportedTargets().front().full;
   }
 }
+
+inline const SiteKernels& BestForSites() { return SupportedTargets().front().sites; }
 
 }  // namespace rbfnet::kernels

@@ -86,6 +86,7 @@ void Symmetrize(MutableView matrix) {
 
 bool Cholesky(const Context& context, MutableView matrix) {
   const Index size = matrix.rows();
+
   for (Index first = 0; first < size; first += kPanel) {
     const Index width = std::min(kPanel, size - first);
     const MutableView panel = matrix.Cols(first, width);
@@ -105,6 +106,11 @@ bool Cholesky(const Context& context, MutableView matrix) {
 
 void SolveLower(MatrixView lower, MutableView rows, bool transposed) {
   if (rows.empty()) return;
+  if (rows.rows() == 1) {  // dtrsm would first copy the whole triangle.
+    Blas().dtrsv("U", Flag(!transposed), "N", Int(rows.cols()), lower.data(), Int(lower),
+                 rows.data(), Int(1));
+    return;
+  }
   Blas().dtrsm("L", "U", Flag(!transposed), "N", Int(rows.cols()), Int(rows.rows()), &kOne,
                lower.data(), Int(lower), rows.data(), Int(rows));
 }

@@ -9,6 +9,7 @@ extern "C" {
 std::remove_pointer_t<decltype(Routines::dgemm)> dgemm_;
 std::remove_pointer_t<decltype(Routines::dsyrk)> dsyrk_;
 std::remove_pointer_t<decltype(Routines::dtrsm)> dtrsm_;
+std::remove_pointer_t<decltype(Routines::dtrsv)> dtrsv_;
 std::remove_pointer_t<decltype(Routines::dpotrf)> dpotrf_;
 std::remove_pointer_t<decltype(Routines::dpotri)> dpotri_;
 std::remove_pointer_t<decltype(Routines::dtpqrt)> dtpqrt_;
@@ -27,8 +28,8 @@ namespace rbfnet::linalg {
 const Routines& Blas() {
   static const Routines routines = [] {
     openblas_set_num_threads(1);
-    return Routines{dgemm_,  dsyrk_,  dtrsm_,  dpotrf_, dpotri_, dtpqrt_,
-                    dgetrf_, dgetrs_, dgeqp3_, dsyevd_, dgesdd_};
+    return Routines{dgemm_,  dsyrk_,  dtrsm_,  dtrsv_,  dpotrf_, dpotri_,
+                    dtpqrt_, dgetrf_, dgetrs_, dgeqp3_, dsyevd_, dgesdd_};
   }();
   return routines;
 }

@@ -15,6 +15,7 @@ struct Routines {
   void (*dgemm)(C, C, I, I, I, D, D, I, D, I, D, Out, I);
   void (*dsyrk)(C, C, I, I, D, D, I, D, Out, I);
   void (*dtrsm)(C, C, C, C, I, I, D, D, I, Out, I);
+  void (*dtrsv)(C, C, C, I, D, I, Out, I);
   void (*dpotrf)(C, I, Out, I, int*);
   void (*dpotri)(C, I, Out, I, int*);
   void (*dtpqrt)(I, I, I, I, Out, I, Out, I, Out, I, Out, int*);

@@ -31,13 +31,6 @@ Units Cluster(const Context& context, Matrix points, std::span<const double> spr
   return units;
 }
 
-Matrix SideBySide(MatrixView left, MatrixView right) {
-  Matrix both(left.rows(), left.cols() + right.cols());
-  Copy(left, both.Cols(0, left.cols()));
-  Copy(right, both.Cols(left.cols(), right.cols()));
-  return both;
-}
-
 // Where the data is thin, errors grow in ways that no held-out row can show.
 double Widening(double size, double remoteness) {
   return std::max(size, kSmallestSize) * std::hypot(1.0, remoteness);

@@ -24,13 +24,36 @@ TEST(FastSum, MatchesALoopOnUnevenPoints) {
     const Matrix sources = Crowded(random, 4000, dimensions);
     const Matrix targets = Crowded(random, 3000, dimensions);
     const Matrix coefficients = RandomMatrix(random, 4000, 1);
-    const Vector sums =
-        FastSum(basis, sources, targets, 1)(Context({.threads = 3}), coefficients.flat());
+    const Context context({.threads = 3});
     const Network reference({sources, Matrix(4000, dimensions, 1), basis},
                             {coefficients, {}, {}, {0}});
-    EXPECT_TRUE(Close(Transposed(AsRow(sums)).Rows(0, 150),
-                      ReferencePredict(reference, targets.Rows(0, 150)), 1e-6))
-        << static_cast<int>(basis);
+    for (const MatrixView points : {targets.view(), sources.view()}) {
+      const Vector sums = FastSum(context, basis, sources, points, 1)(context, coefficients.flat());
+      EXPECT_TRUE(Close(Transposed(AsRow(sums)).Rows(0, 150),
+                        ReferencePredict(reference, points.Rows(0, 150)), 1e-6))
+          << static_cast<int>(basis);
+    }
+  }
+}
+
+TEST(PairSums, MatchALoopBothWaysOnEveryTarget) {
+  Random random(4);
+  for (const kernels::Target& target : kernels::SupportedTargets()) {
+    for (const auto& [basis, dimensions] : {std::pair(Basis::kLinear, 3), {Basis::kMatern52, 5}}) {
+      const Sample rows = RandomSample(random, 11, dimensions, 1);
+      const Sample columns = RandomSample(random, 24, dimensions, 1);
+      const auto field = [&, basis = basis](const Sample& from, const Sample& at) {
+        const Matrix widths(from.rows(), from.inputs.cols(), 1);
+        return ReferencePredict(Network({from.inputs, widths, basis}, {from.targets, {}, {}, {0}}),
+                                at.inputs);
+      };
+      Matrix row_sums(11, 1);
+      Matrix column_sums(24, 1);
+      target.sites.sum_pairs(basis, {rows.inputs, Transposed(columns.inputs), rows.targets.data(),
+                                     columns.targets.data(), row_sums.data(), column_sums.data()});
+      EXPECT_TRUE(Close(row_sums, field(columns, rows), 1e-13));
+      EXPECT_TRUE(Close(column_sums, field(rows, columns), 1e-13));
+    }
   }
 }
 
@@ -47,10 +70,10 @@ TEST(LocalSystems, GiveInterpolationWeightsOnEveryTarget) {
     Matrix weights(kSites, 8);
     Matrix work = weights;
     Matrix results(2, 8);
-    target.full.lane_distances(points, matrix.data());
+    target.sites.lane_distances(points, matrix.data());
     target.full.activate(Basis::kLinear, matrix, {}, nullptr);
-    target.full.solve_local({kSites, 1, matrix.data(), ones.data(), work.data(), weights.data(),
-                             &results(0, 0), &results(1, 0)});
+    target.sites.solve_local({kSites, 1, matrix.data(), ones.data(), work.data(), weights.data(),
+                              &results(0, 0), &results(1, 0)});
     for (Index lane = 0; lane < 8; ++lane) {
       const auto misfit = [&](double x) {
         double sum = -std::abs(x);
