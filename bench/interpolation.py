@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from timing import ROOT, report, timed
+from timing import ROOT, peak_megabytes, report, timed
 
 PEERS = ROOT / "build/peers"
 
@@ -83,9 +83,8 @@ def measure(library, layout, count, dimensions, neighbors, tolerance):
     while sum(times) < 1:
         seconds, surface = timed(attempt)
         times.append(seconds)
-    residual = np.abs(np.ravel(surface(X[:2000])) - y[:2000]).max() / np.ptp(y)
-    status = Path("/proc/self/status").read_text().split()
-    print(json.dumps([min(times), residual, int(status[status.index("VmHWM:") + 1]) / 1e6]))
+    residual = np.abs(np.ravel(surface(X)) - y).max() / np.ptp(y)
+    print(json.dumps([min(times), residual, peak_megabytes() / 1e3]))
 
 
 def run(library, layout, count, dimensions=2, neighbors=None, tolerance=1e-6):
@@ -103,7 +102,7 @@ def compare(peer, layout, count, dimensions=2, neighbors=None):
         "rbfnet", layout, count, dimensions, neighbors, theirs[1] if peer == "ferreus" else 1e-6
     )
     job = f"{Path(layout).name} {count or ''} {dimensions}-D{' local' if neighbors else ''}, {peer}"
-    report(job, ours[0], theirs[0], f"residual {ours[1]:.0e} beside {theirs[1]:.0e}")
+    report(job, ours[0], theirs[0], f"residual {ours[1]:.1e} beside {theirs[1]:.1e}")
 
 
 def main(data):

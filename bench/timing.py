@@ -1,5 +1,6 @@
 """Timing two things side by side."""
 
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -24,3 +25,21 @@ def best_of(runs, work):
 
 def report(job, ours, theirs, note=""):
     print(f"{job:44} {ours:9.3g} s {theirs:9.3g} s {theirs / ours:6.1f} times  {note}", flush=True)
+
+
+def peak_megabytes():
+    status = Path("/proc/self/status").read_text().split()
+    return int(status[status.index("VmHWM:") + 1]) / 1e3
+
+
+def command(*words):
+    """Return the seconds and the peak megabytes of one run of the program."""
+    # A child of this process would start from this one's peak, so a small one stands between.
+    measure = (
+        "import os, sys; os.dup2(os.open(os.devnull, os.O_WRONLY), 1);"
+        "_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0);"
+        "print(usage.ru_maxrss, file=sys.stderr); sys.exit(status != 0)"
+    )
+    line = [sys.executable, "-S", "-c", measure, PROGRAM, *words]
+    seconds, done = timed(lambda: subprocess.run(line, capture_output=True, check=True))
+    return seconds, int(done.stderr.split()[-1]) / 1e3

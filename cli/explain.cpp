@@ -7,9 +7,10 @@ namespace {
 
 enum class By { kRule, kInput };
 
-std::vector<std::string> ShareNames(const Model& model, By by, Index shares) {
+std::vector<std::string> ShareNames(const Model& model, By by) {
   const Outputs& outputs = model.outputs();
   const std::vector<ColumnEncoding>& columns = model.encoder().columns();
+  const Index shares = by == By::kRule ? std::ssize(PartsOf(model)) : std::ssize(columns) + 1;
   std::vector<std::string> names;
   for (Index n = 0; n < shares; ++n) {
     const std::string name = by == By::kRule           ? fmt::format("rule_{}", n + 1)
@@ -26,12 +27,13 @@ void Explain(const Arguments& arguments, const Context& context) {
   const std::string output = arguments.Output();
   const By by = Names<By, 2>{{"rule", "input"}}.Parse("--by", arguments.TextOr("--by", "rule"));
   const Model model = LoadPredictor(arguments);
-  const Table table = ReadTableFor(model, arguments, context);
-  const Matrix shares = (by == By::kRule ? ExplainByRule : ExplainByInput)(model, table, context);
-  Table result{.rows = table.rows};
-  AddColumns(result, shares, ShareNames(model, by, shares.cols() / model.network().outputs()));
-  KeepColumns(result, table, arguments);
-  WriteCsv(context, result, output);
+  const std::vector<std::string> names = ShareNames(model, by);
+  MapTable(model, arguments, context, output, std::ssize(names), [&](const Table& inputs) {
+    Table result{.rows = inputs.rows};
+    AddColumns(result, (by == By::kRule ? ExplainByRule : ExplainByInput)(model, inputs, context),
+               names);
+    return result;
+  });
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include "cli/tables.h"
 #include "cli/terminal.h"
 #include "core/fail.h"
-#include "core/file.h"
+#include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 #include "table/interpret.h"
 #include "table/levels.h"
@@ -63,11 +63,22 @@ void FitTable(const Arguments& arguments, const Context& context) {
     Fail<InvalidOption>("--target is required: name the column to predict");
   const FitOptions options = OptionsFrom(arguments);
   const std::string output = arguments.Output();
-  const Table table = ReadTable(arguments, context, NamesIn(arguments, "--target"),
-                                NamesIn(arguments, "--categorical"));
-  const Table targets = table.Select(NamesIn(arguments, "--target", &table));
-  const FitResult fit =
-      Fit(InputsOf(table, arguments), targets, options, WeightsOf(table, arguments), context);
+  CsvOptions reading = ReadingOptions(arguments);
+  reading.expected = NamesIn(arguments, "--target");
+  reading.verbatim = NamesIn(arguments, "--categorical");
+  const CsvFile file(context, arguments.Text("table"), reading);
+  const auto targets = [&](const Table& table) {
+    return table.Select(NamesIn(arguments, "--target", &table));
+  };
+  const Batches batches = [&](const auto& visit) {
+    file([&](const Table& table) {
+      visit({InputsOf(table, arguments), targets(table), WeightsOf(table, arguments)});
+    });
+  };
+  const std::optional<Table>& whole = file.whole();
+  const FitResult fit = whole ? Fit(InputsOf(*whole, arguments), targets(*whole), options,
+                                    WeightsOf(*whole, arguments), context)
+                              : Fit(batches, options, context);
   Save(fit.model, output);
   ClearProgress();
   if (output != "-")
@@ -88,6 +99,7 @@ Command FitCommand() {
       {"--categorical", "Treat these columns as categories, whatever they hold", kRepeated},
       {"--weight", "The column that holds each row's weight"}};
   for (const OptionInfo& option : DescribeOptions({})) {
+    if (option.flag.empty()) continue;
     const bool is_switch =
         option.value == "true" || option.name == "normalize" || option.name == "refine";
     options.push_back({option.flag, fmt::format("{} (default: {})", option.help, option.value),

@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "core/fail.h"
-#include "core/file.h"
 #include "core/numeric.h"
+#include "core/output_file.h"
 #include "spatial/ordering.h"
 #include "table/numbers.h"
 

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/report.h"
-#include "core/file.h"
+#include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
 #include "table/times.h"

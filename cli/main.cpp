@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "kernels/kernels.h"
 #include "linalg/routines.h"
+#include "table/text.h"
 
 namespace rbfnet::cli {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
 constexpr int kInterrupted = 130;
+constexpr double kLeastMemory = 20e6;
 
 std::string Version() {
   return fmt::format("rbfnet {}\nSIMD: {}\nBLAS: {}", RBFNET_VERSION,
@@ -48,6 +50,38 @@ void Declare(CLI::App& app, const Option& option, Arguments& arguments) {
       ->group(option.group);
 }
 
+// A switch takes the next word only if that is one of its values, so that a file's name may follow
+// it.
+void CloseSwitches(const Command& command, std::vector<std::string>& words) {
+  const std::set<std::string> values = {"true", "false", "yes", "no", "auto", "none"};
+  for (std::size_t n = 0; n + 1 < words.size(); ++n) {
+    const auto option = std::ranges::find(command.options, words[n], &Option::names);
+    if (option != command.options.end() && option->use == Option::Use::kSwitch &&
+        !values.contains(Lower(words[n + 1])))
+      words[n] += "=true";
+  }
+}
+
+void DeclareMemory(CLI::App& app, double& memory) {
+  std::map<std::string, double> units;
+  for (const auto& [prefix, power] :
+       std::map<std::string, int>{{"k", 1}, {"m", 2}, {"g", 3}, {"t", 4}}) {
+    units[prefix] = units[prefix + "b"] = std::pow(1000, power);
+    units[prefix + "ib"] = std::pow(1024, power);
+  }
+  const CLI::Validator enough(
+      [](const std::string& bytes) {
+        return std::stod(bytes) < kLeastMemory ? "give at least 20M, such as 500M or 4G" : "";
+      },
+      "");
+  app.add_option(
+         "--memory", memory,
+         "The memory to work in, such as 500M or 4G (default: three quarters of what is allowed)")
+      ->transform(CLI::AsNumberWithUnit(units).description(""))
+      ->check(enough)
+      ->type_name("SIZE");
+}
+
 int Run(std::vector<std::string> words, const Extensions& extensions) {
   std::vector<Command> commands = {
       FitCommand(),     PredictCommand(),  ScoreCommand(), InfoCommand(),   RulesCommand(),
@@ -58,12 +92,15 @@ int Run(std::vector<std::string> words, const Extensions& extensions) {
   app.footer("Start with: rbfnet fit train.csv --target COLUMN -o model.rbf");
   app.require_subcommand(0, 1);
   Arguments arguments{{}, extensions};
+  double memory = 0;
   for (Command& command : commands) {
     command.options.push_back(
         {"-j,--jobs,--threads", "Threads to use (default: all that the process is allowed)"});
     CLI::App* parser =
         app.add_subcommand(command.name, command.summary)->footer("Example: " + command.example);
     for (const Option& option : command.options) Declare(*parser, option, arguments);
+    DeclareMemory(*parser, memory);
+    CloseSwitches(command, words);
   }
   try {
     std::ranges::reverse(words);
@@ -73,8 +110,10 @@ int Run(std::vector<std::string> words, const Extensions& extensions) {
   }
   for (const Command& command : commands) {
     if (!app.got_subcommand(command.name)) continue;
-    command.run(arguments, Context(TerminalOptions(static_cast<int>(
-                               arguments.Number("--threads", -1024, 1024).value_or(0)))));
+    command.run(
+        arguments,
+        Context(TerminalOptions(
+            static_cast<int>(arguments.Number("--threads", -1024, 1024).value_or(0)), memory)));
     ClearProgress();
     return 0;
   }

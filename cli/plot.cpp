@@ -1,6 +1,6 @@
 #include "cli/tables.h"
 #include "core/fail.h"
-#include "core/file.h"
+#include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
 

@@ -29,33 +29,34 @@ void PredictTable(const Arguments& arguments, const Context& context) {
   if (threshold && outputs.labels.size() != 2)
     Fail<InvalidOption>("--threshold needs a classifier of two classes");
 
-  const Table table = ReadTableFor(model, arguments, context);
-  const Table inputs = model.encoder().Align(context, table);  // Once, for all three uses.
-  const Matrix answers = model.Predict(inputs, context);
-  const Matrix bounds = level ? model.PredictInterval(inputs, *level, context) : Matrix();
-  const Matrix covered = model.Covered(inputs, context);
-  Table result{.rows = table.rows};
-  if (outputs.classifies()) {
-    result.columns.push_back(Labels(outputs, answers, threshold));
-    std::vector<std::string> names;
-    names.reserve(outputs.labels.size());
-    for (const std::string& label : outputs.labels) names.push_back("p_" + label);
-    if (arguments.Has("--proba")) AddColumns(result, answers, names);
-  } else {
-    AddColumns(result, answers, outputs.names);
-  }
-  std::vector<std::string> bound_names;
+  std::vector<std::string> chances;
+  std::vector<std::string> bounds;
+  chances.reserve(outputs.labels.size());
+  for (const std::string& label : outputs.labels) chances.push_back("p_" + label);
   for (const std::string& name : outputs.names)
-    bound_names.insert(bound_names.end(), {name + "_lower", name + "_upper"});
-  if (level) AddColumns(result, bounds, bound_names);
-  if (arguments.Has("--covered")) AddColumns(result, covered, {"covered"});
-  KeepColumns(result, table, arguments);
-  WriteCsv(context, result, output);
-  if (const Index outside = std::ranges::count(covered.flat(), 0.0); outside > 0) {
+    bounds.insert(bounds.end(), {name + "_lower", name + "_upper"});
+
+  Index rows = 0;
+  Index outside = 0;
+  MapTable(
+      model, arguments, context, output, 3 * model.network().outputs(), [&](const Table& inputs) {
+        Table result{.rows = inputs.rows};
+        Matrix answers = model.Predict(inputs, context);
+        if (outputs.classifies()) result.columns.push_back(Labels(outputs, answers, threshold));
+        if (!outputs.classifies() || arguments.Has("--proba"))
+          AddColumns(result, std::move(answers), outputs.classifies() ? chances : outputs.names);
+        if (level) AddColumns(result, model.PredictInterval(inputs, *level, context), bounds);
+        Matrix covered = model.Covered(inputs, context);
+        rows += inputs.rows;
+        outside += std::ranges::count(covered.flat(), 0.0);
+        if (arguments.Has("--covered")) AddColumns(result, std::move(covered), {"covered"});
+        return result;
+      });
+  if (outside > 0) {
     context.Note(
         fmt::format("{} of {} rows are outside the training data, where the model extrapolates; "
                     "--covered marks them 0",
-                    outside, table.rows));
+                    outside, rows));
   }
 }
 

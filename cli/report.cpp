@@ -18,7 +18,7 @@ std::string Overview(const Model& model) {
   const Weights& weights = model.network().weights();
   const Summary& summary = model.summary();
   return fmt::format(
-      "Task:           {} of {}, from {} distinct rows\n"
+      "Task:           {} of {}, from {} rows\n"
       "Units:          {} ({}{}, {} consequents{})\n"
       "Method:         {}; alpha {:.3g}\n"
       "Held-out error: {}, beside {} for a constant guess\n",

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "core/file.h"
+#include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 
 namespace rbfnet::cli {

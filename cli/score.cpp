@@ -3,7 +3,8 @@
 #include <cmath>
 
 #include "cli/tables.h"
-#include "core/file.h"
+#include "cli/terminal.h"
+#include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
 
@@ -32,7 +33,9 @@ std::string Report(const Score& score) {
 
 void ScoreTable(const Arguments& arguments, const Context& context) {
   const Model model = LoadPredictor(arguments);
-  const Score score = Evaluate(model, ReadTableFor(model, arguments, context), context);
+  const Score score = Evaluate(
+      model, CsvFile(context, arguments.Text("table"), ReadingOptions(arguments, model)), context);
+  ClearProgress();
   WriteFile("-", arguments.Has("--json") ? ToJson(score) : Report(score));
 }
 

@@ -3,7 +3,7 @@
 #include "cli/report.h"
 #include "cli/tables.h"
 #include "cli/terminal.h"
-#include "core/file.h"
+#include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 
 namespace rbfnet::cli {

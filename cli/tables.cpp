@@ -56,23 +56,36 @@ CsvOptions ReadingOptions(const Arguments& arguments) {
   return options;
 }
 
-Table ReadTable(const Arguments& arguments, const Context& context,
-                std::vector<std::string> expected, std::vector<std::string> verbatim) {
+CsvOptions ReadingOptions(const Arguments& arguments, const Model& model) {
   CsvOptions options = ReadingOptions(arguments);
-  options.expected = std::move(expected);
-  options.verbatim = std::move(verbatim);
-  return ReadCsv(context, arguments.Text("table"), options);
+  options.verbatim = NamesIn(arguments, "--keep");
+  for (const ColumnEncoding& column : model.encoder().columns()) {
+    options.expected.push_back(column.name);
+    if (column.kind == ColumnKind::kCategory) options.verbatim.push_back(column.name);
+  }
+  if (model.outputs().classifies()) options.verbatim.push_back(model.outputs().names[0]);
+  return options;
 }
 
 Table ReadTableFor(const Model& model, const Arguments& arguments, const Context& context) {
-  std::vector<std::string> expected;
-  std::vector<std::string> verbatim = NamesIn(arguments, "--keep");
-  for (const ColumnEncoding& column : model.encoder().columns()) {
-    expected.push_back(column.name);
-    if (column.kind == ColumnKind::kCategory) verbatim.push_back(column.name);
-  }
-  if (model.outputs().classifies()) verbatim.push_back(model.outputs().names[0]);
-  return ReadTable(arguments, context, std::move(expected), std::move(verbatim));
+  return ReadCsv(context, arguments.Text("table"), ReadingOptions(arguments, model));
+}
+
+void MapTable(const Model& model, const Arguments& arguments, const Context& context,
+              const std::string& output, Index width,
+              const std::function<Table(const Table& inputs)>& work) {
+  const CsvFile file(context, arguments.Text("table"), ReadingOptions(arguments, model));
+  CsvWriter writer(output);
+  UnseenLevels unseen;
+  file([&](const Table& block) {
+    ForEachSlice(context, block, width, [&](const Table& table) {
+      Table result = work(model.encoder().Align(table, unseen));
+      KeepColumns(result, table, arguments);
+      writer.Write(context, result);
+    });
+  });
+  writer.Commit();
+  unseen.Report(context);
 }
 
 std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& key,
@@ -87,10 +100,12 @@ std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& 
   return names;
 }
 
-void AddColumns(Table& table, MatrixView values, const std::vector<std::string>& names) {
-  Table borrowed = Table::Borrow(values);
+void AddColumns(Table& table, Matrix values, const std::vector<std::string>& names) {
+  const auto owner = std::make_shared<const Matrix>(std::move(values));
+  Table borrowed = Table::Borrow(*owner);
   for (std::size_t k = 0; k < names.size(); ++k) {
     borrowed.columns[k].name = names[k];
+    borrowed.columns[k].owner = owner;
     table.columns.push_back(std::move(borrowed.columns[k]));
   }
 }

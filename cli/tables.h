@@ -13,23 +13,27 @@ Model LoadPredictor(const Arguments& arguments);
 /// `options`, then those that say how a file is spelled.
 std::vector<Option> WithReadingOptions(std::vector<Option> options);
 
-/// Reads the file that the "table" argument names.
-Table ReadTable(const Arguments& arguments, const Context& context,
-                std::vector<std::string> expected, std::vector<std::string> verbatim);
-
 /// How the arguments say that a file is spelled.
 CsvOptions ReadingOptions(const Arguments& arguments);
 
-/// The same with a model's columns, and those of --keep.
+/// The same, expecting a model's columns and those of --keep.
+CsvOptions ReadingOptions(const Arguments& arguments, const Model& model);
+
+/// All of the file that the "table" argument names.
 Table ReadTableFor(const Model& model, const Arguments& arguments, const Context& context);
+
+/// Streams that file to `output`. For each block, `work` takes the aligned inputs and gives
+/// about `width` columns that own their cells; those of --keep follow them.
+void MapTable(const Model& model, const Arguments& arguments, const Context& context,
+              const std::string& output, Index width,
+              const std::function<Table(const Table& inputs)>& work);
 
 /// The column names in an option's values. A value that is not a name in
 /// `table`, if there is one, is a list of them with commas between.
 std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& key,
                                  const Table* table = nullptr);
 
-/// Columns that borrow `values`.
-void AddColumns(Table& table, MatrixView values, const std::vector<std::string>& names);
+void AddColumns(Table& table, Matrix values, const std::vector<std::string>& names);
 
 /// Adds the columns of `source` that --keep names.
 void KeepColumns(Table& table, const Table& source, const Arguments& arguments);

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <csignal>
 #include <iostream>
+#include <set>
 
 #include "core/machine.h"
 
@@ -45,16 +46,21 @@ void ShowProgress(std::string_view stage, double done) {
   bar_drawn = true;
 }
 
-ContextOptions TerminalOptions(int threads) {
+ContextOptions TerminalOptions(int threads, double memory) {
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, OnInterrupt);
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write past the limit fails, and is reported.
   return {.threads = threads,
+          .memory = memory,
           .poll =
               [] {
                 if (interrupted) throw Interrupted{};
               },
           .progress = ShowProgress,
-          .note = [](std::string_view note) { Say(fmt::format("note: {}", note)); }};
+          // Each block of a file may give the same note.
+          .note =
+              [said = std::set<std::string>()](std::string_view note) mutable {
+                if (said.emplace(note).second) Say(fmt::format("note: {}", note));
+              }};
 }
 
 }  // namespace rbfnet::cli

@@ -17,6 +17,6 @@ void ShowProgress(std::string_view stage, double done);
 void ClearProgress();
 
 /// From now on Ctrl-C makes the returned context's calls throw Interrupted.
-ContextOptions TerminalOptions(int threads);
+ContextOptions TerminalOptions(int threads, double memory);
 
 }  // namespace rbfnet::cli

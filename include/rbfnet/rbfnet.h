@@ -9,6 +9,7 @@
 #include "rbfnet/io/interpolant_file.h"
 #include "rbfnet/io/json.h"
 #include "rbfnet/io/model_file.h"
+#include "rbfnet/io/remote.h"
 #include "rbfnet/model/score.h"
 #include "rbfnet/network/gradient.h"
 #include "rbfnet/solvers/output_weights.h"

@@ -8,6 +8,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include "rbfnet/core/context.h"
@@ -27,7 +28,8 @@ inline MatrixView ViewOf(const ConstArray& array) {
   return {array.data(), static_cast<Index>(array.shape(0)), static_cast<Index>(array.shape(1))};
 }
 
-inline std::string BytesOf(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+inline std::string_view ViewOf(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+inline nb::bytes ToBytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
 /// Runs `work` without the GIL, under a context that answers Ctrl-C. Its notes become warnings.
 void RunReleased(int threads, bool verbose, const std::function<void(const Context&)>& work);
@@ -44,6 +46,7 @@ auto Released(int threads, bool verbose, const Work& work) {
 void ImportBlas();
 void BindTable(nb::module_& module);
 void BindModel(nb::module_& module);
+void BindFit(nb::module_& module);
 void BindInterpolant(nb::module_& module);
 
 }  // namespace rbfnet::python

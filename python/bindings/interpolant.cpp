@@ -51,7 +51,11 @@ void BindInterpolant(nb::module_& module) {
       .def_rw("layout", &Saved::layout)
       .def_prop_ro("options", [](const Saved& self) { return self.interpolant.options(); })
       .def_prop_ro("residual", [](const Saved& self) { return self.interpolant.residual(); })
-      .def_prop_ro("sums_directly", [](const Saved& self) { return self.interpolant.sites().rows() <= kAlwaysDense && !self.interpolant.options().neighbors; })
+      .def_prop_ro("sums_directly",
+                   [](const Saved& self) {
+                     return self.interpolant.sites().rows() <= kAlwaysDense &&
+                            !self.interpolant.options().neighbors;
+                   })
       .def("sites", [](const Saved& self) { return ToArray(self.interpolant.sites()); })
       .def("values", [](const Saved& self) { return ToArray(self.interpolant.values()); })
       .def("reach", [](const Saved& self) { return self.interpolant.Reach(); })
@@ -84,19 +88,10 @@ void BindInterpolant(nb::module_& module) {
       .def(
           "save", [](const Saved& self, const std::filesystem::path& path) { Save(self, path); },
           "path"_a)
-      .def("to_bytes",
-           [](const Saved& self) {
-             const std::string bytes = Serialize(self);
-             return nb::bytes(bytes.data(), bytes.size());
-           })
+      .def("to_bytes", [](const Saved& self) { return ToBytes(Serialize(self)); })
       .def_static(
           "from_bytes",
-          [](const nb::bytes& bytes) {
-            return DeserializeInterpolant({bytes.c_str(), bytes.size()});
-          },
-          "data"_a)
-      .def_static("load", LoadInterpolant, "path"_a);
-  module.def("holds_interpolant", HoldsInterpolant, "path"_a);
+          [](const nb::bytes& bytes) { return DeserializeInterpolant(ViewOf(bytes)); }, "data"_a);
 }
 
 }  // namespace rbfnet::python

@@ -7,39 +7,6 @@ namespace {
 
 using namespace nb::literals;
 
-void BindOptions(nb::module_& module) {
-  nb::class_<FitOptions>(module, "Options")
-      .def(nb::init<>())
-      .def(
-          "set",
-          [](FitOptions& self, const std::string& name, const std::string& value) {
-            SetOption(self, name, value);
-          },
-          "name"_a, "value"_a)
-      .def(
-          "set_centers",
-          [](FitOptions& self, const ConstArray& centers) {
-            self.centers = Matrix(ViewOf(centers));
-          },
-          "centers"_a)
-      .def(
-          "set_widths",
-          [](FitOptions& self, const ConstArray& widths) { self.widths = Matrix(ViewOf(widths)); },
-          "widths"_a)
-      .def(
-          "set_class_weights",
-          [](FitOptions& self, std::map<std::string, double> weights) {
-            self.class_weights.by_label = std::move(weights);
-          },
-          "weights"_a)
-      .def(
-          "set_label_kind",
-          [](FitOptions& self, const std::string& kind) {
-            self.label_kind = kLabelKindNames.Parse("kind", kind);
-          },
-          "kind"_a);
-}
-
 // A row for each input: its column, its role, its level, and its column's fill, shift and scale.
 Array Encoding(const Model& model) {
   Matrix rows;
@@ -103,23 +70,14 @@ std::pair<Model, Vector> SimplifyModel(const Model& model, const Table& inputs,
 
 void ExportModel(const Model& model, const std::filesystem::path& path, bool float32,
                  const nb::callable& onnx) {
-  Export(model, path,
-         {float32, [&](const Model& same) { return BytesOf(nb::cast<nb::bytes>(onnx(same))); }});
-}
-
-Model FitModel(const Table& inputs, const Table& targets, const FitOptions& options,
-               const std::optional<ConstVector>& weights, int threads, bool verbose) {
-  const auto given =
-      weights ? std::span(weights->data(), weights->size()) : std::span<const double>();
-  return Released(threads, verbose, [&](const Context& context) {
-    return Fit(inputs, targets, options, given, context).model;
-  });
+  Export(model, path, {float32, [&](const Model& same) {
+                         return std::string(ViewOf(nb::cast<nb::bytes>(onnx(same))));
+                       }});
 }
 
 }  // namespace
 
 void BindModel(nb::module_& module) {
-  BindOptions(module);
   nb::class_<Model>(module, "Model")
       .def("describe", [](const Model& self) { return ToJson(self); })
       .def_prop_ro("named", [](const Model& self) { return self.encoder().named(); })
@@ -146,17 +104,10 @@ void BindModel(nb::module_& module) {
       .def("activations", OnTable<&Model::Activations>, "table"_a, "threads"_a)
       .def("save", nb::overload_cast<const Model&, const std::filesystem::path&>(Save), "path"_a,
            nb::call_guard<nb::gil_scoped_release>())
-      .def("__getstate__",
-           [](const Model& self) {
-             const std::string bytes = Serialize(self);
-             return nb::bytes(bytes.data(), bytes.size());
-           })
+      .def("__getstate__", [](const Model& self) { return ToBytes(Serialize(self)); })
       .def("__setstate__", [](Model& self, const nb::bytes& bytes) {
-        new (&self) Model(Deserialize({bytes.c_str(), bytes.size()}));
+        new (&self) Model(Deserialize(ViewOf(bytes)));
       });
-  module.def("fit", FitModel, "inputs"_a, "targets"_a, "options"_a, "weights"_a.none(), "threads"_a,
-             "verbose"_a);
-  module.def("load", Load, "path"_a, nb::call_guard<nb::gil_scoped_release>());
 }
 
 }  // namespace rbfnet::python

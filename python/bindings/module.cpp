@@ -1,6 +1,7 @@
 #include "cli/main.h"
 #include "cli/terminal.h"
 #include "core/machine.h"
+#include "io/kinds.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/core/error.h"
 
@@ -25,16 +26,23 @@ void Translate(const std::exception_ptr& thrown, void* /*payload*/) {
 template <class... Args>
 std::string Extension(const nb::callable& function, Args... args) {
   try {
-    return BytesOf(nb::cast<nb::bytes>(function(std::move(args)...)));
+    return std::string(ViewOf(nb::cast<nb::bytes>(function(std::move(args)...))));
   } catch (const nb::python_error& error) {
     throw Error(nb::str(error.value()).c_str());
   }
 }
 
+std::variant<FitResult, SavedInterpolant> LoadAny(const std::filesystem::path& path) {
+  return io::Open(path, [](const TensorFile& file) -> std::variant<FitResult, SavedInterpolant> {
+    if (file.kind == io::kInterpolantKind) return io::InterpolantFrom(file);
+    return io::FitFrom(file);
+  });
+}
+
 int Main(const std::vector<nb::bytes>& words, const nb::callable& onnx, const nb::callable& plot) {
   std::vector<std::string> arguments;
   arguments.reserve(words.size());
-  for (const nb::bytes& word : words) arguments.push_back(BytesOf(word));
+  for (const nb::bytes& word : words) arguments.emplace_back(ViewOf(word));
   return cli::Main(std::move(arguments),
                    {[&](const Model& model) { return Extension(onnx, model); },
                     [&](const Model& model, const Matrix& raw, const Matrix& targets,
@@ -85,5 +93,7 @@ NB_MODULE(_core, module) {
   module.def("main", Main, nb::arg("arguments"), nb::arg("onnx"), nb::arg("plot"));
   BindTable(module);
   BindModel(module);
+  BindFit(module);
   BindInterpolant(module);
+  module.def("load", LoadAny, nb::arg("path"), nb::call_guard<nb::gil_scoped_release>());
 }

@@ -26,8 +26,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "plot":
-        return import_module("rbfnet.plot")
+    if name in ("dask", "plot"):
+        return import_module(f"rbfnet.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'rbfnet' has no attribute {name!r}")
     return getattr(import_module(f"rbfnet.{_HOMES[name]}"), name)

@@ -1,10 +1,11 @@
 """What the estimators share: parameters, fitted attributes and the calls into C++."""
 
+import copy
 import json
 import numbers
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,14 +40,16 @@ PARAMETERS = """
         Whether centres and widths then move by gradient.
     alpha : float or "auto"
         The ridge penalty on the summed square error. 0 gives the pseudo-inverse.
-    solver : "auto", "direct" or "gradient"
-        How the output weights are found. All solve the same problem.
+    solver : "auto", "direct", "cg" or "gradient"
+        How the output weights are found. All solve the same problem; "cg" suits many units.
     fit_intercept, scale : bool
         Whether there is a constant term, and whether distances are in standard deviations.
     target_error, max_time : float or None
         Stop growing at this training RMSE, or after this many seconds.
     class_weight : dict, "balanced" or None
         For a classifier, as in scikit-learn.
+    forgetting : float
+        In ``partial_fit``, each row multiplies the weight of all before it by this.
     random_state : int, RandomState or None
         One seed gives one model, on any number of threads.
     n_jobs : int or None
@@ -78,6 +81,7 @@ class RBFBase(BaseEstimator):
         target_error: float | None = None,
         max_time: float | None = None,
         class_weight: Mapping[Any, float] | str | None = None,
+        forgetting: float = 1.0,
         random_state: int | np.random.RandomState | None = 0,
         n_jobs: int | None = None,
         verbose: bool = False,
@@ -98,6 +102,7 @@ class RBFBase(BaseEstimator):
         self.target_error = target_error
         self.max_time = max_time
         self.class_weight = class_weight
+        self.forgetting = forgetting
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose
@@ -110,6 +115,18 @@ class RBFBase(BaseEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return "_model" in self.__dict__
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The sums are large and hold some training rows, so only partial_fit's own are pickled.
+        state = dict(super().__getstate__())
+        if not state.get("_incremental"):
+            state.pop("_progress", None)
+        return state
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = type(self).__new__(type(self))
+        twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
+        return twin
 
     @property
     def _fitted(self) -> _core.Model:
@@ -142,13 +159,30 @@ class RBFBase(BaseEstimator):
                 options.set(name, str(given))
         return options
 
+    @property
+    def _resumed(self) -> _core.Fit:
+        """The fitted model, with its sums if it still has them."""
+        return self.__dict__.get("_progress") or _core.Fit(self._fitted)
+
     def _fit(
-        self, inputs: _core.Table, targets: _core.Table, options: _core.Options, sample_weight: Any
+        self,
+        X: Any,
+        targets: _core.Table,
+        options: _core.Options,
+        sample_weight: Any,
+        *,
+        partial: bool = False,
     ) -> None:
-        weights = as_weights(sample_weight, inputs.rows)
+        resumes = partial and self.__sklearn_is_fitted__()
+        inputs = self._table(X) if resumes else as_table(X)[0]
+        batch = _core.Batch(inputs, targets, as_weights(sample_weight, inputs.rows))
+        settings = (options, self._threads, bool(self.verbose))
         with single_threaded_blas:
-            model = _core.fit(inputs, targets, options, weights, self._threads, bool(self.verbose))
-        self._adopt(model)
+            if partial:
+                fit = _core.partial_fit(self._resumed if resumes else None, batch, *settings)
+            else:
+                fit = _core.fit(batch, *settings)
+        self._adopt(fit, incremental=partial)
 
     def _require_target(self, y: Any) -> None:
         if y is None:
@@ -156,8 +190,10 @@ class RBFBase(BaseEstimator):
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
 
-    def _adopt(self, model: _core.Model) -> None:
-        """Become the fitted estimator of ``model``."""
+    def _adopt(self, fit: _core.Fit, *, incremental: bool = False) -> None:
+        """Become the fitted estimator of ``fit``."""
+        model = fit.model
+        self._progress, self._incremental = fit, incremental
         info = json.loads(model.describe())
         self._model = model
         self._info: dict[str, Any] = info
@@ -207,6 +243,10 @@ class RBFBase(BaseEstimator):
         """Return each unit's activation, with shape (rows, units)."""
         return self._fitted.activations(self._table(X), self._threads)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model file, which ``rbfnet.load``, the command and C++ all read."""
-        self._fitted.save(path)
+    def save(self, path: str | os.PathLike[str], *, resumable: bool = False) -> None:
+        """Write the model file, which ``rbfnet.load``, the command and C++ all read.
+
+        A ``resumable`` one can go on with ``partial_fit``. It also holds the sums, and a few
+        thousand of the training rows.
+        """
+        (self._resumed if resumable else self._fitted).save(path)

@@ -10,14 +10,15 @@ if TYPE_CHECKING:
     from rbfnet._tables import Floats
 
 
-def _require(module: str, extra: str) -> None:
+def require(module: str, extra: str) -> None:
+    """Raise an ImportError that names the extra to install, if ``module`` is missing."""
     if find_spec(module) is None:
         raise ImportError(f"this needs {module}: pip install 'rbfnet[{extra}]'")
 
 
 def onnx_bytes(model: _core.Model) -> bytes:
     """Return the model as an ONNX file."""
-    _require("onnx", "onnx")
+    require("onnx", "onnx")
     from rbfnet._onnx import to_onnx
 
     return bytes(to_onnx(model).SerializeToString())
@@ -25,7 +26,7 @@ def onnx_bytes(model: _core.Model) -> bytes:
 
 def picture_bytes(model: _core.Model, raw: "Floats", targets: "Floats", kind: str) -> bytes:
     """Return the overview of a model on raw rows, as a picture file of this kind."""
-    _require("matplotlib", "plot")
+    require("matplotlib", "plot")
     from matplotlib.figure import Figure
 
     from rbfnet.plot._overview import draw_overview

@@ -19,12 +19,9 @@ class RBFFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RBFBase):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Place and size the units."""
-        inputs, _ = as_table(X)
-        targets = Table(inputs.rows, True) if y is None else as_targets(y)[0]
+        targets = Table(as_table(X)[0].rows, True) if y is None else as_targets(y)[0]
         numeric = y is None or np.asarray(y).dtype.kind == "f"
-        self._fit(
-            inputs, targets, self._options("regression" if numeric else "auto"), sample_weight
-        )
+        self._fit(X, targets, self._options("regression" if numeric else "auto"), sample_weight)
         return self
 
     def transform(self, X: Any) -> Floats:

@@ -133,8 +133,8 @@ class RBFInterpolator:
         """The largest that direct summation found, as a share of the values' range."""
 
     @classmethod
-    def _load(cls, path: str | os.PathLike[str]) -> Self:
-        loaded, fitted = cls.__new__(cls), _core.Interpolant.load(path)
+    def _of(cls, fitted: _core.Interpolant) -> Self:
+        loaded = cls.__new__(cls)
         loaded.n_jobs = None
         loaded._adopt(fitted, fitted.layout)
         return loaded

@@ -33,8 +33,9 @@ def _parameter(name: str, text: str, model: _core.Model) -> Any:
         return text
 
 
-def as_estimator(model: _core.Model) -> Estimator:
+def as_estimator(fit: _core.Fit) -> Estimator:
     """Wrap a C++ model, with the parameters that it was fitted with."""
+    model = fit.model
     info = json.loads(model.describe())
     estimator: Estimator
     if info["classes"]:
@@ -48,7 +49,7 @@ def as_estimator(model: _core.Model) -> Estimator:
         estimator = RBFFeatures()
     for name in estimator.get_params().keys() & info["options"].keys():
         setattr(estimator, name, _parameter(name, info["options"][name], model))
-    estimator._adopt(model)
+    estimator._adopt(fit, incremental=fit.resumable)
     return estimator
 
 
@@ -57,6 +58,5 @@ def load(path: str | os.PathLike[str]) -> Estimator | RBFInterpolator:
 
     Raises OSError if it cannot be read, and ValueError if it is damaged or foreign.
     """
-    if _core.holds_interpolant(path):
-        return RBFInterpolator._load(path)
-    return as_estimator(_core.load(path))
+    loaded = _core.load(path)
+    return as_estimator(loaded) if isinstance(loaded, _core.Fit) else RBFInterpolator._of(loaded)

@@ -104,7 +104,7 @@ class RBFPredictor(RBFBase):
                 self._table(X), self._targets(y), tolerance, self._threads
             )
         smaller = copy.deepcopy(self)
-        smaller._adopt(model)
+        smaller._adopt(_core.Fit(model))
         smaller.simplification_ = {
             "n_units": (self.n_units_, smaller.n_units_),
             "error": tuple(errors),

@@ -8,7 +8,7 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 from rbfnet._base import PARAMETERS
 from rbfnet._core import Table
 from rbfnet._predictor import RBFPredictor
-from rbfnet._tables import Floats, as_table, as_targets
+from rbfnet._tables import Floats, as_targets
 
 
 class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
@@ -18,10 +18,17 @@ class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to an array, or to a data frame that may hold text, dates and empty cells."""
         self._require_target(y)
-        inputs, _ = as_table(X)
         targets, flat = as_targets(y)
-        self._fit(inputs, targets, self._options("regression"), sample_weight)
+        self._fit(X, targets, self._options("regression"), sample_weight)
         self._flat = flat
+        return self
+
+    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from more rows. The first call, or ``fit``, fixes the encoding and the units."""
+        self._require_target(y)
+        targets, flat = as_targets(y)
+        self._fit(X, targets, self._options("regression"), sample_weight, partial=True)
+        self.__dict__.setdefault("_flat", flat)
         return self
 
     def predict(self, X: Any) -> Floats:

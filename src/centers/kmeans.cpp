@@ -8,6 +8,9 @@ namespace {
 constexpr Index kSeedPointsPerCenter = 10;
 constexpr Index kMinSeedPoints = 2000;
 
+// Past this many centres one more changes the chances little, so several are drawn in a pass.
+constexpr Index kSingleDraws = 512;
+
 // Draws each centre in proportion to its squared distance from those before (Arthur and
 // Vassilvitskii 2007).
 Matrix SeedCenters(const Context& context, MatrixView all_points,
@@ -25,12 +28,15 @@ Matrix SeedCenters(const Context& context, MatrixView all_points,
   Vector chances = weights;
   while (centers.rows() < options.center_count && Sum(chances) > 0) {
     context.Poll();
-    const MatrixView center = points.Rows(random.Weighted(chances), 1);
-    const std::vector<float> squares = cloud.Assign(context, center).first;
+    const Index draws = centers.rows() < kSingleDraws
+                            ? 1
+                            : std::min(centers.rows() / 16, options.center_count - centers.rows());
+    const Matrix drawn = DistinctRows(TakeRows(points, random.Weighted(chances, draws)), draws);
+    const std::vector<float> squares = cloud.Assign(context, drawn).first;
     for (Index i = 0; i < points.rows(); ++i) {
       chances[i] = std::min(centers.empty() ? kInfinity : chances[i], weights[i] * squares[i]);
     }
-    centers.Append(center);
+    centers.Append(drawn);
   }
   // The sample may hold fewer distinct points than the whole.
   if (centers.rows() < options.center_count)

@@ -16,10 +16,10 @@ class PointCloud {
     std::vector<float> second;  ///< To the second nearest, if asked for.
   };
 
+  /// Borrows the points.
   /// @throws InvalidData if `points` is empty or not finite.
   explicit PointCloud(MatrixView points);
 
-  Index size() const { return size_; }
   double square_unit() const { return Square(unit_); }
   Assignment Assign(const Context& context, MatrixView centers, bool with_second = false) const;
 
@@ -28,10 +28,15 @@ class PointCloud {
     return static_cast<float>((value - origin_[input]) / unit_);
   }
 
-  Index size_;
+  // Each block of points transposed, one below another.
+  BasicMatrix<float> Blocks(MatrixView points) const;
+  Assignment Search(const Context& context, const BasicMatrix<float>& points, MatrixView centers,
+                    bool with_second) const;
+
+  MatrixView points_;
   Vector origin_;
   double unit_ = 0;
-  BasicMatrix<float> blocks_;  // Each block of points transposed, one below another.
+  BasicMatrix<float> blocks_;
 };
 
 }  // namespace rbfnet

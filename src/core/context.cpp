@@ -180,7 +180,14 @@ void Context::Poll() const {
 
 void Context::Progress(std::string_view stage, double done) const {
   Poll();
-  if (OnCallingThread() && options_.progress) options_.progress(stage, done);
+  if (OnCallingThread() && options_.progress)
+    options_.progress(stage, std::lerp(part_.first, part_.second, done));
+}
+
+Context::Part::Part(const Context& context, double from, double to)
+    : context_(context), outer_(context.part_) {
+  context.part_ = {std::lerp(outer_.first, outer_.second, from),
+                   std::lerp(outer_.first, outer_.second, to)};
 }
 
 void Context::Note(std::string_view text) const {

@@ -30,9 +30,19 @@ Matrix Transposed(MatrixView matrix) {
   return result;
 }
 
+void TakeRows(MatrixView matrix, std::span<const Index> rows, MutableView taken) {
+  // Of a few columns, a call to copy each row would cost more than the copy.
+  constexpr Index kFewColumns = 4;
+  for (Index k = 0; matrix.cols() <= kFewColumns && k < matrix.cols(); ++k) {
+    for (Index i = 0; i < taken.rows(); ++i) taken(i, k) = matrix(rows[i], k);
+  }
+  for (Index i = 0; matrix.cols() > kFewColumns && i < taken.rows(); ++i)
+    std::ranges::copy(matrix.Row(rows[i]), taken.Row(i).begin());
+}
+
 Matrix TakeRows(MatrixView matrix, std::span<const Index> rows) {
   Matrix result(std::ssize(rows), matrix.cols());
-  for (Index i = 0; i < result.rows(); ++i) Copy(matrix.Rows(rows[i], 1), result.Rows(i, 1));
+  TakeRows(matrix, rows, result);
   return result;
 }
 

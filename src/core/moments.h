@@ -10,6 +10,10 @@ struct Moments {
   double low = 0;
   double high = 0;
   bool has_gaps = false;
+  double weight = 0;  ///< Of the values that are not NaN.
+
+  /// Becomes the moments of both sets of values.
+  void Merge(const Moments& other);
 };
 
 /// Weighted moments of the values that are not NaN, at any magnitude.

@@ -35,6 +35,18 @@ class Random {
     return last;
   }
 
+  /// Many such positions, for one pass over the weights.
+  std::vector<Index> Weighted(std::span<const double> weights, Index count) {
+    if (count == 1) return {Weighted(weights)};
+    Vector cumulative(weights.size());
+    std::partial_sum(weights.begin(), weights.end(), cumulative.begin());
+    std::vector<Index> positions(count);
+    for (Index& position : positions)
+      position =
+          std::ranges::lower_bound(cumulative, Uniform() * cumulative.back()) - cumulative.begin();
+    return positions;
+  }
+
   template <class T>
   void Shuffle(std::vector<T>& values) {
     for (Index i = std::ssize(values); i > 1; --i) std::swap(values[i - 1], values[Below(i)]);

@@ -1,7 +1,7 @@
 #include "rbfnet/io/export.h"
 
 #include "core/fail.h"
-#include "core/file.h"
+#include "core/output_file.h"
 #include "table/text.h"
 
 namespace rbfnet {

@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "network/hidden_layer.h"
+#include "network/locality.h"
 #include "rbfnet/network/gradient.h"
 #include "table/interpret.h"
 #include "table/text.h"
@@ -93,16 +94,13 @@ Network Model::InUserUnits() const {
 
 Matrix Model::MapRows(const Context& context, const Table& table, Index width,
                       const std::function<void(MatrixView, MutableView)>& work) const {
-  constexpr Index kBlockRows = 128;
   const Table aligned = encoder_.Align(context, table);
   context.RequireMemory(8.0 * table.rows * width, "the result", "pass fewer rows at a time");
   Matrix result(table.rows, width);
-  context.ParallelRanges(table.rows, network_.cost(), [&](Index start, Index size) {
-    ForEachPiece(size, kBlockRows, [&](Index first, Index count) {
-      work(encoder_.Encode(GatherRows(aligned, Iota(count, start + first))),
-           result.Rows(start + first, count));
-    });
-  });
+  const auto read = [&](std::span<const Index> rows) {
+    return encoder_.Encode(GatherRows(aligned, rows));
+  };
+  MapBlocks(context, network_, read, work, result);
   return result;
 }
 

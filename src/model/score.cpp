@@ -10,43 +10,16 @@ namespace rbfnet {
 namespace {
 
 Matrix OneHotLabels(const Context& context, const Outputs& outputs, const Table& table) {
-  const Column& given = table.columns[table.Require(outputs.names[0])];
-  const Column column = given.kind == ColumnKind::kCategory
-                            ? given
-                            : AsCategory(given, table.rows, LevelRole::kLabel);
-  RequireFull(table, column, "target");
-  const Vector codes = MatchLevels(column, outputs.labels);
+  const auto note = [&](const std::string& /*place*/, const std::string& label) {
+    context.Note(fmt::format("the model has no class {}; its rows count as wrong", Quoted(label)));
+  };
+  const Column positions =
+      LabelPositions(table, table.columns[table.Require(outputs.names[0])], outputs.labels, note);
   Matrix targets(table.rows, std::ssize(outputs.labels));
   for (Index i = 0; i < table.rows; ++i) {
-    const double code = codes[static_cast<Index>(column[i])];
-    if (code >= 0) targets(i, static_cast<Index>(code)) = 1;
-  }
-  for (std::size_t k = 0; k < codes.size(); ++k) {
-    if (!(codes[k] >= 0))
-      context.Note(fmt::format("the model has no class {}; its rows count as wrong",
-                               Quoted(column.levels[k])));
+    if (positions[i] >= 0) targets(i, static_cast<Index>(positions[i])) = 1;
   }
   return targets;
-}
-
-void ScoreClasses(MatrixView probabilities, MatrixView targets, const Outputs& outputs,
-                  Score& score) {
-  Vector hits(targets.cols());
-  Vector actual(targets.cols());
-  Vector predicted(targets.cols());
-  for (Index i = 0; i < score.rows; ++i) {
-    const Index guess = ArgMax(probabilities.Row(i));
-    hits[guess] += targets(i, guess);
-    predicted[guess] += 1;
-    AddScaled(1, targets.Row(i), actual);
-    score.log_loss -=
-        std::log(std::max(Dot(probabilities.Row(i), targets.Row(i)), 1e-15)) / score.rows;
-  }
-  score.accuracy = Sum(hits) / score.rows;
-  for (Index c = 0; c < targets.cols(); ++c) {
-    score.classes.push_back({outputs.labels[c], static_cast<Index>(actual[c]), hits[c] / actual[c],
-                             hits[c] / predicted[c]});
-  }
 }
 
 double WorstError(MatrixView answers, MatrixView targets) {
@@ -57,6 +30,78 @@ double WorstError(MatrixView answers, MatrixView targets) {
   }
   return worst;
 }
+
+// Sums over blocks of rows.
+class Tally {
+ public:
+  explicit Tally(const Outputs& outputs) : outputs_(outputs), columns_(outputs.scale.size()) {}
+
+  void Add(MatrixView answers, MatrixView targets) {
+    rows_ += answers.rows();
+    if (outputs_.classifies()) {
+      AddClasses(answers, targets);
+    } else {
+      AddNumbers(answers, targets);
+    }
+  }
+
+  Score Finish() const {
+    if (rows_ == 0) Fail("the table has no rows to score");
+    Score score{.rows = rows_, .log_loss = log_loss_ / rows_};
+    for (std::size_t o = 0; o < columns_.size(); ++o) {
+      const auto& [hits, actual, predicted, norm, worst, moments] = columns_[o];
+      const double rmse = norm / std::sqrt(rows_);
+      score.accuracy += hits;
+      if (outputs_.classifies()) {
+        score.classes.push_back(
+            {outputs_.labels[o], static_cast<Index>(actual), hits / actual, hits / predicted});
+      } else {
+        score.targets.push_back(
+            {outputs_.names[o], rmse, worst, 1 - Square(rmse / moments.deviation)});
+      }
+    }
+    score.accuracy /= rows_;
+    return score;
+  }
+
+ private:
+  struct Output {
+    double hits = 0;
+    double actual = 0;
+    double predicted = 0;
+    double norm = 0;  // Of the errors.
+    double worst = 0;
+    Moments moments;
+  };
+
+  void AddClasses(MatrixView probabilities, MatrixView targets) {
+    for (Index i = 0; i < targets.rows(); ++i) {
+      const Index guess = ArgMax(probabilities.Row(i));
+      const Index truth = ArgMax(targets.Row(i));
+      columns_[guess].hits += targets(i, guess);
+      columns_[guess].predicted += 1;
+      columns_[truth].actual += targets(i, truth);
+      log_loss_ -= std::log(std::max(probabilities(i, truth) * targets(i, truth), 1e-15));
+    }
+  }
+
+  void AddNumbers(MatrixView answers, MatrixView targets) {
+    const Vector ones(targets.rows(), 1);
+    const std::vector<Moments> moments = ColumnMoments(targets, ones);
+    for (Index o = 0; o < targets.cols(); ++o) {
+      Output& output = columns_[o];
+      const double rmse = ErrorOf(answers.Cols(o, 1), targets.Cols(o, 1), ones, false);
+      output.norm = std::hypot(output.norm, rmse * std::sqrt(targets.rows()));
+      output.worst = std::max(output.worst, WorstError(answers.Cols(o, 1), targets.Cols(o, 1)));
+      output.moments.Merge(moments[o]);
+    }
+  }
+
+  const Outputs& outputs_;
+  std::vector<Output> columns_;
+  Index rows_ = 0;
+  double log_loss_ = 0;
+};
 
 }  // namespace
 
@@ -100,25 +145,24 @@ double ErrorInUserUnits(const Outputs& outputs, MatrixView values, const Sample&
   return error / std::sqrt(values.cols());
 }
 
-Score Evaluate(const Model& model, const Table& table, const Context& context) {
-  if (table.rows == 0) Fail("the table has no rows to score");
+Score Evaluate(const Model& model, const Blocks& blocks, const Context& context) {
   const Outputs& outputs = model.outputs();
-  const Matrix targets = TargetsOf(context, outputs, table);
-  const Matrix answers = model.Predict(table.Without(outputs.names), context);
-  Score score{table.rows};
-  if (outputs.classifies()) {
-    ScoreClasses(answers, targets, outputs, score);
-    return score;
-  }
-  const Vector ones(table.rows, 1);
-  const std::vector<Moments> moments = ColumnMoments(targets, ones);
-  for (Index o = 0; o < targets.cols(); ++o) {
-    const double rmse = ErrorOf(answers.Cols(o, 1), targets.Cols(o, 1), ones, false);
-    score.targets.push_back({outputs.names[o], rmse,
-                             WorstError(answers.Cols(o, 1), targets.Cols(o, 1)),
-                             1 - Square(rmse / moments[o].deviation)});
-  }
-  return score;
+  Tally tally(outputs);
+  UnseenLevels unseen;
+  blocks([&](const Table& block) {
+    ForEachSlice(context, block, std::ssize(outputs.scale), [&](const Table& table) {
+      if (table.rows == 0) return;
+      const Matrix targets = TargetsOf(context, outputs, table);
+      tally.Add(model.Predict(model.encoder().Align(table.Without(outputs.names), unseen), context),
+                targets);
+    });
+  });
+  unseen.Report(context);
+  return tally.Finish();
+}
+
+Score Evaluate(const Model& model, const Table& table, const Context& context) {
+  return Evaluate(model, [&](const auto& visit) { visit(table); }, context);
 }
 
 }  // namespace rbfnet

@@ -91,14 +91,27 @@ HiddenLayer::Tile::Tile(const HiddenLayer& layer, MatrixView points)
   Fill(points_->Rows(size + 1, 1), 1);
 }
 
-void HiddenLayer::Tile::Distances(Index first_unit, MutableView squares) const {
-  const MatrixView coefficients = layer_.coefficients_.Rows(first_unit, squares.rows());
-  if (layer_.offsets_.empty()) {
+void HiddenLayer::Tile::Distances(MatrixView coefficients, MatrixView offsets,
+                                  MutableView squares) const {
+  if (offsets.empty()) {
     kernels::Best().multiply(coefficients, *points_, squares, kernels::Mode::kAssign);
   } else {
-    kernels::Best().distances(coefficients, layer_.offsets_.Rows(first_unit, squares.rows()),
-                              *points_, squares);
+    kernels::Best().distances(coefficients, offsets, *points_, squares);
   }
+}
+
+void HiddenLayer::Tile::Distances(Index first_unit, MutableView squares) const {
+  Distances(layer_.coefficients_.Rows(first_unit, squares.rows()),
+            layer_.offsets_.Rows(first_unit, squares.rows()), squares);
+}
+
+void HiddenLayer::Tile::Activate(std::span<const Index> units, MutableView values) const {
+  const Scratch<1024> coefficients(values.rows(), layer_.coefficients_.cols());
+  const Scratch<1024> offsets(values.rows(), layer_.offsets_.cols());
+  TakeRows(layer_.coefficients_, units, *coefficients);
+  TakeRows(layer_.offsets_, units, *offsets);
+  Distances(*coefficients, *offsets, values);
+  kernels::Best().activate(layer_.basis_, values, {}, shifted_ ? shifts_.data() : nullptr);
 }
 
 void HiddenLayer::Tile::Activate(Index first_unit, MutableView values, MutableView slopes) const {

@@ -49,11 +49,16 @@ class HiddenLayer {
     /// phi, not yet divided by its sum.
     void Activate(Index first_unit, MutableView values, MutableView slopes = {}) const;
 
+    /// The same for up to kChunkUnits chosen units.
+    void Activate(std::span<const Index> units, MutableView values) const;
+
     /// Given those sums: if a point is so far that all its units vanished, scales
     /// them by the nearest one from now on, and returns true.
     bool Rescue(std::span<const double> sums);
 
    private:
+    void Distances(MatrixView coefficients, MatrixView offsets, MutableView squares) const;
+
     Scratch<4096> points_;
     const HiddenLayer& layer_;
     std::array<double, kTileRows> shifts_ = {};

@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "network/hidden_layer.h"
+#include "network/locality.h"
 
 namespace rbfnet {
 namespace {
@@ -36,10 +37,9 @@ void Check(const Units& units, const Weights& weights) {
 
 // Everything that is summed over the units: w, then V, then ones if normalized.
 Matrix Channels(const Units& units, const Weights& weights) {
-  Matrix channels = Transposed(weights.constants);
-  if (!weights.slopes.empty()) channels.Append(Transposed(weights.slopes));
-  if (units.normalize) channels.Append(Matrix(1, units.count(), 1));
-  return channels;
+  Matrix channels =
+      weights.slopes.empty() ? weights.constants : SideBySide(weights.constants, weights.slopes);
+  return units.normalize ? SideBySide(channels, Matrix(units.count(), 1, 1)) : channels;
 }
 
 }  // namespace
@@ -47,35 +47,48 @@ Matrix Channels(const Units& units, const Weights& weights) {
 struct Network::Packed {
   HiddenLayer hidden;
   Matrix channels;
+  std::optional<Cells> cells;
   Units units;
   Weights weights;
 };
 
 Network::Network(Units units, Weights weights) {
   Check(units, weights);
-  packed_ = std::make_shared<Packed>(
-      Packed{HiddenLayer(units), Channels(units, weights), std::move(units), std::move(weights)});
+  packed_ = std::make_shared<Packed>(Packed{HiddenLayer(units), Channels(units, weights),
+                                            CellsOf(units), std::move(units), std::move(weights)});
 }
 
 const Units& Network::units() const { return packed_->units; }
 const Weights& Network::weights() const { return packed_->weights; }
 const HiddenLayer& Network::hidden() const { return packed_->hidden; }
+const Cells* Network::cells() const { return packed_->cells ? &*packed_->cells : nullptr; }
 Index Network::cost() const { return hidden().cost() + std::ssize(packed_->channels.flat()); }
 
-void Network::PredictTile(MatrixView inputs, MutableView outputs) const {
+// It meets the units that are `near`, or all if that is empty.
+void Network::PredictTile(MatrixView inputs, MutableView outputs,
+                          std::span<const Index> near) const {
   const Matrix& channels = packed_->channels;
   const Weights& weights = packed_->weights;
   const bool normalize = units().normalize;
   HiddenLayer::Tile tile(hidden(), inputs);
   const Scratch<> values(kChunkUnits, tile.width());
-  const Scratch<> sums(channels.rows(), tile.width());
-  const std::span<const double> totals = sums->Row(channels.rows() - 1).first(inputs.rows());
+  const Scratch<> sums(channels.cols(), tile.width());
+  const Scratch<> gathered(near.empty() ? 0 : kChunkUnits, channels.cols());
+  const std::span<const double> totals = sums->Row(channels.cols() - 1).first(inputs.rows());
   do {
-    ForEachPiece(units().count(), kChunkUnits, [&](Index first, Index count) {
-      tile.Activate(first, values->Rows(0, count));
-      kernels::Best().multiply(channels.Cols(first, count), values->Rows(0, count), *sums,
-                               first == 0 ? kernels::Mode::kAssign : kernels::Mode::kAdd);
-    });
+    ForEachPiece(near.empty() ? units().count() : std::ssize(near), kChunkUnits,
+                 [&](Index first, Index count) {
+                   if (near.empty()) {
+                     tile.Activate(first, values->Rows(0, count));
+                   } else {
+                     tile.Activate(near.subspan(first, count), values->Rows(0, count));
+                     TakeRows(channels, near.subspan(first, count), gathered->Rows(0, count));
+                   }
+                   kernels::Best().multiply_transposed(
+                       near.empty() ? channels.Rows(first, count) : gathered->Rows(0, count),
+                       values->Rows(0, count), *sums,
+                       first == 0 ? kernels::Mode::kAssign : kernels::Mode::kAdd);
+                 });
   } while (normalize && tile.Rescue(totals));
 
   const bool sloped = !weights.slopes.empty();
@@ -101,16 +114,27 @@ void Network::Predict(MatrixView inputs, MutableView outputs) const {
     Fail("the network maps {} inputs to {} outputs, not {} by {} to {} by {}", this->inputs(),
          this->outputs(), inputs.rows(), inputs.cols(), outputs.rows(), outputs.cols());
   }
-  ForEachPiece(inputs.rows(), kTileRows, [&](Index top, Index rows) {
-    PredictTile(inputs.Rows(top, rows), outputs.Rows(top, rows));
-  });
+  const Cells* const local = cells();
+  for (Index top = 0, rows = 0; top < inputs.rows(); top += rows) {
+    rows = std::min(kTileRows, inputs.rows() - top);
+    std::span<const Index> near;
+    if (local != nullptr) {  // A tile ends where the rows leave its cell.
+      const Index cell = local->Locate(inputs.Row(top));
+      Index same = 1;
+      while (same < rows && local->Locate(inputs.Row(top + same)) == cell) ++same;
+      rows = same;
+      near = local->UnitsOf(cell);
+    }
+    PredictTile(inputs.Rows(top, rows), outputs.Rows(top, rows), near);
+  }
 }
 
 Matrix Network::Predict(const Context& context, MatrixView inputs) const {
   Matrix result(inputs.rows(), outputs());
-  context.ParallelRanges(inputs.rows(), cost(), [&](Index first, Index count) {
-    Predict(inputs.Rows(first, count), result.Rows(first, count));
-  });
+  Predict(inputs.Rows(0, 0), result.Rows(0, 0));  // Checks the shapes.
+  MapBlocks(
+      context, *this, [&](std::span<const Index> rows) { return TakeRows(inputs, rows); },
+      [&](MatrixView block, MutableView answers) { Predict(block, answers); }, result);
   return result;
 }
 

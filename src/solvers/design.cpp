@@ -32,6 +32,16 @@ Matrix Design::Rows(const Context& context, MatrixView points) const {
   return rows;
 }
 
+std::vector<Index> Design::FeaturesOf(std::span<const Index> chosen) const {
+  std::vector<Index> features;
+  const Index of_units = SizeOf(hidden_.count(), hidden_.inputs(), {.slopes = terms_.slopes});
+  for (Index first = 0; first < of_units; first += hidden_.count()) {
+    for (const Index j : chosen) features.push_back(first + j);
+  }
+  for (Index k = of_units; k < size(); ++k) features.push_back(k);
+  return features;
+}
+
 Weights Design::Unpack(MatrixView coefficients, Vector intercept) const {
   const Index units = hidden_.count();
   const Index inputs = hidden_.inputs();

@@ -16,13 +16,18 @@ class Design {
     return units * (terms.slopes ? 1 + inputs : 1) + (terms.linear ? inputs : 0);
   }
   Index size() const { return SizeOf(hidden_.count(), hidden_.inputs(), terms_); }
-  Terms terms() const { return terms_; }
 
   /// Writes a row for each feature, and a padded column for each point.
   void Evaluate(const Context& context, MatrixView points, MutableView features) const;
 
   /// The same with a row for each point.
   [[nodiscard]] Matrix Rows(const Context& context, MatrixView points) const;
+
+  /// The features that belong to the chosen units, in the order of their own design.
+  [[nodiscard]] std::vector<Index> FeaturesOf(std::span<const Index> chosen) const;
+
+  /// Roughly the operations for one row.
+  Index cost() const { return hidden_.cost() + 2 * size(); }
 
   /// `coefficients` has a row for each output.
   [[nodiscard]] Weights Unpack(MatrixView coefficients, Vector intercept) const;

@@ -8,8 +8,7 @@ namespace rbfnet {
 OrthogonalSelection::OrthogonalSelection(const Context& context, const Units& candidates,
                                          const Sample& rows, bool intercept, double ridge)
     : count_(candidates.count()),
-      gram_(
-          Accumulate(context, Design(candidates, {}), SampleRows(rows), Sums::Form::kGram).lower) {
+      gram_(Accumulate(context, {candidates}, SampleRows(rows)).matrix) {
   linalg::Symmetrize(gram_);
   for (Index j = 1; j <= count_; ++j) gram_(j, j) += ridge;
   for (Index j = 0; j < gram_.rows(); ++j) squares_.push_back(gram_(j, j));

@@ -1,6 +1,8 @@
 #include "rbfnet/solvers/output_weights.h"
 
 #include "core/fail.h"
+#include "network/locality.h"
+#include "solvers/conjugate.h"
 #include "solvers/ridge.h"
 
 namespace rbfnet {
@@ -8,6 +10,9 @@ namespace {
 
 // Past this size one eigendecomposition costs more than a search by Cholesky.
 constexpr Index kMaxSpectralSize = 2000;
+
+// A direct solve that takes less than this is too quick to be worth an iteration.
+constexpr double kQuickDirectFlops = 5e11;
 
 // Whether a ridge is too faint to steady the normal equations. The trace is estimated from the
 // probe.
@@ -18,35 +23,71 @@ bool NeedsFactor(const Probe& probe, Index rows, double alpha) {
   return alpha <= 1e-14 * trace * rows / probe.features.rows();
 }
 
+bool IterationIsFaster(const Pass& pass, const Population& population,
+                       std::optional<double> alpha) {
+  const Index size = Design::SizeOf(pass.units.count(), pass.units.inputs(), pass.terms);
+  const double direct = (population.rows + size / 3.0) * size * size;
+  return direct > kQuickDirectFlops && alpha != 0.0 && !CellsOf(pass.units) &&
+         1.5 * ConjugatePlan::For(pass, population, alpha.has_value()).flops < direct;
+}
+
+Solved SolveDirectly(const Context& context, const Pass& pass, Sums sums, Probe probe,
+                     std::optional<double> alpha, bool descend) {
+  const bool factor = sums.form == Sums::Form::kFactor;
+  const Design design(pass.units, pass.terms);
+  const RidgeProblem problem(sums, std::move(probe), pass.terms.intercept);
+  RidgeFit fit = factor  ? problem.SolveSpectral(context, alpha.value_or(0))
+                 : alpha ? problem.Solve(context, *alpha)
+                 : design.size() <= kMaxSpectralSize ? problem.SolveSpectral(context, alpha)
+                                                     : problem.Search(context);
+  if (descend) {
+    fit.alpha = alpha.value_or(fit.alpha);
+    fit.coefficients = problem.Descend(context, fit.alpha);
+  }
+  return {problem.Finish(design, std::move(fit)), std::move(sums)};
+}
+
 }  // namespace
 
-void RequireRoomToSolve(const Context& context, Index features) {
-  context.RequireMemory(8.0 * features * (6.0 * features + 3 * kHeldOutRows),
+void RequireRoomToSolve(const Context& context, Index features, bool pseudo_inverse) {
+  const double matrices = pseudo_inverse || features <= kMaxSpectralSize ? 8 : 3;
+  context.RequireMemory(8.0 * features * (matrices * features + 3 * kHeldOutRows),
                         fmt::format("solving for {} weights at once", features),
                         "use fewer units, such as centers='kmeans' with n_units=2000");
 }
 
+Solved Solve(const Context& context, Pass pass, const Population& population,
+             std::optional<double> alpha, Solver solver) {
+  const Index size = Design::SizeOf(pass.units.count(), pass.units.inputs(), pass.terms);
+  RequireRoomToSolve(context, size);
+  if (solver == Solver::kConjugateGradient ||
+      (solver == Solver::kAuto && IterationIsFaster(pass, population, alpha))) {
+    return SolveConjugate(context, pass, population, alpha,
+                          ConjugatePlan::For(pass, population, alpha.has_value()));
+  }
+  const bool complete =
+      population.rows <= kHeldOutRows && population.rows == population.sample.rows();
+  Probe probe = Probe::Of(context, pass, population.sample.Head(kHeldOutRows), complete);
+  const bool descend = solver == Solver::kGradient;
+  if (alpha && !descend && NeedsFactor(probe, population.rows, *alpha)) {
+    RequireRoomToSolve(context, size, true);
+    pass.form = Sums::Form::kFactor;
+  }
+  return SolveDirectly(context, pass, population.sum(context, pass), std::move(probe), alpha,
+                       descend);
+}
+
+Solved SolveSums(const Context& context, const Pass& pass, Sums sums, const Sample& probe,
+                 std::optional<double> alpha) {
+  return SolveDirectly(context, pass, std::move(sums), Probe::Of(context, pass, probe, false),
+                       alpha, false);
+}
+
 SolveResult SolveOutputWeights(const Context& context, const Units& units, const RowSource& rows,
                                const SolveOptions& options) {
-  const Design design(units, options.terms);
-  RequireRoomToSolve(context, design.size());
-  Sample head = rows.Head(kHeldOutRows);
-  Probe probe{design.Rows(context, head.inputs), std::move(head.targets), std::move(head.weights)};
-  const bool descend = options.solver == Solver::kGradient;
-  const bool factor = options.alpha && !descend && NeedsFactor(probe, rows.rows(), *options.alpha);
-  const RidgeProblem problem(
-      Accumulate(context, design, rows, factor ? Sums::Form::kFactor : Sums::Form::kGram),
-      std::move(probe), options.terms.intercept);
-
-  RidgeFit fit = options.alpha && !factor ? problem.Solve(context, *options.alpha)
-                 : factor || design.size() <= kMaxSpectralSize
-                     ? problem.SolveSpectral(context, options.alpha)
-                     : problem.Search(context);
-  if (descend) {
-    fit.alpha = options.alpha.value_or(fit.alpha);
-    fit.coefficients = problem.Descend(context, fit.alpha);
-  }
-  return problem.Finish(design, std::move(fit));
+  Solved solved =
+      Solve(context, {units, options.terms}, Population::Of(rows), options.alpha, options.solver);
+  return {std::move(solved.weights), solved.alpha, std::move(solved.held_out)};
 }
 
 }  // namespace rbfnet

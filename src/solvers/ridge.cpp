@@ -33,13 +33,29 @@ struct RidgeProblem::Modes {
   }
 };
 
+Probe Probe::Of(const Context& context, const Pass& pass, const Sample& rows, bool complete) {
+  Sample linear = pass.Linearize(context, rows);
+  return {Design(pass.units, pass.terms).Rows(context, linear.inputs), std::move(linear.targets),
+          std::move(linear.weights), complete};
+}
+
+Matrix Probe::LeaveOneOut(MatrixView fitted, std::span<const double> leverages) const {
+  Matrix held_out = targets;
+  for (Index i = 0; i < held_out.rows(); ++i) {
+    const double slack = std::max(1 - weights[i] * leverages[i], 1e-13);
+    for (Index o = 0; o < held_out.cols(); ++o)
+      held_out(i, o) -= (targets(i, o) - fitted(i, o)) / slack;
+  }
+  return held_out;
+}
+
 RidgeProblem::RidgeProblem(Sums sums, Probe probe, bool intercept)
     : sums_(std::move(sums)),
       probe_(std::move(probe)),
       size_(probe_.features.cols()),
       outputs_(probe_.targets.cols()),
       means_(size_ + outputs_) {
-  Matrix& lower = sums_.lower;
+  Matrix& lower = sums_.matrix;
   const bool gram = sums_.form == Sums::Form::kGram;
   const Index count = size_ + outputs_;
   for (Index j = 1; j <= size_; ++j) trace_ += gram ? lower(j, j) : Dot(lower.Row(j), lower.Row(j));
@@ -64,20 +80,16 @@ RidgeProblem::RidgeProblem(Sums sums, Probe probe, bool intercept)
   }
 }
 
-// Below this, rounding outweighs the ridge. With few rows to a feature,
+// With few rows to a feature,
 // leverages come so near to one that they need more room.
 double RidgeProblem::FloorAlpha() const {
   return trace_ * (sums_.rows < 2 * size_ ? 1e-11 : 1e-14);
 }
 
-Matrix RidgeProblem::LeaveOneOut(MatrixView fitted, std::span<const double> leverages) const {
-  Matrix held_out = probe_.targets;
-  for (Index i = 0; i < held_out.rows(); ++i) {
-    const double slack = std::max(1 - probe_.weights[i] * (leverages[i] + mean_leverage_), 1e-13);
-    for (Index o = 0; o < outputs_; ++o)
-      held_out(i, o) -= (probe_.targets(i, o) - fitted(i, o)) / slack;
-  }
-  return held_out;
+Matrix RidgeProblem::LeaveOneOut(const Modes& modes, double alpha) const {
+  Matrix leverages = modes.Leverages(alpha);
+  for (double& leverage : leverages.flat()) leverage += mean_leverage_;
+  return probe_.LeaveOneOut(modes.Fitted(alpha), leverages.flat());
 }
 
 double RidgeProblem::Loss(MatrixView held_out) const {
@@ -89,9 +101,7 @@ double RidgeProblem::Loss(MatrixView held_out) const {
 
 // Iterative refinement wins back the digits that the Gram matrix lost. It needs every row at hand.
 void RidgeProblem::Correct(RidgeFit& fit, const std::function<void(Matrix&)>& solve) const {
-  if (sums_.form != Sums::Form::kGram || probe_.features.rows() < sums_.rows ||
-      fit.alpha > 1e-7 * trace_)
-    return;
+  if (sums_.form != Sums::Form::kGram || !probe_.complete || fit.alpha > 1e-7 * trace_) return;
   for (int round = 0; round < 3; ++round) {
     Matrix errors = probe_.targets;
     linalg::AddProduct(probe_.features, Transpose(fit.coefficients), errors, -1);
@@ -112,18 +122,26 @@ RidgeFit RidgeProblem::Solve(const Context& context, double alpha) const {
   Correct(fit, [&](Matrix& rows) { linalg::SolveCholesky(factor, rows); });
   Matrix whitened = probe_.features;
   linalg::SolveLower(context, factor, whitened);
-  Vector leverages(whitened.rows());
-  for (Index i = 0; i < whitened.rows(); ++i) leverages[i] = Dot(whitened.Row(i), whitened.Row(i));
-  fit.held_out = LeaveOneOut(Product(probe_.features, Transpose(fit.coefficients)), leverages);
+  fit.leverages.assign(whitened.rows(), mean_leverage_);
+  for (Index i = 0; i < whitened.rows(); ++i)
+    fit.leverages[i] += Dot(whitened.Row(i), whitened.Row(i));
+  fit.held_out =
+      probe_.LeaveOneOut(Product(probe_.features, Transpose(fit.coefficients)), fit.leverages);
+  fit.factor = std::move(factor);
   return fit;
 }
 
 RidgeFit RidgeProblem::Search(const Context& context) const {
   const double start = 1e-8 * trace_;
-  RidgeFit best = Solve(context, start);
+  const auto attempt = [&](double alpha) {
+    RidgeFit fit = Solve(context, alpha);
+    fit.factor = {};  // One at a time is all that memory may hold.
+    return fit;
+  };
+  RidgeFit best = attempt(start);
   for (const double step : {0.1, 10.0}) {
     while (best.alpha * step >= FloorAlpha() && best.alpha * step <= 100 * trace_) {
-      RidgeFit next = Solve(context, best.alpha * step);
+      RidgeFit next = attempt(best.alpha * step);
       if (Loss(next.held_out) >= Loss(best.held_out)) break;
       best = std::move(next);
     }
@@ -164,7 +182,7 @@ double RidgeProblem::ChooseAlpha(const Context& context, const Modes& modes) con
     double total = 0;
     double explained = 0;
     for (Index o = 0; o < outputs_; ++o) {
-      total += sums_.lower(1 + size_ + o, 1 + size_ + o);
+      total += sums_.matrix(1 + size_ + o, 1 + size_ + o);
       for (Index j = 0; j < size_; ++j)
         explained += Square(modes.targets(o, j) * gains[j]) * (modes.values[j] + 2 * alpha);
     }
@@ -178,10 +196,8 @@ double RidgeProblem::ChooseAlpha(const Context& context, const Modes& modes) con
   context.ParallelRanges(std::ssize(alphas), few_rows ? std::ssize(modes.probe.flat()) : 1,
                          [&](Index first, Index count) {
                            for (Index a = first; a < first + count; ++a) {
-                             losses[a] = few_rows
-                                             ? Loss(LeaveOneOut(modes.Fitted(alphas[a]),
-                                                                modes.Leverages(alphas[a]).flat()))
-                                             : generalized(alphas[a]);
+                             losses[a] = few_rows ? Loss(LeaveOneOut(modes, alphas[a]))
+                                                  : generalized(alphas[a]);
                            }
                          });
   return alphas[ArgMin(losses)];
@@ -193,7 +209,7 @@ RidgeFit RidgeProblem::SolveSpectral(const Context& context, std::optional<doubl
   // An interpolant leaves no residual to divide; a faint ridge gives the limit of the quotient.
   const double probed = sums_.rows < 2 * size_ ? std::max(chosen, FloorAlpha()) : chosen;
   RidgeFit fit{Product(modes.Coefficients(chosen), modes.vectors), chosen,
-               LeaveOneOut(modes.Fitted(probed), modes.Leverages(probed).flat())};
+               LeaveOneOut(modes, probed)};
   Correct(fit, [&](Matrix& rows) {
     rows = Product(modes.Damped(Product(rows, Transpose(modes.vectors)), chosen), modes.vectors);
   });

@@ -11,12 +11,22 @@ struct Probe {
   Matrix features;
   Matrix targets;
   Vector weights;
+  bool complete = false;  ///< Whether they are all the summed rows.
+
+  static Probe Of(const Context& context, const Pass& pass, const Sample& rows, bool complete);
+
+  /// `leverages` are for each unit of a row's weight.
+  Matrix LeaveOneOut(MatrixView fitted, std::span<const double> leverages) const;
 };
 
 struct RidgeFit {
   Matrix coefficients;  ///< A row for each output.
   double alpha = 0;
   Matrix held_out;  ///< Centred like the probe's targets.
+
+  /// From a solve by Cholesky.
+  Matrix factor = {};
+  Vector leverages = {};
 };
 
 /// The problem with its intercept eliminated: features and targets less their means.
@@ -38,16 +48,18 @@ class RidgeProblem {
 
   SolveResult Finish(const Design& design, RidgeFit fit) const;
 
+  /// Below this, rounding outweighs the ridge.
+  double FloorAlpha() const;
+
  private:
   struct Modes;
   Modes Decompose(const Context& context) const;
   double ChooseAlpha(const Context& context, const Modes& modes) const;
-  Matrix LeaveOneOut(MatrixView fitted, std::span<const double> leverages) const;
+  Matrix LeaveOneOut(const Modes& modes, double alpha) const;
   double Loss(MatrixView held_out) const;
-  double FloorAlpha() const;
   void Correct(RidgeFit& fit, const std::function<void(Matrix&)>& solve) const;
-  MatrixView Block() const { return sums_.lower.Rows(1, size_).Cols(1, size_); }
-  MatrixView TargetBlock() const { return sums_.lower.Rows(1 + size_, outputs_).Cols(1, size_); }
+  MatrixView Block() const { return sums_.matrix.Rows(1, size_).Cols(1, size_); }
+  MatrixView TargetBlock() const { return sums_.matrix.Rows(1 + size_, outputs_).Cols(1, size_); }
 
   Sums sums_;
   Probe probe_;

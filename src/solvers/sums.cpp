@@ -4,9 +4,12 @@
 #include <mutex>
 
 #include "linalg/dense.h"
+#include "network/locality.h"
 
 namespace rbfnet {
 namespace {
+
+using Form = Sums::Form;
 
 constexpr Index kBlockRows = 384;
 constexpr Index kSlabRows = 10 * kBlockRows;
@@ -14,65 +17,205 @@ constexpr Index kSlabRows = 10 * kBlockRows;
 // Up to this size each thread sums its own slabs of rows; past it they share one matrix.
 constexpr Index kMaxPrivateSize = 1536;
 
-void AddBlock(const Context& context, const Design& design, const Sample& block, bool shared,
-              Matrix& work, Sums& sums) {
-  const MutableView columns = work.Cols(0, block.rows());
-  Fill(columns.Rows(0, 1), 1);
-  design.Evaluate(context, block.inputs, work.Rows(1, design.size()));
-  Copy(Transposed(block.targets), columns.Rows(1 + design.size(), block.targets.cols()));
-  if (std::ranges::count(block.weights, 1.0) < block.rows()) {
-    Vector roots = block.weights;
-    for (double& root : roots) root = std::sqrt(root);
-    for (Index j = 0; j < columns.rows(); ++j)
-      std::ranges::transform(columns.Row(j), roots, columns.Row(j).begin(), std::multiplies<>());
-  }
-  if (sums.form == Sums::Form::kFactor) {
-    linalg::AddToFactor(columns, sums.lower);
-  } else if (shared) {
-    linalg::AddGram(context, columns, sums.lower);
-  } else {
-    linalg::AddGram(columns, sums.lower);
-  }
-  sums.rows += block.rows();
-}
+// Enough that each cell has many rows to sum before its matrix is scattered.
+constexpr Index kGroupedValues = 2'000'000;
 
-}  // namespace
-
-void Sums::Merge(Sums other) {
-  if (rows == 0) {
-    lower = std::move(other.lower);
-  } else if (form == Form::kGram) {
-    AddScaled(1, other.lower.flat(), lower.flat());
-  } else {
-    linalg::AddToFactor(other.lower, lower);
+// Sums the blocks that it is given, in working memory of its own.
+class Summer {
+ public:
+  // A `shared` Gram matrix is tiled over the threads.
+  Summer(const Context& context, const Pass& pass, const Design& design, Index rows, Index outputs,
+         bool shared)
+      : context_(context), pass_(pass), design_(design), shared_(shared) {
+    const Index size = 1 + design.size();
+    sums_.form = pass.form;
+    if (sums_.triangular()) {
+      sums_.matrix = Matrix(size + outputs, size + outputs);
+      // The extra columns keep a column of the block from falling into a few cache sets.
+      work_ = Matrix(size + outputs, PaddedRows(std::min(rows, kBlockRows) + 1));
+    } else {
+      const Index extra = pass.form == Form::kResidual ? 1 : 0;
+      sums_.matrix = Matrix(outputs + extra, size + extra);
+      work_ = Matrix(size, kTileRows);
+      products_ = Matrix(outputs + extra, size);
+    }
+    Fill(work_.Rows(0, 1), 1);
   }
-  rows += other.rows;
-}
 
-Sums Accumulate(const Context& context, const Design& design, const RowSource& source,
-                Sums::Form form) {
-  const Index size = 1 + design.size() + source.Head(1).targets.cols();
-  const Index slab_rows = size > kMaxPrivateSize ? source.rows() : kSlabRows;
+  // Up to kBlockRows.
+  void Add(Sample block) {
+    block = pass_.Linearize(context_, std::move(block));
+    sums_.rows += block.rows();
+    if (products_.empty()) {
+      AddSquare(block);
+    } else {
+      ForEachPiece(block.rows(), kTileRows,
+                   [&](Index top, Index count) { AddProducts(block, top, count); });
+    }
+  }
+
+  Sums Finish() && { return std::move(sums_); }
+
+ private:
+  void AddSquare(const Sample& block) {
+    const MutableView columns = work_.Cols(0, block.rows());
+    Fill(columns.Rows(0, 1), 1);
+    design_.Evaluate(context_, block.inputs, work_.Rows(1, design_.size()));
+    Copy(Transposed(block.targets), columns.Rows(1 + design_.size(), block.targets.cols()));
+    if (std::ranges::count(block.weights, 1.0) < block.rows()) {
+      Vector roots = block.weights;
+      for (double& root : roots) root = std::sqrt(root);
+      for (Index j = 0; j < columns.rows(); ++j)
+        std::ranges::transform(columns.Row(j), roots, columns.Row(j).begin(), std::multiplies<>());
+    }
+    if (sums_.form == Form::kFactor) {
+      linalg::AddToFactor(columns, sums_.matrix);
+    } else if (shared_) {
+      linalg::AddGram(context_, columns, sums_.matrix);
+    } else {
+      linalg::AddGram(columns, sums_.matrix);
+    }
+  }
+
+  // Each tile of features is used twice while it is in the cache, and then forgotten.
+  void AddProducts(const Sample& block, Index top, Index count) {
+    const Index outputs = block.targets.cols();
+    const bool residual = sums_.form == Form::kResidual;
+    const MutableView features = work_.Rows(1, design_.size());
+    design_.Evaluate(context_, block.inputs.Rows(top, count), features);
+    Matrix z(products_.rows(), kTileRows, 1);
+    kernels::Best().multiply(pass_.direction, features, z.Rows(0, outputs), kernels::Mode::kAssign);
+    for (Index o = 0; o < z.rows(); ++o) {
+      for (Index i = 0; i < count; ++i) {
+        if (residual && o < outputs) {
+          z(o, i) = block.targets(top + i, o) - z(o, i);
+          sums_.matrix(o, work_.rows()) += block.weights[top + i] * Square(z(o, i));
+        }
+        z(o, i) *= block.weights[top + i];
+      }
+    }
+    Fill(z.Cols(count, kTileRows - count), 0);
+    kernels::Best().dot_rows(z, work_, products_);
+    for (Index o = 0; o < z.rows(); ++o) AddScaled(1, products_.Row(o), sums_.matrix.Row(o));
+  }
+
+  const Context& context_;
+  const Pass& pass_;
+  const Design& design_;
+  bool shared_;
+  Sums sums_;
+  Matrix work_;
+  Matrix products_;
+};
+
+void SumSlabs(const Context& context, const Pass& pass, const RowSource& source, Index outputs,
+              Sums& total) {
+  const Design design(pass.units, pass.terms);
+  const bool shared = pass.direction.empty() && 1 + design.size() + outputs > kMaxPrivateSize;
+  const Index slab_rows = shared ? source.rows() : kSlabRows;
   const Index slabs = CeilDiv(source.rows(), slab_rows);
-  Sums total{form, {}, 0};
+
   std::mutex mutex;
   std::map<Index, Sums> waiting;
   Index next = 0;
   context.ParallelFor(slabs, [&](Index slab) {
     const Index start = slab * slab_rows;
     const Index rows = std::min(slab_rows, source.rows() - start);
-    Sums sums{form, Matrix(size, size), 0};
-    // The extra columns keep a column of the block from falling into a few cache sets.
-    Matrix work(size, PaddedRows(std::min(rows, kBlockRows) + 1));
+    Summer summer(context, pass, design, rows, outputs, slabs == 1);
     ForEachPiece(rows, kBlockRows, [&](Index first, Index count) {
       context.Progress("solving", static_cast<double>(start + first) / source.rows());
-      AddBlock(context, design, source.Read(start + first, count), slabs == 1, work, sums);
+      summer.Add(source.Read(start + first, count));
     });
     const std::scoped_lock lock(mutex);
-    waiting.emplace(slab, std::move(sums));
+    waiting.emplace(slab, std::move(summer).Finish());
     for (; waiting.contains(next); ++next) total.Merge(std::move(waiting.extract(next).mapped()));
   });
-  return total;
+}
+
+// The Gram matrix of one cell's rows, on its own units.
+Matrix SumCell(const Context& context, const Pass& pass, std::span<const Index> units,
+               const Sample& all, std::span<const Index> rows) {
+  const Design design(pass.units.Take(units), pass.terms);
+  Summer summer(context, pass, design, std::ssize(rows), all.targets.cols(),
+                design.size() > kMaxPrivateSize);
+  ForEachPiece(std::ssize(rows), kBlockRows, [&](Index first, Index count) {
+    context.Poll();
+    summer.Add(all.Take(rows.subspan(first, count)));
+  });
+  return std::move(summer).Finish().matrix;
+}
+
+void Scatter(MatrixView part, std::vector<Index> features, Index outputs, MutableView gram) {
+  for (Index& feature : features) ++feature;
+  features.insert(features.begin(), 0);
+  for (Index o = 0; o < outputs; ++o) features.push_back(gram.rows() - outputs + o);
+  for (Index i = 0; i < part.rows(); ++i) {
+    const std::span<double> row = gram.Row(features[i]);
+    for (Index j = 0; j <= i; ++j) row[features[j]] += part(i, j);
+  }
+}
+
+void SumCells(const Context& context, const Pass& pass, const Cells& cells, const RowSource& source,
+              Index outputs, Sums& total) {
+  constexpr Index kValuesAtOnce = 2'000'000;
+  const Design design(pass.units, pass.terms);
+  if (total.rows == 0)
+    total.matrix = Matrix(1 + design.size() + outputs, 1 + design.size() + outputs);
+  total.rows += source.rows();
+  ForEachPiece(
+      source.rows(), kGroupedValues / (pass.units.inputs() + outputs),
+      [&](Index start, Index count) {
+        const Sample block = source.Read(start, count);
+        const auto groups = cells.Group(context, block.inputs);
+        for (Index cell = 0; cell < cells.count();) {
+          context.Progress("solving", (start + static_cast<double>(count) * cell / cells.count()) /
+                                          source.rows());
+          std::vector<Index> batch;
+          for (Index values = 0; cell < cells.count() && values < kValuesAtOnce; ++cell) {
+            if (groups[cell].empty()) continue;
+            batch.push_back(cell);
+            values += Square(
+                Design::SizeOf(std::ssize(cells.UnitsOf(cell)), pass.units.inputs(), pass.terms));
+          }
+          std::vector<Matrix> parts(batch.size());
+          context.ParallelFor(std::ssize(batch), [&](Index n) {
+            parts[n] = SumCell(context, pass, cells.UnitsOf(batch[n]), block, groups[batch[n]]);
+          });
+          for (std::size_t n = 0; n < batch.size(); ++n)
+            Scatter(parts[n], design.FeaturesOf(cells.UnitsOf(batch[n])), outputs, total.matrix);
+        }
+      });
+}
+
+}  // namespace
+
+void Sums::Merge(Sums other) {
+  if (other.rows == 0) return;
+  if (rows == 0) {
+    form = other.form;
+    matrix = std::move(other.matrix);
+  } else if (form == Form::kFactor) {
+    linalg::AddToFactor(other.matrix, matrix);
+  } else {
+    AddScaled(1, other.matrix.flat(), matrix.flat());
+  }
+  rows += other.rows;
+}
+
+void Sums::Reweigh(double factor) {
+  Scale(matrix.flat(), form == Form::kFactor ? std::sqrt(factor) : factor);
+}
+
+void Accumulate(const Context& context, const Pass& pass, const RowSource& source, Sums& total) {
+  if (source.rows() == 0) return;
+  const Index outputs = source.Head(1).targets.cols();
+  const bool local = pass.form == Form::kGram && source.rows() >= pass.units.count();
+  const std::optional<Cells> cells = local ? CellsOf(pass.units) : std::nullopt;
+  if (cells) {
+    SumCells(context, pass, *cells, source, outputs, total);
+  } else {
+    SumSlabs(context, pass, source, outputs, total);
+  }
 }
 
 }  // namespace rbfnet

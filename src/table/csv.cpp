@@ -1,105 +1,124 @@
 #include "rbfnet/table/csv.h"
 
+#include <map>
 #include <set>
 
-#include "core/fail.h"
-#include "core/file.h"
-#include "core/numeric.h"
-#include "table/csv_body.h"
-#include "table/csv_layout.h"
+#include "core/input_file.h"
+#include "table/csv_blocks.h"
 #include "table/interpret.h"
-#include "table/numbers.h"
-#include "table/text.h"
+#include "table/times.h"
 
 namespace rbfnet {
 namespace {
 
-Spelling SpellingOf(const CsvLayout& layout, const CsvOptions& options) {
-  Spelling spelling{options.decimal, options.date_order};
-  spelling.doubt_points = layout.delimiter == ';';
-  for (const auto& record : layout.sample) {
-    const auto has = [&](char mark) {
-      return std::ranges::any_of(record, [&](const auto& cell) {
-        return cell.find(mark) != std::string::npos && DecimalMarkOf(cell) == mark;
-      });
-    };
-    spelling.saw_decimal_point = spelling.saw_decimal_point || has('.');
-    spelling.saw_decimal_comma = spelling.saw_decimal_comma || has(',');
-  }
-  return spelling;
+constexpr std::size_t kWhole = std::size_t{1} << 60U;
+
+std::string SourceName(const std::filesystem::path& path) {
+  return path == "-" ? "standard input" : path.string();
 }
 
-// Whether 1.234 can be read as it stands, before the rest of its column is seen.
-bool TrustsPoints(const Spelling& spelling) {
-  if (spelling.decimal) return *spelling.decimal == '.';
-  return !spelling.saw_decimal_comma && (spelling.saw_decimal_point || !spelling.doubt_points);
+// A block's cells take up to four times its text, and work on them as much again.
+std::size_t BlockBytes(const Context& context) {
+  return static_cast<std::size_t>(std::clamp(context.memory() / 50, 65536.0, 8e6));
 }
 
-std::vector<bool> TextFields(const CsvLayout& layout, const CsvOptions& options,
-                             bool trust_points) {
-  std::set<std::string> verbatim;
-  for (const std::string& name : options.verbatim) verbatim.insert(NameKey(name));
-  std::vector<bool> text(layout.names.size());
-  for (std::size_t k = 0; k < text.size(); ++k) {
-    text[k] = verbatim.contains(NameKey(layout.names[k])) ||
-              std::ranges::any_of(layout.sample, [&](const auto& record) {
-                return k < record.size() && !PlainCell(record[k], trust_points);
-              });
-  }
-  return text;
-}
-
-// Drops empty and index columns, and gives the rest distinct names.
-void TidyColumns(const Context& context, Table& table) {
-  std::vector<Column> kept;
-  std::set<std::string> names;
-  for (Index k = 0; k < std::ssize(table.columns); ++k) {
-    Column& column = table.columns[k];
-    if (column.name.empty() || column.name.starts_with("Unnamed: ")) {
-      Index row = 0;
-      while (row < table.rows && std::isnan(column[row])) ++row;
-      if (row == table.rows) continue;
-      if (kept.empty()) {
-        context.Note(
-            fmt::format("{}: left out the unnamed first column, as a row index", table.source));
-        continue;
-      }
-      Fail("{}: column {} has values but no name in the header; name it or remove it",
-           table.Where(row, column), k + 1);
-    }
-    if (!names.insert(column.name).second) {
-      const std::string repeated = column.name;
-      for (int n = 1; !names.insert(column.name = fmt::format("{}.{}", repeated, n)).second;) ++n;
-      context.Note(fmt::format("{}: a second column {} is called {}", table.source,
-                               Quoted(repeated), Quoted(column.name)));
-    }
-    kept.push_back(std::move(column));
-  }
-  table.columns = std::move(kept);
+Table ReadWhole(const Context& context, CsvBlocks::Refill refill, const std::string& source,
+                const CsvOptions& options) {
+  CsvBlocks blocks(context, std::move(refill), source, options, kWhole);
+  Table table = blocks.Next();
+  for (const std::string& note : blocks.TakeNotes()) context.Note(note);
+  return table;
 }
 
 }  // namespace
 
 Table ParseCsv(const Context& context, std::string bytes, const std::string& source,
                const CsvOptions& options) {
-  const std::string text = DecodeText(std::move(bytes), options.encoding, source);
-  const CsvLayout layout = FindLayout(text, source, options);
-  const Spelling spelling = SpellingOf(layout, options);
-  const bool trust_points = TrustsPoints(spelling);
-  Table table =
-      ReadBody(context, layout, source, TextFields(layout, options, trust_points), trust_points);
-  for (const std::string& note : layout.notes) context.Note(fmt::format("{}: {}", source, note));
-  table.named = layout.named;
-  table.spelling = spelling;
-  TidyColumns(context, table);
-  NoteDecimalMarks(table);
-  return table;
+  const auto refill = [&](std::string& text, std::size_t /*count*/) {
+    text = std::move(bytes);
+    return false;
+  };
+  return ReadWhole(context, refill, source, options);
 }
 
 Table ReadCsv(const Context& context, const std::filesystem::path& path,
               const CsvOptions& options) {
-  return ParseCsv(context, ReadFile(path, context.memory() / 3),
-                  path == "-" ? "standard input" : path.string(), options);
+  InputFile file(path, SourceName(path));
+  return ReadWhole(context, std::bind_front(&InputFile::Append, &file), SourceName(path), options);
+}
+
+class CsvFile::Reader {
+ public:
+  Reader(const Context& context, const std::filesystem::path& path, CsvOptions options)
+      : context_(context),
+        input_(context, path),
+        source_(SourceName(path)),
+        options_(std::move(options)) {}
+
+  // Calls visit(block, last) for as long as it returns true.
+  void Scan(const std::function<bool(Table&, bool)>& visit) {
+    InputFile file(input_.path(), source_);
+    CsvBlocks blocks(context_, std::bind_front(&InputFile::Append, &file), source_, options_,
+                     BlockBytes(context_), text_fields_);
+    double done = 0;
+    for (bool going = true; going && !blocks.done();) {
+      Table block = blocks.Next();
+      text_fields_ = blocks.text_fields();
+      for (const std::string& note : blocks.TakeNotes()) {
+        if (noted_.insert(note).second) context_.Note(note);
+      }
+      const Context::Part part(context_, std::exchange(done, file.done()), file.done());
+      going = visit(block, blocks.done());
+    }
+  }
+
+  // One block may hold only dates such as 03/04/2026, which another part of the file settles.
+  void SettleDates(Table& block) {
+    for (Column& column : block.columns) {
+      if (block.spelling.date_order || column.kind != ColumnKind::kText ||
+          std::ranges::none_of(column.levels, DependsOnDateOrder))
+        continue;
+      const auto [known, added] = date_orders_.try_emplace(column.name);
+      std::optional<DateOrder>& order = known->second;
+      if (added) {
+        Scan([&](const Table& other, bool /*last*/) {
+          context_.Progress("reading dates", 1);
+          order = DateOrderIn(other.columns[other.Require(column.name)]);
+          return !order;
+        });
+      }
+      column.date_order = order;
+    }
+  }
+
+ private:
+  const Context& context_;
+  Rereadable input_;
+  std::string source_;
+  CsvOptions options_;
+  std::vector<bool> text_fields_;
+  std::set<std::string> noted_;
+  std::map<std::string, std::optional<DateOrder>> date_orders_;
+};
+
+CsvFile::CsvFile(const Context& context, const std::filesystem::path& path, CsvOptions options)
+    : reader_(std::make_shared<Reader>(context, path, std::move(options))) {
+  reader_->Scan([&](Table& block, bool last) {
+    if (last) whole_ = std::move(block);
+    return false;
+  });
+}
+
+void CsvFile::operator()(const std::function<void(const Table&)>& visit) const {
+  if (whole_) {
+    visit(*whole_);
+    return;
+  }
+  reader_->Scan([&](Table& block, bool /*last*/) {
+    reader_->SettleDates(block);
+    visit(block);
+    return true;
+  });
 }
 
 }  // namespace rbfnet

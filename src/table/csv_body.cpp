@@ -12,25 +12,7 @@
 namespace rbfnet {
 namespace {
 
-constexpr std::size_t kChunkBytes = 1 << 20;
-
-// Whole records, about kChunkBytes of them. Only a quote can hide a line's end.
-std::vector<std::string_view> SplitBody(std::string_view body, char delimiter) {
-  std::vector<std::string_view> parts;
-  while (!body.empty()) {
-    std::string_view part =
-        body.substr(0, std::min(body.find('\n', kChunkBytes), body.size() - 1) + 1);
-    if (part.find('"') != std::string_view::npos) {
-      CsvScanner scanner(body, delimiter);
-      while (scanner.position() < part.data() + part.size() || !scanner.record_ended())
-        scanner.Field();
-      part = body.substr(0, scanner.position() - body.data());
-    }
-    parts.push_back(part);
-    body.remove_prefix(part.size());
-  }
-  return parts;
-}
+constexpr std::size_t kChunkBytes = 1 << 19;
 
 struct Chunk {
   MutableView
@@ -148,7 +130,7 @@ std::vector<std::string> MergeLevels(std::vector<Chunk>& chunks, Index k) {
 }
 
 // Closes the gaps that empty lines left between the chunks.
-Table Join(std::vector<Chunk>& chunks, const CsvLayout& layout, const std::vector<bool>& text,
+Table Join(std::vector<Chunk>& chunks, CsvLayout& layout, const std::vector<bool>& text,
            const std::shared_ptr<double[]>& cells) {
   const Index width = std::ssize(layout.names);
   Table table;
@@ -172,6 +154,7 @@ Table Join(std::vector<Chunk>& chunks, const CsvLayout& layout, const std::vecto
     for (const Index offset : chunk.lines) lines.push_back(line + offset);
     line += chunk.line_count;
   }
+  layout.first_line = line;
   table.lines = std::make_shared<const std::vector<Index>>(std::move(lines));
   return table;
 }
@@ -194,6 +177,24 @@ Index CountLines(std::string_view part) {
 
 }  // namespace
 
+// Only a quote can hide a line's end.
+std::vector<std::string_view> SplitBody(std::string_view body, char delimiter, std::size_t wanted) {
+  std::vector<std::string_view> parts;
+  for (std::size_t taken = 0; taken < wanted && !body.empty(); taken += parts.back().size()) {
+    std::size_t end =
+        std::min(body.find_first_of("\r\n", std::min(kChunkBytes, wanted)), body.size() - 1) + 1;
+    if (body.substr(end - 1).starts_with("\r\n")) ++end;
+    if (body.substr(0, end).find('"') != std::string_view::npos) {
+      CsvScanner scanner(body, delimiter);
+      while (scanner.position() < body.data() + end || !scanner.record_ended()) scanner.Field();
+      end = scanner.position() - body.data();
+    }
+    parts.push_back(body.substr(0, end));
+    body.remove_prefix(end);
+  }
+  return parts;
+}
+
 std::optional<double> PlainCell(std::string_view cell, bool trust_points) {
   double value = 0;
   const auto [stop, error] = fast_float::from_chars(cell.begin(), cell.end(), value);
@@ -204,9 +205,8 @@ std::optional<double> PlainCell(std::string_view cell, bool trust_points) {
   return {};
 }
 
-Table ReadBody(const Context& context, const CsvLayout& layout, const std::string& source,
-               std::vector<bool> text, bool trust_points) {
-  const std::vector<std::string_view> parts = SplitBody(layout.body, layout.delimiter);
+Table ReadBody(const Context& context, std::span<const std::string_view> parts, CsvLayout& layout,
+               const std::string& source, std::vector<bool>& text, bool trust_points) {
   const Index width = std::ssize(layout.names);
   std::vector<Index> starts(parts.size() + 1);
   context.ParallelFor(std::ssize(parts), [&](Index i) { starts[i + 1] = CountLines(parts[i]); });

@@ -121,6 +121,8 @@ bool IsFooter(const std::vector<std::string>& fields, std::string_view above, st
   });
 }
 
+}  // namespace
+
 void DropFooters(CsvLayout& layout) {
   constexpr std::size_t kMostFooters = 3;
   for (std::size_t dropped = 0; dropped < kMostFooters;) {
@@ -139,8 +141,6 @@ void DropFooters(CsvLayout& layout) {
     ++dropped;
   }
 }
-
-}  // namespace
 
 CsvLayout FindLayout(std::string_view text, const std::string& source, const CsvOptions& options) {
   Reading reading = BestReading(text, options);
@@ -190,7 +190,6 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
     layout.names[0].erase(0, 2);
   if (layout.names[0] == "#" && reading.delimiter == ' ' && layout.names.size() > 1)
     layout.names.erase(layout.names.begin());
-  DropFooters(layout);
   return layout;
 }
 

@@ -17,4 +17,7 @@ struct CsvLayout {
 
 CsvLayout FindLayout(std::string_view text, const std::string& source, const CsvOptions& options);
 
+/// Cuts totals and notes from the end of the body, which must be the end of the file.
+void DropFooters(CsvLayout& layout);
+
 }  // namespace rbfnet

@@ -1,7 +1,8 @@
 #include <charconv>
+#include <utility>
 
-#include "core/file.h"
 #include "core/numeric.h"
+#include "core/output_file.h"
 #include "rbfnet/table/csv.h"
 #include "table/numbers.h"
 #include "table/text.h"
@@ -35,7 +36,10 @@ void AppendRow(const Table& table, Index row, std::string& text) {
 
 }  // namespace
 
-void WriteCsv(const Context& context, const Table& table, const std::filesystem::path& path) {
+CsvWriter::CsvWriter(const std::filesystem::path& path)
+    : file_(std::make_shared<OutputFile>(path)) {}
+
+void CsvWriter::Write(const Context& context, const Table& table) {
   constexpr Index kPartsAtOnce = 32;
   Table escaped = table;
   std::string header;
@@ -43,8 +47,7 @@ void WriteCsv(const Context& context, const Table& table, const std::filesystem:
     header += TextCell(column.name) + (&column == &escaped.columns.back() ? '\n' : ',');
     for (std::string& level : column.levels) level = TextCell(level);
   }
-  OutputFile file(path);
-  file.Write(header);
+  if (!std::exchange(has_header_, true)) file_->Write(header);
   const Index part_rows = CeilDiv(8192, std::ssize(table.columns) + 1);
   for (Index start = 0; start < table.rows; start += kPartsAtOnce * part_rows) {
     context.Progress("writing", static_cast<double>(start) / table.rows);
@@ -56,9 +59,16 @@ void WriteCsv(const Context& context, const Table& table, const std::filesystem:
         AppendRow(escaped, row, text);
       parts[part] = std::move(text);
     });
-    for (const std::string& part : parts) file.Write(part);
+    for (const std::string& part : parts) file_->Write(part);
   }
-  file.Commit();
+}
+
+void CsvWriter::Commit() { file_->Commit(); }
+
+void WriteCsv(const Context& context, const Table& table, const std::filesystem::path& path) {
+  CsvWriter writer(path);
+  writer.Write(context, table);
+  writer.Commit();
 }
 
 }  // namespace rbfnet

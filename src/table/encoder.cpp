@@ -1,7 +1,7 @@
 #include "rbfnet/table/encoder.h"
 
 #include "core/fail.h"
-#include "core/moments.h"
+#include "core/numeric.h"
 #include "table/interpret.h"
 #include "table/levels.h"
 #include "table/text.h"
@@ -9,52 +9,19 @@
 namespace rbfnet {
 namespace {
 
-void FitNumber(std::span<const double> values, std::span<const double> weights, bool standardize,
-               ColumnEncoding& encoding) {
-  const Moments moments = MomentsOf(values, weights);
-  encoding.flags_empty = moments.has_gaps;
-  encoding.fill = moments.mean;
-  encoding.low = moments.low;
-  encoding.high = moments.high;
-  if (!standardize) return;
-  encoding.shift = moments.mean;
-  // A constant column is measured by its own size, so that its units still do not matter.
-  encoding.scale = moments.deviation > 0 ? moments.deviation
-                   : moments.mean != 0   ? std::abs(moments.mean)
-                                         : 1;
-}
-
-void FitCategory(const Column& column, std::span<const double> codes,
-                 std::span<const double> weights, ColumnEncoding& encoding) {
-  Vector shares(column.levels.size());
-  for (std::size_t i = 0; i < codes.size(); ++i) {
-    if (codes[i] >= 0) shares[static_cast<Index>(codes[i])] += weights[i];
-    encoding.flags_empty |= std::isnan(codes[i]);
-  }
-  std::vector<Index> kept = LargestFirst(shares);
-  kept.resize(std::min(kMaxIndicators, std::ssize(shares) - std::ranges::count(shares, 0.0)));
-  std::ranges::sort(kept);
-  for (const Index k : kept) encoding.levels.push_back(column.levels[k]);
-}
-
-Column AlignCategory(const Context& context, const Table& table, const Column& column,
-                     const ColumnEncoding& encoding) {
+Column AlignCategory(const Table& table, const Column& column, const ColumnEncoding& encoding,
+                     UnseenLevels& unseen) {
+  constexpr std::size_t kMostListed = 10'000;
   const Column text =
       column.has_levels() ? column : AsCategory(column, table.rows, LevelRole::kLabel);
   const Vector codes = MatchLevels(text, encoding.levels);
   const std::vector<Index> counts = CountLevels(text, table.rows);
-  std::vector<std::string> unknown;
-  Index rows = 0;
+
   for (Index k = 0; k < std::ssize(codes); ++k) {
     if (codes[k] != -1 || counts[k] == 0) continue;
-    unknown.push_back(text.levels[k]);
-    rows += counts[k];
-  }
-  if (rows > 0) {
-    context.Note(
-        fmt::format("column {}: {} of {} rows have an unseen or rare category, taken as none of "
-                    "the known ones: {}",
-                    Quoted(encoding.name), rows, table.rows, QuotedList(unknown)));
+    UnseenLevels::Found& found = unseen.by_column[encoding.name];
+    found.rows += counts[k];
+    if (found.levels.size() < kMostListed) found.levels.insert(text.levels[k]);
   }
   return MapLevels(text, table.rows, codes);
 }
@@ -73,6 +40,16 @@ void RequireSameKind(const Table& table, const Column& column, const ColumnEncod
 
 }  // namespace
 
+void UnseenLevels::Report(const Context& context) const {
+  for (const auto& [name, found] : by_column) {
+    context.Note(
+        fmt::format("column {}: {} of {} rows have an unseen or rare category, taken as none of "
+                    "the known ones: {}",
+                    Quoted(name), found.rows, rows,
+                    QuotedList(std::vector(found.levels.begin(), found.levels.end()))));
+  }
+}
+
 Encoder::Encoder(std::vector<ColumnEncoding> columns, bool named)
     : columns_(std::move(columns)), named_(named) {
   using enum Input::Role;
@@ -89,24 +66,6 @@ Encoder::Encoder(std::vector<ColumnEncoding> columns, bool named)
   }
 }
 
-Encoder Encoder::Fit(const Context& context, const Table& table, std::span<const Index> rows,
-                     std::span<const double> weights, bool standardize) {
-  std::vector<ColumnEncoding> encodings(table.columns.size());
-  const auto fit_column = [&](Index k) {
-    const Column& column = table.columns[k];
-    encodings[k] = {column.name, column.kind};
-    Vector values(rows.size());
-    std::ranges::transform(rows, values.begin(), [&](Index row) { return column[row]; });
-    if (encodings[k].numeric()) FitNumber(values, weights, standardize, encodings[k]);
-    if (column.kind == ColumnKind::kCategory) FitCategory(column, values, weights, encodings[k]);
-  };
-  context.ParallelRanges(std::ssize(encodings), 50 * std::ssize(rows),
-                         [&](Index first, Index count) {
-                           for (Index k = first; k < first + count; ++k) fit_column(k);
-                         });
-  return {std::move(encodings), table.named};
-}
-
 std::vector<std::string> Encoder::InputNames() const {
   std::vector<std::string> names;
   for (const ColumnEncoding& column : columns_) {
@@ -118,6 +77,14 @@ std::vector<std::string> Encoder::InputNames() const {
 }
 
 Table Encoder::Align(const Context& context, const Table& table) const {
+  UnseenLevels unseen;
+  Table aligned = Align(table, unseen);
+  unseen.Report(context);
+  return aligned;
+}
+
+Table Encoder::Align(const Table& table, UnseenLevels& unseen) const {
+  unseen.rows += table.rows;
   const auto found = [&](const ColumnEncoding& column) {
     return table.Find(column.name).has_value();
   };
@@ -145,7 +112,7 @@ Table Encoder::Align(const Context& context, const Table& table) const {
         by_position || (k < std::ssize(table.columns) && table.columns[k].name == encoding.name);
     const Column& column = table.columns[in_place ? k : table.Require(encoding.name)];
     if (!encoding.numeric()) {
-      aligned.columns.push_back(AlignCategory(context, table, column, encoding));
+      aligned.columns.push_back(AlignCategory(table, column, encoding, unseen));
       continue;
     }
     RequireSameKind(table, column, encoding);

@@ -78,15 +78,12 @@ char DecimalMarkFor(const Table& table, const Column& column) {
 
 DateOrder DateOrderFor(const Table& table, const Column& column) {
   if (table.spelling.date_order) return *table.spelling.date_order;
-  std::vector<bool> doubtful;
-  for (const std::string& level : column.levels) {
-    const auto day_first = ParseTime(level, DateOrder::kDayFirst);
-    const auto month_first = ParseTime(level, DateOrder::kMonthFirst);
-    if (day_first.has_value() != month_first.has_value())
-      return day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
-    doubtful.push_back(day_first != month_first);
-  }
-  const Index row = FirstRowWith(column, table.rows, [&](Index k) { return bool{doubtful[k]}; });
+  if (const auto order = column.date_order ? column.date_order : DateOrderIn(column)) return *order;
+  const Index row = FirstRowWith(column, table.rows, [&](Index k) {
+    const std::string& level = column.levels[k];
+    return DependsOnDateOrder(level) &&
+           ParseTime(level, DateOrder::kDayFirst) != ParseTime(level, DateOrder::kMonthFirst);
+  });
   if (row == table.rows) return DateOrder::kDayFirst;
   Fail(
       "{}: {} is ambiguous, since the day or the month may come first; pass --date-order dmy or "
@@ -143,6 +140,16 @@ ColumnKind InferKind(const Column& column, Index rows) {
   return ColumnKind::kCategory;
 }
 
+std::optional<DateOrder> DateOrderIn(const Column& column) {
+  for (const std::string& level : column.levels) {
+    if (!DependsOnDateOrder(level)) continue;
+    const bool day_first = ParseTime(level, DateOrder::kDayFirst).has_value();
+    if (day_first != ParseTime(level, DateOrder::kMonthFirst).has_value())
+      return day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+  }
+  return {};
+}
+
 void NoteDecimalMarks(Table& table) {
   for (const Column& column : table.columns) {
     if (column.kind != ColumnKind::kText || InferKind(column, table.rows) != ColumnKind::kNumber)
@@ -178,6 +185,23 @@ Column AsFullNumbers(const Table& table, const Column& column, std::string_view 
   Column numbers = AsNumbers(table, column);
   RequireFull(table, numbers, what);
   return numbers;
+}
+
+Column LabelPositions(
+    const Table& table, const Column& given, std::span<const std::string> labels,
+    const std::function<void(const std::string& place, const std::string& label)>& unknown) {
+  const Column column = given.kind == ColumnKind::kCategory
+                            ? given
+                            : AsCategory(given, table.rows, LevelRole::kLabel);
+  RequireFull(table, column, "target");
+  const Vector codes = MatchLevels(column, labels);
+  for (Index k = 0; k < std::ssize(codes); ++k) {
+    const Index row =
+        codes[k] >= 0 ? table.rows
+                      : FirstRowWith(column, table.rows, [&](Index level) { return level == k; });
+    if (row < table.rows) unknown(table.Where(row, column), column.levels[k]);
+  }
+  return MapLevels(column, table.rows, codes);
 }
 
 Table InterpretInputs(const Context& context, const Table& table) {

@@ -10,6 +10,9 @@ namespace rbfnet {
 /// not make a category: reading the column then reports it.
 ColumnKind InferKind(const Column& column, Index rows);
 
+/// The order of day and month, if some date allows only one.
+std::optional<DateOrder> DateOrderIn(const Column& column);
+
 /// Records the decimal marks in the text columns, by which one column settles another.
 void NoteDecimalMarks(Table& table);
 
@@ -24,6 +27,12 @@ Column AsFullNumbers(const Table& table, const Column& column, std::string_view 
 
 /// @throws InvalidData at the first empty cell.
 void RequireFull(const Table& table, const Column& column, std::string_view what);
+
+/// Each cell's position among the `labels`. Any other label is reported once, and is not a
+/// position.
+Column LabelPositions(
+    const Table& table, const Column& given, std::span<const std::string> labels,
+    const std::function<void(const std::string& place, const std::string& label)>& unknown);
 
 /// Settles the kind of each input column, and notes identifiers as it ignores them.
 Table InterpretInputs(const Context& context, const Table& table);

@@ -26,8 +26,14 @@ std::string LooseKey(std::string_view level) {
                                                                       : Lower(level);
 }
 
+bool SpellsEmptyLevel(std::string_view level) {
+  return SpellsMissing(level) && LooseKey(level) != "none";
+}
+
+}  // namespace
+
 // Short codes such as "Aa" and "aa", and mixed case such as "AaBb", may differ on purpose.
-std::string StrictKey(std::string_view level) {
+std::string LevelKey(std::string_view level) {
   level = Trim(level);
   const std::string loose = LooseKey(level);
   const auto upper_after_lower = [](char a, char b) {
@@ -36,10 +42,6 @@ std::string StrictKey(std::string_view level) {
   const bool mixed = std::ranges::adjacent_find(level, upper_after_lower) != level.end();
   return PlainNumber(level) || loose == "no" || (level.size() > 2 && !mixed) ? loose
                                                                              : std::string(level);
-}
-
-bool SpellsEmptyLevel(std::string_view level) {
-  return SpellsMissing(level) && LooseKey(level) != "none";
 }
 
 Column NumbersAsText(const Column& column, Index rows) {
@@ -57,8 +59,6 @@ Column NumbersAsText(const Column& column, Index rows) {
   text.levels = std::move(levels);
   return text;
 }
-
-}  // namespace
 
 double LevelIndex::CodeOf(std::string_view text) {
   if (text.empty()) return kNaN;
@@ -94,8 +94,8 @@ Column AsCategory(const Column& column, Index rows, LevelRole role) {
     const std::string_view level = Trim(text.levels[k]);
     if (counts[k] == 0 || level.empty()) continue;
     if (role == LevelRole::kInput && !has_gaps && SpellsEmptyLevel(level)) continue;
-    spellings[{PlainNumber(level).value_or(kInfinity), LooseKey(level), StrictKey(level)}]
-        .push_back(k);
+    spellings[{PlainNumber(level).value_or(kInfinity), LooseKey(level), LevelKey(level)}].push_back(
+        k);
   }
 
   Vector codes(counts.size(), kNaN);

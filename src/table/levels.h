@@ -34,6 +34,12 @@ Index FirstRowWith(const Column& column, Index rows, const auto& wanted) {
 /// A column of numbers, in which level k has become `values[k]`.
 Column MapLevels(const Column& column, Index rows, std::span<const double> values);
 
+/// Equal for the spellings of one level.
+std::string LevelKey(std::string_view level);
+
+/// A column of numbers as text, in the shortest digits that read back.
+Column NumbersAsText(const Column& column, Index rows);
+
 enum class LevelRole { kInput, kLabel };
 
 /// Any column as a category, with its levels sorted and spellings of one level

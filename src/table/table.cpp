@@ -72,10 +72,38 @@ Table Table::Without(std::span<const std::string> names) const {
   return result;
 }
 
+Table Table::Rows(Index first, Index count) const {
+  Table slice = *this;
+  slice.rows = count;
+  slice.first_row += first;
+  for (Column& column : slice.columns) {
+    column.cells =
+        static_cast<const char*>(column.cells) + first * column.stride * (column.single ? 4 : 8);
+  }
+  return slice;
+}
+
 std::string Table::Where(Index row, const Column& column) const {
-  const std::string place =
-      lines ? fmt::format("{}, line {}", source, (*lines)[row]) : fmt::format("row {}", row);
-  return fmt::format("{}, column {}", place, Quoted(column.name));
+  return fmt::format("{} {}, column {}", source.empty() ? "row" : source + ", line", NumberOf(row),
+                     Quoted(column.name));
+}
+
+void ForEachSlice(const Context& context, const Table& table, Index width,
+                  const std::function<void(const Table&)>& visit) {
+  Index size =
+      1 + static_cast<Index>(std::min(2e6, context.memory() / 200)) / std::max<Index>(width, 1);
+  // Each slice carries all the levels.
+  for (const Column& column : table.columns) size = std::max(size, std::ssize(column.levels));
+  if (table.rows <= size) {
+    visit(table);
+    return;
+  }
+  for (Index first = 0; first < table.rows; first += size) {
+    const Index count = std::min(size, table.rows - first);
+    const Context::Part part(context, static_cast<double>(first) / table.rows,
+                             static_cast<double>(first + count) / table.rows);
+    visit(table.Rows(first, count));
+  }
 }
 
 }  // namespace rbfnet

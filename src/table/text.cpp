@@ -1,47 +1,20 @@
 #include "table/text.h"
 
-#include <iconv.h>
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdint>
 #include <cstdlib>
 #include <memory>
 
 #include "core/fail.h"
 
 namespace rbfnet {
-namespace {
-
-// And free of NUL, which less one has its top bit set too.
+// NUL less one has its top bit set too.
 bool IsAscii(std::string_view text) {
   unsigned char bits = 0;
   for (const unsigned char c : text) bits |= c | static_cast<unsigned char>(c - 1);
   return bits < 0x80;
 }
-
-// Converts to UTF-8 as far as it can; `complete` tells whether that was to the end.
-std::string Convert(std::string bytes, const char* from, bool& complete) {
-  iconv_t converter = iconv_open("UTF-8", from);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    Fail<InvalidOption>("unknown encoding '{}'", from);
-  const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
-  std::string text;
-  char* in = bytes.data();
-  std::size_t in_left = bytes.size();
-  do {
-    const std::size_t done = text.size();
-    std::size_t out_left = in_left + 64;
-    text.resize(done + out_left);
-    char* out = &text[done];
-    complete = iconv(converter, &in, &in_left, &out, &out_left) != static_cast<std::size_t>(-1);
-    text.resize(text.size() - out_left);
-  } while (!complete && errno == E2BIG);
-  return text;
-}
-
-}  // namespace
 
 std::string_view Trim(std::string_view text) {
   for (std::size_t size = 0; size != text.size();) {
@@ -91,20 +64,5 @@ std::string QuotedList(std::span<const std::string> texts) {
 }
 
 std::string NumberText(double value) { return fmt::format("{}", value); }
-
-std::string DecodeText(std::string bytes, const std::string& encoding, std::string_view source) {
-  bool complete = true;
-  if (encoding == "UTF-8" && IsAscii(bytes)) return bytes;
-  bytes = Convert(std::move(bytes), encoding.c_str(), complete);
-  if (!complete || bytes.find('\0') != std::string::npos) {
-    const std::string_view readable = std::string_view(bytes).substr(0, bytes.find('\0'));
-    Fail(
-        "{}, line {}: this is not {} text; name its encoding, as in --encoding windows-1252 or "
-        "--encoding utf-16, or save it as CSV UTF-8",
-        source, 1 + std::ranges::count(readable, '\n'), encoding);
-  }
-  if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
-  return bytes;
-}
 
 }  // namespace rbfnet

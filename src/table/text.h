@@ -26,8 +26,7 @@ std::string QuotedList(std::span<const std::string> texts);
 /// The shortest digits that read back as the same number.
 std::string NumberText(double value);
 
-/// Converts bytes to UTF-8, without any byte-order mark.
-/// @throws InvalidData at the first line that is not in `encoding`.
-std::string DecodeText(std::string bytes, const std::string& encoding, std::string_view source);
+/// And free of NUL.
+bool IsAscii(std::string_view text);
 
 }  // namespace rbfnet

@@ -86,6 +86,15 @@ std::optional<double> ParseTime(std::string_view cell, DateOrder order) {
   return {};
 }
 
+bool DependsOnDateOrder(std::string_view cell) {
+  constexpr std::string_view kDigits = "0123456789";
+  cell = Trim(cell);
+  const std::size_t first = cell.find_first_not_of(kDigits);
+  if (first == 0 || first > 2 || (cell[first] != '/' && cell[first] != '-')) return false;
+  const std::size_t second = cell.find_first_not_of(kDigits, first + 1);
+  return second > first + 1 && second <= first + 3 && cell[second] == cell[first];
+}
+
 std::string TimeText(double days) {
   const auto seconds =
       static_cast<std::time_t>(std::round(std::fmax(-1e6, std::fmin(days, 1e6)) * kSecondsPerDay));

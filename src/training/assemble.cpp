@@ -72,8 +72,14 @@ double BaselineError(const Outputs& outputs, const Sample& held) {
 
 }  // namespace
 
+std::map<std::string, std::string> AskedOptions(const FitOptions& options) {
+  std::map<std::string, std::string> asked;
+  for (OptionInfo& option : DescribeOptions(options)) asked[option.name] = std::move(option.value);
+  return asked;
+}
+
 Model Assemble(const Context& context, const Encoder& encoder, Outputs outputs,
-               const RowSource& rows, const Trained& trained,
+               const RowSource& rows, Index all_rows, const Trained& trained,
                std::map<std::string, std::string> options, std::uint64_t seed) {
   outputs.link = trained.link;
   const Sample head = rows.Head(kProfileRows);
@@ -81,7 +87,7 @@ Model Assemble(const Context& context, const Encoder& encoder, Outputs outputs,
                   {},
                   UnitShares(context, trained.network, head),
                   Importances(context, encoder, outputs, trained.network, head)};
-  Summary summary{rows.rows(),     trained.alpha,     kNaN, kNaN, trained.method,
+  Summary summary{all_rows,        trained.alpha,     kNaN, kNaN, trained.method,
                   trained.history, std::move(options)};
   if (trained.held_out.rows() > 1) {
     summary.validation_error = ErrorInUserUnits(outputs, trained.held_out, trained.held_rows);

@@ -116,7 +116,7 @@ std::optional<Network> Compress(const Job& job, const Network& network, const Sa
   if (selection.taken().empty()) return {};
   weights = selection.Solve();
   weights.linear = linear;
-  return Network(TakeUnits(network.units(), selection.taken()), std::move(weights));
+  return Network(network.units().Take(selection.taken()), std::move(weights));
 }
 
 }  // namespace rbfnet

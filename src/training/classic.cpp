@@ -5,7 +5,7 @@
 #include "rbfnet/centers/clustering.h"
 #include "rbfnet/training/placement.h"
 #include "rbfnet/widths/widths.h"
-#include "solvers/design.h"
+#include "solvers/solve.h"
 #include "training/refine.h"
 #include "training/surgery.h"
 
@@ -25,10 +25,12 @@ constexpr Index kMaxCandidates = 2000;
 
 class ClassicFit {
  public:
-  ClassicFit(const Job& job, const TrainingRows& rows, const FitOptions& options)
+  ClassicFit(const Job& job, const TrainingRows& rows, const Population& population,
+             const FitOptions& options)
       : job_(job),
         context_(job.context),
         rows_(rows),
+        population_(population),
         options_(options),
         inputs_(rows.encoder().width()),
         solve_{{options.fit_intercept, options.consequent == Consequent::kLinear},
@@ -65,7 +67,8 @@ class ClassicFit {
     std::optional<Refined> refined =
         refines ? Refine(job_, sample_, units, solve_, options_.seed) : std::nullopt;
     if (refined) units = refined->units;
-    SolveResult solved = SolveOutputWeights(context_, units, rows_, solve_);
+    Solved solved =
+        Solve(context_, {units, solve_.terms}, population_, solve_.alpha, solve_.solver);
     Network network(std::move(units), std::move(solved.weights));
     // Leave-one-out would flatter units that moved to fit those very rows.
     Sample held = refined ? refined->held : rows_.Head(solved.held_out.rows());
@@ -75,7 +78,8 @@ class ClassicFit {
             std::move(held),
             refined ? refined->held_out : solved.held_out,
             method,
-            history_};
+            history_,
+            std::move(solved.sums)};
   }
 
  private:
@@ -91,16 +95,17 @@ class ClassicFit {
     if (const auto* centers = std::get_if<Matrix>(&options_.centers)) return centers->rows();
     if (const auto* widths = std::get_if<Matrix>(&options_.widths))
       return options_.unit_count.value_or(widths->rows());
-    const auto usual = static_cast<Index>(std::clamp(4 * std::sqrt(rows_.rows()), 10.0, 1000.0));
+
     const bool until_target = options_.target_error && options_.Places(Placement::kOls);
-    return std::min(rows_.rows(),
-                    options_.unit_count.value_or(options_.Places(Placement::kAll) ? rows_.rows()
-                                                 : until_target                   ? kMaxCandidates
-                                                                                  : usual));
+    const Index rows = population_.rows;
+    return std::min(rows, options_.unit_count.value_or(options_.Places(Placement::kAll) ? rows
+                                                       : until_target ? kMaxCandidates
+                                                                      : UsualUnitCount(rows)));
   }
 
   Index CountDistinct() const {
-    return count_ < 1000 ? count_ : DistinctRows(sample_.inputs, count_).rows();
+    return count_ < 1000 || count_ > sample_.rows() ? count_
+                                                    : DistinctRows(sample_.inputs, count_).rows();
   }
 
   // With no ridge, only units about as wide as their spacing keep the weights small.
@@ -180,7 +185,7 @@ class ClassicFit {
     const Units sized = SizedUnits(DistinctRows(candidates, count_));
     const double width = Quantile({sized.widths.flat().begin(), sized.widths.flat().end()}, 0.5);
     const Units all{candidates, Matrix(candidates.rows(), inputs_, width), options_.basis, false};
-    Units chosen = TakeUnits(all, SelectByOls(context_, all, sample_, Supervised()));
+    Units chosen = all.Take(SelectByOls(context_, all, sample_, Supervised()));
     chosen.normalize = options_.normalize.value_or(false);
     if (options_.Sizes(WidthRule::kNearest)) chosen.widths = Widths(chosen);
     return chosen;
@@ -222,6 +227,7 @@ class ClassicFit {
   Job job_;
   const Context& context_;
   const TrainingRows& rows_;
+  const Population& population_;
   const FitOptions& options_;
   Index inputs_;
   SolveOptions solve_;
@@ -233,8 +239,13 @@ class ClassicFit {
 
 }  // namespace
 
-Trained FitClassic(const Job& job, const TrainingRows& rows, const FitOptions& options) {
-  return ClassicFit(job, rows, options).Run();
+Index UsualUnitCount(Index rows) {
+  return static_cast<Index>(std::clamp(4 * std::sqrt(rows), 10.0, 1000.0));
+}
+
+Trained FitClassic(const Job& job, const TrainingRows& rows, const Population& population,
+                   const FitOptions& options) {
+  return ClassicFit(job, rows, population, options).Run();
 }
 
 }  // namespace rbfnet

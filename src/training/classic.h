@@ -10,6 +10,10 @@ namespace rbfnet {
 
 /// Here "grow", which has been denied some freedom, is orthogonal least squares and then
 /// refinement.
-Trained FitClassic(const Job& job, const TrainingRows& rows, const FitOptions& options);
+Trained FitClassic(const Job& job, const TrainingRows& rows, const Population& population,
+                   const FitOptions& options);
+
+/// How many units a classic method takes if it is not told.
+Index UsualUnitCount(Index rows);
 
 }  // namespace rbfnet

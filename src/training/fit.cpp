@@ -1,8 +1,13 @@
 #include "rbfnet/training/fit.h"
 
+#include "core/fail.h"
+#include "solvers/solve.h"
+#include "table/interpret.h"
 #include "training/assemble.h"
 #include "training/classic.h"
 #include "training/growth.h"
+#include "training/memory.h"
+#include "training/partitions.h"
 #include "training/projection.h"
 
 namespace rbfnet {
@@ -10,45 +15,149 @@ namespace {
 
 // Solves a grown network's weights again where the options ask for something else: a given
 // ridge or solver, or cross-entropy for units that had to be placed the classic way.
-void SolveAsAsked(const Job& job, const TrainingRows& rows, const FitOptions& options,
+void SolveAsAsked(const Job& job, const Population& population, const FitOptions& options,
                   Trained& trained) {
   const Units units = trained.network.units();
   const Terms terms = Terms::Of(trained.network.weights(), options.fit_intercept);
   if (job.classes && (options.alpha || trained.link != Link::kSoftmax)) {
     trained.alpha = options.alpha.value_or(trained.alpha / kLogitScale);
-    trained.network = SolveLogits(job.context, rows, units, terms, trained.alpha);
+    trained.network = SolveLogits(job.context, population, units, terms, trained.alpha);
     trained.link = Link::kSoftmax;
+    trained.sums = {};
   } else if (!job.classes && GrowsFreely(options) &&
              (options.alpha || options.solver != Solver::kAuto)) {
-    SolveResult solved =
-        SolveOutputWeights(job.context, units, rows, {terms, options.alpha, options.solver});
+    Solved solved = Solve(job.context, {units, terms}, population, options.alpha, options.solver);
     trained.network = Network(units, std::move(solved.weights));
     trained.alpha = solved.alpha;
+    trained.sums = std::move(solved.sums);
   }
+}
+
+FitMemory Remember(const Job& job, const TrainingRows& rows, Index all_rows, Trained& trained,
+                   bool grown) {
+  const Network& network = trained.network;
+  const Index features =
+      Design::SizeOf(network.units().count(), network.inputs(), Terms::Of(network.weights(), true));
+  FitMemory memory{rows.Head(FitMemory::Capacity(features)), all_rows,
+                   rows.total_weight() / rows.rows() * all_rows, std::move(trained.sums)};
+  memory.exact = memory.sums.rows > 0;
+  // Growth's penalties are no ridge. This is that of weights about as large as the outputs.
+  memory.damping = trained.link == Link::kSoftmax ? kLogitDamping : std::max(trained.alpha, 1e-10);
+  if (grown && !job.classes)
+    memory.damping = std::max(MeanLoss(job, network, memory.kept.Head(500)), 1e-10);
+  return memory;
+}
+
+bool Grows(const FitOptions& options, const Batch& batch) {
+  return GrowsFreely(options) && !batch.targets.columns.empty();
+}
+
+// `batch` is all the rows, or else the sample of a `survey` of the `partitions`.
+FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions& options,
+                   double start, const Survey* survey = nullptr,
+                   const Partitions* partitions = nullptr) {
+  const bool grows = Grows(options, batch);
+  FitOptions scaled = options;
+  scaled.scale |= grows;  // Growth learns every width, so the scale is only its starting point.
+  const TrainingRows rows = TrainingRows::Prepare(
+      context, batch, scaled,
+      survey != nullptr ? std::span(survey->moments) : std::span<const Moments>());
+  Population population = Population::Of(rows);
+  if (survey != nullptr) {
+    population.rows = survey->rows;
+    population.sum = [&](const Context& /*same*/, const Pass& pass) {
+      return partitions->sum(rows.encoding(), pass);
+    };
+  }
+
+  const Job job{context, rows.outputs().classifies(), options.fit_intercept, false,
+                start + options.max_time.value_or(kInfinity)};
+  Trained trained = (grows ? Grow : FitClassic)(job, rows, population, options);
+  if (options.Places(Placement::kGrow) && !batch.targets.columns.empty())
+    SolveAsAsked(job, population, options, trained);
+  Model model = Assemble(context, rows.encoder(), rows.outputs(), rows, population.rows, trained,
+                         AskedOptions(options), options.seed);
+  auto memory =
+      std::make_shared<const FitMemory>(Remember(job, rows, population.rows, trained, grows));
+  return {std::move(model), Now() - start, std::move(memory)};
+}
+
+// What the sample shows each column to be. Empty if the survey already took them all for that.
+std::vector<ColumnKind> CorrectedKinds(const Survey& survey, const FitOptions& options) {
+  std::vector<ColumnKind> kinds;
+  bool corrected = false;
+  for (const Table* table : {&survey.sample.inputs, &survey.sample.targets}) {
+    for (const Column& column : table->columns) {
+      const bool labels = table == &survey.sample.targets && options.task == Task::kClassification;
+      const ColumnKind kind = labels ? ColumnKind::kCategory : InferKind(column, table->rows);
+      const bool was_numbers_too = survey.moments[kinds.size()].weight > 0;
+      corrected |= column.has_levels() && (kind != ColumnKind::kCategory || was_numbers_too);
+      kinds.push_back(kind);
+    }
+  }
+  return corrected ? kinds : std::vector<ColumnKind>();
 }
 
 }  // namespace
 
-FitResult Fit(const Table& inputs, const Table& targets, const FitOptions& options,
-              std::span<const double> weights, const Context& context) {
+Partitions Partitions::Of(const Context& context, const Batches& batches) {
+  // Slices keep the work on a large batch, such as a memory map, to one small window of it.
+  const Batches slices = [&context, batches](const auto& visit) {
+    batches([&](const Batch& batch) {
+      CheckBatch(batch);
+      ForEachSlice(context, batch.inputs, std::ssize(batch.inputs.columns) + 2,
+                   [&](const Table& inputs) {
+                     const Index first = inputs.first_row - batch.inputs.first_row;
+                     visit({inputs, batch.targets.Rows(first, inputs.rows),
+                            batch.weights.empty() ? batch.weights
+                                                  : batch.weights.subspan(first, inputs.rows)});
+                   });
+    });
+  };
+  const auto sum = [&context, slices](const Encoding& encoding, const Pass& pass) {
+    Sums sums;
+    UnseenLevels unseen;
+    slices([&](const Batch& batch) {
+      if (batch.inputs.rows > 0)
+        Accumulate(context, pass, TrainingRows::Under(encoding, batch, unseen), sums);
+    });
+    return sums;
+  };
+  return {[&context, slices](const SurveyPlan& plan) { return Survey::Of(context, slices, plan); },
+          sum};
+}
+
+FitResult FitPartitions(const Context& context, const Partitions& partitions,
+                        const FitOptions& options) {
   const double start = Now();
   CheckOptions(options);
-  const bool supervised = !targets.columns.empty();
-  const bool grows = GrowsFreely(options) && supervised;
-  FitOptions encoding = options;
-  encoding.scale = options.scale ||
-                   grows;  // Growth learns every width, so the scale is only its starting point.
-  const TrainingRows rows = TrainingRows::Prepare(context, inputs, targets, weights, encoding);
-  const Job job{context, rows.outputs().classifies(), options.fit_intercept, false,
-                start + options.max_time.value_or(kInfinity)};
-  Trained trained = grows ? Grow(job, rows, options) : FitClassic(job, rows, options);
-  if (options.Places(Placement::kGrow) && supervised) SolveAsAsked(job, rows, options, trained);
+  SurveyPlan plan = SurveyPlan::For(context, options);
+  Survey survey = partitions.survey(plan);
+  if (survey.rows == 0)
+    Fail("{}", survey.weightless_rows > 0 ? kAllWeightsZero : "the table has no rows");
+  if (plan.kinds = CorrectedKinds(survey, options); !plan.kinds.empty()) {
+    survey = {};
+    survey = partitions.survey(plan);
+  }
+  Vector weights;
+  const Batch sample = survey.Representative(plan, weights);
+  return FitBatch(context, sample, options, start, survey.complete() ? nullptr : &survey,
+                  &partitions);
+}
 
-  std::map<std::string, std::string> asked;
-  for (OptionInfo& option : DescribeOptions(options)) asked[option.name] = std::move(option.value);
-  return {Assemble(context, rows.encoder(), rows.outputs(), rows, trained, std::move(asked),
-                   options.seed),
-          Now() - start};
+FitResult Fit(const Batches& batches, const FitOptions& options, const Context& context) {
+  return FitPartitions(context, Partitions::Of(context, batches), options);
+}
+
+FitResult Fit(const Table& inputs, const Table& targets, const FitOptions& options,
+              std::span<const double> weights, const Context& context) {
+  CheckOptions(options);
+  const Batch batch{inputs, targets, weights};
+  if (inputs.rows <= SurveyPlan::For(context, options)
+                         .SampleRows(std::ssize(inputs.columns) + std::ssize(targets.columns))) {
+    return FitBatch(context, batch, options, Now());
+  }
+  return Fit([&](const auto& visit) { visit(batch); }, options, context);
 }
 
 FitResult Fit(MatrixView inputs, MatrixView targets, FitOptions options,

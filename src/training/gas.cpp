@@ -34,6 +34,25 @@ class Gas {
     if (size() > 1) Link(0, 1);
   }
 
+  // The edges are not kept with a network. Each unit gets one to its nearest, and the rows soon add
+  // the rest.
+  Gas(const Context& context, const Network& start) {
+    const Units& units = start.units();
+    const Matrix outputs = start.Predict(context, units.centers);
+    for (Index j = 0; j < units.count(); ++j) {
+      nodes_.push_back({{units.centers.Row(j).begin(), units.centers.Row(j).end()},
+                        {outputs.Row(j).begin(), outputs.Row(j).end()},
+                        std::ranges::min(units.widths.Row(j))});
+    }
+    if (size() == 1) nodes_.push_back(nodes_[0]);
+    for (Index j = 0; j < size(); ++j) {
+      const Index nearest = std::ranges::min(Iota(size()), {}, [&](Index k) {
+        return k == j ? kInfinity : SquaredDistance(nodes_[j].center, nodes_[k].center);
+      });
+      nodes_[j].ages[nearest] = nodes_[nearest].ages[j] = 0;
+    }
+  }
+
   Index size() const { return std::ssize(nodes_); }
 
   // Learns from one row, and leaves its output error in `error`.
@@ -128,22 +147,21 @@ class Gas {
 
 }  // namespace
 
-Units GrowGas(const Context& context, const Sample& sample, const SupervisedOptions& options) {
+Units GrowGas(const Context& context, const Sample& sample, const SupervisedOptions& options,
+              const Network* start) {
   const Index limit = DistinctRows(sample.inputs, options.max_units).rows();
-  Gas gas(DistinctRows(sample.inputs, std::min<Index>(2, limit)), sample.targets.cols(),
-          Spread(sample.inputs));
+  Gas gas = start != nullptr ? Gas(context, *start)
+                             : Gas(DistinctRows(sample.inputs, std::min<Index>(2, limit)),
+                                   sample.targets.cols(), Spread(sample.inputs));
   Random random(options.seed);
-  Vector cumulative(sample.rows());
-  std::partial_sum(sample.weights.begin(), sample.weights.end(), cumulative.begin());
+
   Vector error;
   for (;; gas.Insert()) {
     context.Progress("growing", static_cast<double>(gas.size()) / limit);
     const Index samples =
         std::min<Index>(kSamplesPerInsertion + kSamplesPerUnit * gas.size(), 2000);
     Vector errors(sample.targets.cols());
-    for (Index n = 0; n < samples; ++n) {
-      const Index row = std::ranges::lower_bound(cumulative, random.Uniform() * cumulative.back()) -
-                        cumulative.begin();
+    for (const Index row : random.Weighted(sample.weights, samples)) {
       gas.Learn(sample.inputs.Row(row), sample.targets.Row(row), error);
       for (std::size_t o = 0; o < errors.size(); ++o) errors[o] += Square(error[o]) / samples;
     }

@@ -4,6 +4,7 @@
 
 #include "core/moments.h"
 #include "rbfnet/centers/clustering.h"
+#include "solvers/solve.h"
 #include "training/blend.h"
 #include "training/grower.h"
 #include "training/surgery.h"
@@ -12,7 +13,8 @@ namespace rbfnet {
 namespace {
 
 // Growth looks at a sample of this many values. The final weights see every row.
-constexpr Index kMaxGrowthValues = 16'000'000;
+constexpr double kMaxGrowthValues = 16e6;
+constexpr double kBytesPerValue = 100;
 
 // A plain network this much worse than the best may still add to the blend.
 constexpr double kBlendableLoss = 1.3;
@@ -30,16 +32,15 @@ bool IsSummable(const Recipe& recipe) { return !recipe.normalize && !recipe.term
 
 class Growth {
  public:
-  Growth(const Job& job, const TrainingRows& source, const FitOptions& options)
-      : job_(job),
-        source_(source),
-        options_(options),
-        outputs_(source.outputs()),
-        sample_rows_(std::max<Index>(
-            1000, kMaxGrowthValues / (source.encoder().width() + std::ssize(outputs_.scale)))) {
+  Growth(const Job& job, const TrainingRows& source, const Population& population,
+         const FitOptions& options)
+      : job_(job), population_(population), options_(options), outputs_(source.outputs()) {
     if (job.classes) outputs_.link = Link::kSoftmax;
     const double width = source.encoder().width() + std::ssize(outputs_.scale);
-    job.context.RequireMemory(100.0 * width * (std::min(sample_rows_, source.rows()) + 1000),
+    const double values = std::min(kMaxGrowthValues, job.context.memory() / (2 * kBytesPerValue));
+    sample_rows_ =
+        std::min(source.rows(), std::max<Index>(1000, static_cast<Index>(values / width)));
+    job.context.RequireMemory(kBytesPerValue * width * (sample_rows_ + 1000),
                               "growing on this table",
                               "keep fewer columns, or use centers='kmeans'");
     rows_ = Evened(source.Head(sample_rows_), options.seed);
@@ -47,7 +48,7 @@ class Growth {
     for (Index k = 0; k < rows_.inputs.cols(); ++k) {
       if (moments[k].deviation == 0) constant_inputs_.push_back(k);
     }
-    HideConstants(rows_);
+    for (const Index k : constant_inputs_) Fill(rows_.inputs.Cols(k, 1), 0);
     folds_ = SplitFolds(job, rows_, std::numeric_limits<Index>::max());
   }
 
@@ -73,11 +74,9 @@ class Growth {
   }
 
  private:
-  void HideConstants(Sample& sample) const {
-    for (const Index k : constant_inputs_) Fill(sample.inputs.Cols(k, 1), 0);
+  bool Blends() const {
+    return folds_.count() > 1 && sample_rows_ == population_.rows && !job_.OutOfTime();
   }
-
-  bool Blends() const { return folds_.count() > 1 && !job_.OutOfTime(); }
 
   Blend Calibrated(const Candidate& candidate) const {
     return BlendOutputs(job_, std::vector{candidate.held_out.view()}, folds_.held);
@@ -115,7 +114,6 @@ class Growth {
     if (!(MeanLoss(job_, polished.network, seen) <=
           2 * MeanLoss(job_, best.members[0].network, seen)))
       polished = best.members[0];
-    polished.network = OnTheOtherRows(best.recipe, polished);
     Blend calibrated = Calibrated(best);
     Network network = Scaled(polished.network, calibrated.factors[0]);
     // Descent under a ridge leaves plain units in pairs that one could do for.
@@ -127,33 +125,19 @@ class Growth {
                          network.units().count() - 1, options_.seed)
                     .value_or(network);
     }
-    return {network,
-            outputs_.link,
-            polished.alpha,
-            folds_.held,
-            std::move(calibrated.held_out),
-            best.recipe.name,
-            best.history};
+    return {OnAllRows(best.recipe, network), outputs_.link,    polished.alpha, folds_.held,
+            std::move(calibrated.held_out),  best.recipe.name, best.history};
   }
 
   // Variable projection sees only the first rows, and nothing sees past the sample, until here.
-  Network OnTheOtherRows(const Recipe& recipe, const Projected& state) const {
-    Network network = state.network;
-    const bool unseen = source_.rows() > (recipe.minibatch ? sample_rows_ : kProjectedRows);
-    if (!unseen || job_.OutOfTime()) return network;
-    if (!job_.classes) {
-      const SolveOptions solve{recipe.terms, {}, options_.solver};
-      return {network.units(),
-              SolveOutputWeights(job_.context, Ignoring(network.units()), source_, solve).weights};
-    }
-    Random random(options_.seed, 4);
-    for (Index first = sample_rows_; first < source_.rows(); first += sample_rows_) {
-      const Index start = std::min(first, source_.rows() - sample_rows_);
-      Sample block = Evened(source_.Read(start, sample_rows_), options_.seed);
-      HideConstants(block);
-      network = DescendMinibatches(job_, block, network, {.passes = 1, .rate = 0.002}, random);
-    }
-    return network;
+  Network OnAllRows(const Recipe& recipe, const Network& network) const {
+    const Index seen = recipe.minibatch ? sample_rows_ : std::min(sample_rows_, kProjectedRows);
+    if (population_.rows <= seen || job_.OutOfTime()) return network;
+    const Units units = Ignoring(network.units());
+    if (job_.classes)
+      return StepLogits(job_.context, population_, {units, network.weights()}, job_.intercept);
+    return {units,
+            Solve(job_.context, {units, recipe.terms}, population_, {}, options_.solver).weights};
   }
 
   std::optional<Trained> BlendCandidates() const {
@@ -206,11 +190,11 @@ class Growth {
   }
 
   const Job& job_;
-  const TrainingRows& source_;
+  const Population& population_;
   const FitOptions& options_;
   Outputs outputs_;
   GrowthGoal goal_{outputs_, options_.basis, options_.target_error, options_.seed};
-  Index sample_rows_;
+  Index sample_rows_ = 0;
   Sample rows_;
   std::vector<Index> constant_inputs_;
   Folds folds_;
@@ -224,8 +208,9 @@ bool GrowsFreely(const FitOptions& options) {
          options.refine != false && CanNormalize(options.basis);
 }
 
-Trained Grow(const Job& job, const TrainingRows& rows, const FitOptions& options) {
-  return Growth(job, rows, options).Run();
+Trained Grow(const Job& job, const TrainingRows& rows, const Population& population,
+             const FitOptions& options) {
+  return Growth(job, rows, population, options).Run();
 }
 
 }  // namespace rbfnet

@@ -10,6 +10,7 @@ namespace rbfnet {
 /// Whether the options leave growth free to move centres and widths.
 bool GrowsFreely(const FitOptions& options);
 
-Trained Grow(const Job& job, const TrainingRows& rows, const FitOptions& options);
+Trained Grow(const Job& job, const TrainingRows& rows, const Population& population,
+             const FitOptions& options);
 
 }  // namespace rbfnet

@@ -99,7 +99,7 @@ Network AddSparseUnits(const Job& job, const Network& network, const Sample& row
   // Half a step, since the best of many overstates itself. Logits move four times as far as
   // probabilities.
   return SumNetworks(
-      std::vector{network, Network(TakeUnits(proposed, selection.taken()), selection.Solve())},
+      std::vector{network, Network(proposed.Take(selection.taken()), selection.Solve())},
       Vector{1, job.classes ? 2 : 0.5});
 }
 

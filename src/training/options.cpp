@@ -11,7 +11,9 @@ namespace {
 
 constexpr auto NamesOf(Basis /*tag*/) { return kBasisNames; }
 constexpr auto NamesOf(Task /*tag*/) { return Names<Task, 2>{{"regression", "classification"}}; }
-constexpr auto NamesOf(Solver /*tag*/) { return Names<Solver, 3>{{"auto", "direct", "gradient"}}; }
+constexpr auto NamesOf(Solver /*tag*/) {
+  return Names<Solver, 4>{{"auto", "direct", "cg", "gradient"}};
+}
 constexpr auto NamesOf(Consequent /*tag*/) { return Names<Consequent, 2>{{"constant", "linear"}}; }
 constexpr auto NamesOf(WidthRule /*tag*/) {
   return Names<WidthRule, 3>{{"auto", "nearest", "shared"}};
@@ -46,6 +48,7 @@ void VisitOptions(FitOptions& o, const auto& visit) {
   visit("max_time", "--max-time", o.max_time, "Stop growing after this many seconds");
   visit("class_weight", "--class-weight", o.class_weights,
         "balanced, or LABEL=WEIGHT,LABEL=WEIGHT");
+  visit("forgetting", "", o.forgetting, "");
   visit("random_state", "--seed", o.seed, "One seed gives one model, on any number of threads");
 }
 
@@ -171,6 +174,8 @@ void CheckOptions(const FitOptions& options) {
   Require(NonNegative(options.alpha.value_or(0)), "alpha must be zero or a positive number");
   Require(NonNegative(options.target_error.value_or(0)),
           "target_error must be zero or a positive number");
+  Require(options.forgetting > 0 && options.forgetting <= 1,
+          "forgetting must be above 0 and at most 1");
   Require(options.max_time.value_or(1) > 0, "max_time must be a positive number of seconds");
   Require(options.normalize != true || CanNormalize(options.basis),
           "normalize needs a positive, decaying basis: gaussian, a matern or an inverse one");

@@ -2,7 +2,7 @@
 
 #include "core/fail.h"
 #include "linalg/minimize.h"
-#include "solvers/design.h"
+#include "solvers/solve.h"
 
 namespace rbfnet {
 
@@ -26,17 +26,26 @@ Projected Project(const Job& job, const Sample& rows, const Units& start, const 
   Fail("the output weights cannot be solved; check for extreme inputs or widths");
 }
 
-Network SolveLogits(const Context& context, const RowSource& rows, const Units& units, Terms terms,
-                    double alpha) {
-  constexpr Index kMaxValues = 20'000'000;
+Network StepLogits(const Context& context, const Population& population, const Network& network,
+                   bool intercept) {
+  const Anchor anchor{network, true};
+  const Pass pass{network.units(), Terms::Of(network.weights(), intercept), anchor};
+  return anchor.Moved(Solve(context, pass, population, kLogitDamping, Solver::kAuto).weights);
+}
+
+Network SolveLogits(const Context& context, const Population& population, const Units& units,
+                    Terms terms, double alpha) {
+  constexpr double kMaxValues = 2e7;
   const Index features = Design::SizeOf(units.count(), units.inputs(), terms);
   RequireRoomToSolve(context, features);
   const Job job{
       .context = context, .classes = true, .intercept = terms.intercept, .hold_widths = true};
   const WeightPrior prior{std::log(kLogitScale * std::max(alpha, 1e-9)), Vector(units.inputs())};
-  return Project(job, rows.Head(std::max(kHeldOutRows, kMaxValues / features)), units, prior,
-                 {terms, false, 0})
-      .network;
+  const auto values = static_cast<Index>(std::min(kMaxValues, context.memory() / 100));
+  const Sample head = population.sample.Head(std::max(kHeldOutRows, values / features));
+  const Network network = Project(job, head, units, prior, {terms, false, 0}).network;
+  return head.rows() < population.rows ? StepLogits(context, population, network, terms.intercept)
+                                       : network;
 }
 
 }  // namespace rbfnet

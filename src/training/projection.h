@@ -2,6 +2,7 @@
 // ones.
 #pragma once
 
+#include "solvers/sums.h"
 #include "training/evidence.h"
 
 namespace rbfnet {
@@ -23,9 +24,15 @@ struct Projected {
 Projected Project(const Job& job, const Sample& rows, const Units& start, const WeightPrior& prior,
                   const ProjectionOptions& options);
 
-/// The weights of fixed units by cross-entropy, with the ridge `alpha`, on as many rows as fit in
-/// memory.
-Network SolveLogits(const Context& context, const RowSource& rows, const Units& units, Terms terms,
-                    double alpha);
+/// The ridge on a change to the weights of logits.
+inline constexpr double kLogitDamping = 0.3;
+
+/// One damped Newton step of cross-entropy on all the rows, from weights that a sample settled.
+Network StepLogits(const Context& context, const Population& population, const Network& network,
+                   bool intercept);
+
+/// The weights of fixed units by cross-entropy, with the ridge `alpha`.
+Network SolveLogits(const Context& context, const Population& population, const Units& units,
+                    Terms terms, double alpha);
 
 }  // namespace rbfnet

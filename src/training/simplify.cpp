@@ -8,24 +8,21 @@
 #include "training/assemble.h"
 #include "training/projection.h"
 #include "training/surgery.h"
+#include "training/training_rows.h"
 
 namespace rbfnet {
 namespace {
 
 Sample EncodeRows(const Context& context, const Model& model, const Table& inputs,
                   const Table& targets) {
-  const Outputs& outputs = model.outputs();
   if (inputs.rows == 0 || targets.rows != inputs.rows)
     Fail("simplifying needs rows with targets; got {} rows and {} targets", inputs.rows,
          targets.rows);
-  Sample rows{model.encoder().Encode(GatherRows(model.encoder().Align(context, inputs))),
-              TargetsByPosition(context, outputs, targets), Vector(inputs.rows, 1)};
-  for (Index i = 0; i < rows.rows(); ++i) {
-    if (outputs.classifies() && Sum(rows.targets.Row(i)) == 0)
-      Fail("{}: the model does not know this class", targets.Where(i, targets.columns[0]));
-    for (Index o = 0; o < rows.targets.cols(); ++o)
-      rows.targets(i, o) = (rows.targets(i, o) - outputs.shift[o]) / outputs.scale[o];
-  }
+  UnseenLevels unseen;
+  const Sample rows =
+      TrainingRows::Under({model.encoder(), model.outputs()}, {inputs, targets}, unseen)
+          .Head(inputs.rows);
+  unseen.Report(context);
   std::vector<Index> order = Iota(rows.rows());
   Random(0).Shuffle(order);
   return rows.Take(order);
@@ -94,9 +91,10 @@ class Simplifier {
     SolveResult solved = SolveOutputWeights(context_, units, SampleRows(rows_), {terms_});
     const Link link = model_.outputs().link;
     const Sample held = rows_.Head(solved.held_out.rows());
-    const Network network = link == Link::kSoftmax ? SolveLogits(context_, SampleRows(rows_), units,
-                                                                 terms_, solved.alpha / kLogitScale)
-                                                   : Network(units, solved.weights);
+    const Network network = link == Link::kSoftmax
+                                ? SolveLogits(context_, Population::Of(SampleRows(rows_)), units,
+                                              terms_, solved.alpha / kLogitScale)
+                                : Network(units, solved.weights);
     return {{network, link, solved.alpha, held, solved.held_out},
             ErrorOf(solved.held_out, held.targets, held.weights, link != Link::kIdentity),
             ErrorOf(solved.held_out, held.targets, held.weights, false)};
@@ -118,7 +116,7 @@ class Simplifier {
       const double share = Sum(own) / (Sum(own) + Sum(activations.Row(keeper)));
       if (share > 0 && share < 1) Absorb(units, keeper, gone, share);
     }
-    return TakeUnits(units, kept);
+    return units.Take(kept);
   }
 
   const Context& context_;
@@ -151,8 +149,8 @@ SimplifyResult Simplify(const Model& model, const Table& inputs, const Table& ta
   smaller->method = fmt::format("{}, simplified from {} units", model.summary().method,
                                 model.network().units().count());
   smaller->history = model.summary().history;
-  return {Assemble(context, model.encoder(), model.outputs(), SampleRows(rows), *smaller,
-                   model.summary().options, 0),
+  return {Assemble(context, model.encoder(), model.outputs(), SampleRows(rows), rows.rows(),
+                   *smaller, model.summary().options, 0),
           before, error_of(smaller->network)};
 }
 

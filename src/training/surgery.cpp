@@ -5,14 +5,9 @@
 
 namespace rbfnet {
 
-Units TakeUnits(const Units& units, std::span<const Index> chosen) {
-  return {TakeRows(units.centers, chosen), TakeRows(units.widths, chosen), units.basis,
-          units.normalize};
-}
-
 Network TakeUnits(const Network& network, std::span<const Index> chosen) {
   const auto& [constants, slopes, linear, intercept] = network.weights();
-  return {TakeUnits(network.units(), chosen),
+  return {network.units().Take(chosen),
           {TakeRows(constants, chosen), slopes.empty() ? slopes : TakeRows(slopes, chosen), linear,
            intercept}};
 }

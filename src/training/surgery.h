@@ -10,7 +10,7 @@ namespace rbfnet {
 inline constexpr Index kSurgeryRows = 4000;
 
 /// The chosen units, in that order.
-Units TakeUnits(const Units& units, std::span<const Index> chosen);
+
 Network TakeUnits(const Network& network, std::span<const Index> chosen);
 
 /// For each unit, the weighted square change in the outputs on `rows` if it alone were removed.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rbfnet/core/rows.h"
 #include "rbfnet/model/model.h"
+#include "solvers/sums.h"
 
 namespace rbfnet {
 
@@ -14,6 +14,7 @@ struct Trained {
   Matrix held_out = {};   ///< Those predictions, before the link.
   std::string method = {};
   std::vector<Stage> history = {};
+  Sums sums = {};  ///< Empty unless the weights are their solution.
 };
 
 }  // namespace rbfnet

@@ -4,7 +4,9 @@
 
 #include "core/fail.h"
 #include "core/moments.h"
+#include "table/canonical.h"
 #include "table/interpret.h"
+#include "table/learn_encoding.h"
 #include "table/levels.h"
 #include "table/text.h"
 
@@ -71,53 +73,36 @@ Outputs InterpretTargets(const Context& context, Table& targets, const FitOption
   return outputs;
 }
 
-void ScaleTargets(const Table& targets, const CanonicalRows& canonical, bool intercept,
-                  Outputs& outputs) {
-  for (const Moments& moments :
-       ColumnMoments(GatherRows(targets, canonical.rows), canonical.weights)) {
+void ScaleTargets(std::span<const Moments> targets, bool intercept, Outputs& outputs) {
+  for (const Moments& moments : targets) {
     const double scale =
         intercept ? moments.deviation : std::hypot(moments.deviation, moments.mean);
     outputs.shift.push_back(intercept ? moments.mean : 0);
-    outputs.scale.push_back(scale > 0 ? scale : std::numeric_limits<double>::min());
+    outputs.scale.push_back(std::max(scale, kConstantTargetScale));
   }
 }
 
-Vector WeightsOfRows(const Table& targets, std::span<const double> given, const Outputs& outputs,
-                     const ClassWeights& class_weights) {
-  Vector weights(given.begin(), given.end());
-  if (weights.empty()) weights.assign(targets.rows, 1);
-  if (std::ssize(weights) != targets.rows)
-    Fail("there are {} rows but {} sample weights", targets.rows, weights.size());
-  for (Index i = 0; i < targets.rows; ++i) {
-    if (weights[i] >= 0 && std::isfinite(weights[i])) continue;
-    Fail("{}: {} is not a finite, non-negative weight", targets.Where(i, {.name = "sample weight"}),
-         weights[i]);
-  }
-  if (!class_weights.balanced && class_weights.by_label.empty()) return weights;
-  if (!outputs.classifies())
-    Fail<InvalidOption>("class_weight is for classification; weigh a regression's rows instead");
-
-  const Column& labels = targets.columns[0];
-  Vector factors(outputs.labels.size(), 1);
-  if (class_weights.balanced) {
-    Vector totals(factors.size());
-    for (Index i = 0; i < targets.rows; ++i) totals[static_cast<Index>(labels[i])] += weights[i];
-    for (std::size_t c = 0; c < totals.size(); ++c)
-      factors[c] = totals[c] > 0 ? Sum(totals) / (totals.size() * totals[c]) : 0;
-  }
-  for (const auto& [label, factor] : class_weights.by_label) {
-    const double position = MatchLevels({.name = "", .levels = {label}}, outputs.labels)[0];
-    if (!(position >= 0))
-      Fail<InvalidOption>("class_weight names {}, but the classes are {}", Quoted(label),
-                          QuotedList(outputs.labels));
-    factors[static_cast<Index>(position)] = factor;
-  }
-  for (Index i = 0; i < targets.rows; ++i) weights[i] *= factors[static_cast<Index>(labels[i])];
+Vector WeightsOfRows(const Batch& batch, const Table& answers,
+                     std::span<const double> class_factors) {
+  Vector weights(batch.weights.begin(), batch.weights.end());
+  weights.resize(answers.rows, 1);
+  for (Index i = 0; !class_factors.empty() && i < answers.rows; ++i)
+    weights[i] *= class_factors[static_cast<Index>(answers.columns[0][i])];
   return weights;
 }
 
-void CheckShapes(const Table& inputs, const Table& targets) {
-  if (inputs.rows == 0) Fail("{} has no rows", inputs.source.empty() ? "the table" : inputs.source);
+Vector ClassTotals(const Batch& batch, const Table& answers, const Outputs& outputs) {
+  Vector totals(outputs.labels.size());
+  for (Index i = 0; outputs.classifies() && i < answers.rows; ++i)
+    totals[static_cast<Index>(answers.columns[0][i])] +=
+        batch.weights.empty() ? 1 : batch.weights[i];
+  return totals;
+}
+
+}  // namespace
+
+void CheckBatch(const Batch& batch) {
+  const auto& [inputs, targets, weights] = batch;
   if (targets.rows != inputs.rows)
     Fail("the inputs have {} rows but the targets have {}", inputs.rows, targets.rows);
   if (std::ssize(inputs.columns) > kMaxColumns)
@@ -127,43 +112,100 @@ void CheckShapes(const Table& inputs, const Table& targets) {
     if (!names.insert(column.name).second)
       Fail("two input columns are called {}; rename one", Quoted(column.name));
   }
+  if (!weights.empty() && std::ssize(weights) != inputs.rows)
+    Fail("there are {} rows but {} sample weights", inputs.rows, weights.size());
+  for (Index i = 0; i < std::ssize(weights); ++i) {
+    if (weights[i] >= 0 && std::isfinite(weights[i])) continue;
+    Fail("{}: {} is not a finite, non-negative weight", targets.Where(i, {.name = "sample weight"}),
+         weights[i]);
+  }
 }
 
-}  // namespace
+Vector ClassFactors(const Outputs& outputs, const ClassWeights& class_weights,
+                    std::span<const double> totals) {
+  if (!class_weights.balanced && class_weights.by_label.empty()) return {};
+  if (!outputs.classifies())
+    Fail<InvalidOption>("class_weight is for classification; weigh a regression's rows instead");
+  Vector factors(outputs.labels.size(), 1);
+  for (std::size_t c = 0; class_weights.balanced && c < totals.size(); ++c)
+    factors[c] = totals[c] > 0 ? Sum(totals) / (totals.size() * totals[c]) : 0;
+  for (const auto& [label, factor] : class_weights.by_label) {
+    const double position = MatchLevels({.name = "", .levels = {label}}, outputs.labels)[0];
+    if (!(position >= 0))
+      Fail<InvalidOption>("class_weight names {}, but the classes are {}", Quoted(label),
+                          QuotedList(outputs.labels));
+    factors[static_cast<Index>(position)] = factor;
+  }
+  return factors;
+}
 
-TrainingRows TrainingRows::Prepare(const Context& context, const Table& inputs,
-                                   const Table& targets, std::span<const double> weights,
-                                   const FitOptions& options) {
-  CheckShapes(inputs, targets);
-  Table answers = targets;
+TrainingRows TrainingRows::Prepare(const Context& context, const Batch& batch,
+                                   const FitOptions& options, std::span<const Moments> known) {
+  if (batch.inputs.rows == 0)
+    Fail("{} has no rows", batch.inputs.source.empty() ? "the table" : batch.inputs.source);
+  CheckBatch(batch);
+  Table answers = batch.targets;
   Outputs outputs = InterpretTargets(context, answers, options);
-  const Table settled = InterpretInputs(context, inputs);
-  CanonicalRows canonical =
-      Canonicalize(settled, answers,
-                   WeightsOfRows(answers, weights, outputs, options.class_weights), options.seed);
-  if (canonical.rows.empty()) Fail("every sample weight is zero; at least one must be positive");
-  if (!outputs.classifies()) ScaleTargets(answers, canonical, options.fit_intercept, outputs);
-
-  Encoder encoder =
-      Encoder::Fit(context, settled, canonical.rows, canonical.weights, options.scale);
+  const Table settled = InterpretInputs(context, batch.inputs);
+  Vector factors =
+      ClassFactors(outputs, options.class_weights, ClassTotals(batch, answers, outputs));
+  auto [order, weights] =
+      Canonicalize(settled, answers, WeightsOfRows(batch, answers, factors), options.seed);
+  if (order.empty()) Fail("{}", kAllWeightsZero);
+  if (!outputs.classifies()) {
+    ScaleTargets(known.empty() ? ColumnMoments(GatherRows(answers, order), weights)
+                               : known.last(answers.columns.size()),
+                 options.fit_intercept, outputs);
+  }
+  Encoder encoder = LearnEncoding(context, settled, order, weights, options.scale, known);
   if (encoder.width() == 0) Fail("the table has no input columns to learn from");
   Table aligned = encoder.Align(context, settled);
-  return {std::move(aligned), std::move(answers), std::move(canonical), std::move(encoder),
-          std::move(outputs)};
+  return {{std::move(encoder), std::move(outputs), std::move(factors)},
+          std::move(aligned),
+          std::move(answers),
+          std::move(order),
+          std::move(weights)};
+}
+
+TrainingRows TrainingRows::Under(const Encoding& encoding, const Batch& batch,
+                                 UnseenLevels& unseen) {
+  const Outputs& outputs = encoding.outputs;
+  if (batch.targets.columns.size() != outputs.names.size())
+    Fail("the model has {} targets, but {} were given", outputs.names.size(),
+         batch.targets.columns.size());
+  const auto refuse = [&](const std::string& place, const std::string& label) {
+    Fail("{}: the model does not know the class {}; its classes are {}", place, Quoted(label),
+         QuotedList(outputs.labels));
+  };
+  const auto named = [&](const std::string& name) { return batch.targets.Find(name).has_value(); };
+  Table answers = batch.targets.named && std::ranges::all_of(outputs.names, named)
+                      ? batch.targets.Select(outputs.names)
+                      : batch.targets;
+  for (Column& column : answers.columns) {
+    column = outputs.classifies() ? LabelPositions(answers, column, outputs.labels, refuse)
+                                  : AsFullNumbers(answers, column, "target");
+  }
+  Vector weights = WeightsOfRows(batch, answers, encoding.class_factors);
+  std::vector<Index> order = Iota(answers.rows);
+  std::erase_if(order, [&](Index i) { return weights[i] == 0; });
+  std::erase(weights, 0.0);
+  return {encoding, encoding.encoder.Align(batch.inputs, unseen), std::move(answers),
+          std::move(order), std::move(weights)};
 }
 
 Sample TrainingRows::Read(Index first, Index count) const {
-  const std::span<const Index> rows = std::span(canonical_.rows).subspan(first, count);
-  const auto weights = canonical_.weights.begin() + first;
-  Sample sample{encoder_.Encode(GatherRows(inputs_, rows)),
-                Matrix(count, std::ssize(outputs_.scale)), Vector(weights, weights + count)};
+  const Outputs& outputs = encoding_.outputs;
+  const std::span<const Index> rows = std::span(order_).subspan(first, count);
+  const auto weights = weights_.begin() + first;
+  Sample sample{encoder().Encode(GatherRows(inputs_, rows)),
+                Matrix(count, std::ssize(outputs.scale)), Vector(weights, weights + count)};
   for (Index i = 0; i < count; ++i) {
-    if (outputs_.classifies()) {
+    if (outputs.classifies()) {
       sample.targets(i, static_cast<Index>(targets_.columns[0][rows[i]])) = 1;
       continue;
     }
     for (Index o = 0; o < sample.targets.cols(); ++o) {
-      sample.targets(i, o) = (targets_.columns[o][rows[i]] - outputs_.shift[o]) / outputs_.scale[o];
+      sample.targets(i, o) = (targets_.columns[o][rows[i]] - outputs.shift[o]) / outputs.scale[o];
     }
   }
   return sample;

@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data,
     if (table.columns.empty()) return 0;
     const std::vector<std::string> target = {table.columns.back().name};
     const auto rows =
-        TrainingRows::Prepare(context, table.Without(target), table.Select(target), {}, {});
+        TrainingRows::Prepare(context, {table.Without(target), table.Select(target)}, {});
     (void)rows.Head(10);
     (void)rows.encoder().Align(context, table);
   } catch (const Error&) {

@@ -1,3 +1,4 @@
+#include "solvers/conjugate.h"
 #include "solvers/orthogonal.h"
 #include "tests/support/reference.h"
 
@@ -37,7 +38,8 @@ TEST(OutputWeights, EveryPathFindsTheMinimum) {
     for (const bool intercept : {false, true}) {
       for (const std::optional<double> alpha :
            std::vector<std::optional<double>>{0, 1e-14, 0.3, {}}) {
-        for (const Solver solver : {Solver::kDirect, Solver::kGradient}) {
+        for (const Solver solver :
+             {Solver::kDirect, Solver::kConjugateGradient, Solver::kGradient}) {
           ExpectStationary(
               units, sample,
               SolveOutputWeights(context, units, SampleRows(sample), {{intercept}, alpha, solver}),
@@ -54,6 +56,21 @@ TEST(OutputWeights, ManyUnitsShareOneMatrixAmongTheThreads) {
   const Units units = NarrowUnits(random, 2050, 6);
   ExpectStationary(units, sample, SolveOutputWeights(Context(), units, SampleRows(sample)), true,
                    1e-8);
+}
+
+TEST(OutputWeights, ConjugateGradientsReachTheMinimumFromEitherPreconditioner) {
+  const Context context({.threads = 3});
+  Random random(7);
+  const Sample sample = RandomSample(random, 5000, 4, 2);
+  const Units units{Matrix(sample.inputs.Rows(0, 100)), Matrix(100, 4, 0.5)};
+  const SampleRows rows(sample);
+  for (const bool intercept : {false, true}) {
+    for (const Index sample_rows : {0, 400}) {
+      const Solved solved =
+          SolveConjugate(context, {units, {intercept}}, Population::Of(rows), 0.1, {sample_rows});
+      ExpectStationary(units, sample, solved, intercept, 1e-6);
+    }
+  }
 }
 
 TEST(OutputWeights, TwinUnitsShareTheirWeightEquallyAtZeroRidge) {

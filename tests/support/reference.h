@@ -50,11 +50,13 @@ inline Matrix ReferenceActivations(const Units& units, MatrixView points) {
   Matrix h(points.rows(), units.count());
   for (Index i = 0; i < points.rows(); ++i) {
     for (Index j = 0; j < units.count(); ++j) {
-      double square = 0;
       for (Index k = 0; k < units.inputs(); ++k)
-        square += Square((points(i, k) - units.centers(j, k)) / units.widths(j, k));
-      h(i, j) = Phi(units.basis, std::sqrt(square));
+        h(i, j) += Square((points(i, k) - units.centers(j, k)) / units.widths(j, k));
     }
+    // Normalization cancels a common factor, without which far rows would give 0 / 0.
+    const bool shifts = units.normalize && units.basis == Basis::kGaussian;
+    const double nearest = shifts ? std::ranges::min(h.Row(i)) : 0;
+    for (double& value : h.Row(i)) value = Phi(units.basis, std::sqrt(value - nearest));
     if (units.normalize) Scale(h.Row(i), 1 / Sum(h.Row(i)));
   }
   return h;

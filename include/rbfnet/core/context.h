@@ -56,6 +56,19 @@ class Context {
   /// @throws TooLarge, with `advice`, if `bytes` is over the budget.
   void RequireMemory(double bytes, std::string_view purpose, std::string_view advice) const;
 
+  /// While one lives, the progress that work reports is taken to run from `from` to `to`.
+  class Part {
+   public:
+    Part(const Context& context, double from, double to);
+    Part(const Part&) = delete;
+    Part& operator=(const Part&) = delete;
+    ~Part() { context_.part_ = outer_; }
+
+   private:
+    const Context& context_;
+    std::pair<double, double> outer_;
+  };
+
  private:
   class Pool;
   bool OnCallingThread() const;
@@ -63,6 +76,7 @@ class Context {
   ContextOptions options_;
   mutable int threads_ = 0;
   mutable double next_poll_ = 0;
+  mutable std::pair<double, double> part_ = {0, 1};
   mutable std::unique_ptr<Pool> pool_;
 };
 

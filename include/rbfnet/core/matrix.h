@@ -135,6 +135,7 @@ void Copy(MatrixView from, MutableView to);
 void Fill(MutableView matrix, double value);
 [[nodiscard]] Matrix Transposed(MatrixView matrix);
 [[nodiscard]] Matrix TakeRows(MatrixView matrix, std::span<const Index> rows);
+void TakeRows(MatrixView matrix, std::span<const Index> rows, MutableView taken);
 [[nodiscard]] Matrix SideBySide(MatrixView left, MatrixView right);
 [[nodiscard]] bool AllFinite(MatrixView matrix);
 

@@ -20,7 +20,4 @@ struct SavedInterpolant {
 void Save(const SavedInterpolant& saved, const std::filesystem::path& path);
 [[nodiscard]] SavedInterpolant LoadInterpolant(const std::filesystem::path& path);
 
-/// Whether a model file holds an interpolant, not a network.
-[[nodiscard]] bool HoldsInterpolant(const std::filesystem::path& path);
-
 }  // namespace rbfnet

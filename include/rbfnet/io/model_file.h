@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "rbfnet/model/model.h"
+#include "rbfnet/training/fit.h"
 
 namespace rbfnet {
 
@@ -17,5 +17,12 @@ void Save(const Model& model, const std::filesystem::path& path);
 
 [[nodiscard]] std::string Serialize(const Model& model);
 [[nodiscard]] Model Deserialize(std::string_view bytes);
+
+/// These also keep what PartialFit needs: the sums, and a few thousand training rows. Load reads
+/// such a file too, and LoadResumable an ordinary one, without a memory.
+void SaveResumable(const FitResult& fit, const std::filesystem::path& path);
+[[nodiscard]] FitResult LoadResumable(const std::filesystem::path& path);
+[[nodiscard]] std::string SerializeResumable(const FitResult& fit);
+[[nodiscard]] FitResult DeserializeResumable(std::string_view bytes);
 
 }  // namespace rbfnet

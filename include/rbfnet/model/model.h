@@ -43,7 +43,7 @@ struct Stage {
 };
 
 struct Summary {
-  Index rows = 0;  ///< Distinct ones.
+  Index rows = 0;  ///< Copies of a row count once, unless the rows were too many to hold.
   double alpha = 0;
   double validation_error = 0;
   double baseline_error = 0;  ///< Of a constant guess, on the same rows.

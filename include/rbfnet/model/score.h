@@ -41,6 +41,9 @@ struct Score {
 [[nodiscard]] Score Evaluate(const Model& model, const Table& table,
                              const Context& context = Context());
 
+[[nodiscard]] Score Evaluate(const Model& model, const Blocks& blocks,
+                             const Context& context = Context());
+
 /// The weighted RMSE over all outputs, or the weighted share of rows in the wrong class.
 [[nodiscard]] double ErrorOf(MatrixView answers, MatrixView targets,
                              std::span<const double> weights, bool classes);

@@ -21,6 +21,11 @@ struct Units {
 
   Index count() const { return centers.rows(); }
   Index inputs() const { return centers.cols(); }
+
+  /// The chosen units, in that order.
+  [[nodiscard]] Units Take(std::span<const Index> chosen) const {
+    return {TakeRows(centers, chosen), TakeRows(widths, chosen), basis, normalize};
+  }
 };
 
 struct Weights {
@@ -30,6 +35,7 @@ struct Weights {
   Vector intercept;  ///< b: one for each output.
 };
 
+class Cells;
 class HiddenLayer;
 
 /// An immutable value, cheap to copy and safe to share between threads. Each
@@ -42,6 +48,7 @@ class Network {
   const Units& units() const;
   const Weights& weights() const;
   const HiddenLayer& hidden() const;
+  const Cells* cells() const;  ///< Null unless each row meets only the units near it.
   Index inputs() const { return units().inputs(); }
   Index outputs() const { return weights().constants.cols(); }
 
@@ -60,7 +67,7 @@ class Network {
 
  private:
   struct Packed;
-  void PredictTile(MatrixView inputs, MutableView outputs) const;
+  void PredictTile(MatrixView inputs, MutableView outputs, std::span<const Index> near) const;
 
   std::shared_ptr<const Packed> packed_;
 };

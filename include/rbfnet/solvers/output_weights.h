@@ -12,7 +12,8 @@ namespace rbfnet {
 /// Leave-one-out residuals are taken on at most this many rows.
 inline constexpr Index kHeldOutRows = 2000;
 
-enum class Solver { kAuto, kDirect, kGradient };
+/// kAuto takes kConjugateGradient where the sizes make it faster, and otherwise kDirect.
+enum class Solver { kAuto, kDirect, kConjugateGradient, kGradient };
 
 /// Which of the network's weights exist.
 struct Terms {
@@ -41,9 +42,9 @@ struct SolveResult {
 };
 
 /// @throws TooLarge unless a solve with this many weights for each output fits in memory.
-void RequireRoomToSolve(const Context& context, Index features);
+void RequireRoomToSolve(const Context& context, Index features, bool pseudo_inverse = false);
 
-/// Takes O(rows features^2) time and O(features^2) memory, a block of rows at a time.
+/// Takes at most O(rows features^2) time and O(features^2) memory, a block of rows at a time.
 /// @throws TooLarge before it allocates more than the context allows.
 [[nodiscard]] SolveResult SolveOutputWeights(const Context& context, const Units& units,
                                              const RowSource& rows,

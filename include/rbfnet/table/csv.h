@@ -38,9 +38,41 @@ struct CsvOptions {
 [[nodiscard]] Table ParseCsv(const Context& context, std::string bytes, const std::string& source,
                              const CsvOptions& options = {});
 
-/// Writes a header and the rows, with numbers in digits that read back exactly;
-/// "-" is standard output. Text that a spreadsheet would run as a formula gains
-/// a leading apostrophe. A failure leaves any file at `path` as it was.
+/// A file of any size as Blocks, each a small part of the context's memory.
+/// Standard input is first copied to TMPDIR. The context is borrowed.
+class CsvFile {
+ public:
+  CsvFile(const Context& context, const std::filesystem::path& path, CsvOptions options = {});
+
+  /// The table, if it is all one block.
+  const std::optional<Table>& whole() const { return whole_; }
+
+  void operator()(const std::function<void(const Table&)>& visit) const;
+
+ private:
+  class Reader;
+
+  std::shared_ptr<Reader> reader_;
+  std::optional<Table> whole_;
+};
+
+class OutputFile;
+
+/// Writes a header and rows, with numbers in digits that read back exactly; "-"
+/// is standard output. Text that a spreadsheet would run as a formula gains a
+/// leading apostrophe. Any file at `path` stays as it was until Commit.
+class CsvWriter {
+ public:
+  explicit CsvWriter(const std::filesystem::path& path);
+
+  /// Every table must have the columns of the first.
+  void Write(const Context& context, const Table& table);
+  void Commit();
+
+ private:
+  std::shared_ptr<OutputFile> file_;
+  bool has_header_ = false;
+};
 void WriteCsv(const Context& context, const Table& table, const std::filesystem::path& path);
 
 }  // namespace rbfnet

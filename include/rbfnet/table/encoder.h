@@ -5,6 +5,9 @@
 // them; an empty cell is NaN.
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "rbfnet/core/context.h"
 #include "rbfnet/table/table.h"
 
@@ -30,6 +33,19 @@ struct ColumnEncoding {
   Index width() const { return (numeric() ? 1 : std::ssize(levels)) + (flags_empty ? 1 : 0); }
 };
 
+/// The categories that an encoder did not know, over any number of tables.
+struct UnseenLevels {
+  struct Found {
+    Index rows = 0;
+    std::set<std::string> levels;
+  };
+
+  Index rows = 0;
+  std::map<std::string, Found> by_column;
+
+  void Report(const Context& context) const;
+};
+
 class Encoder {
  public:
   /// What one input of the network stands for.
@@ -41,10 +57,6 @@ class Encoder {
   };
 
   Encoder(std::vector<ColumnEncoding> columns, bool named);
-
-  /// Learns from the given rows of a table whose kinds are settled.
-  static Encoder Fit(const Context& context, const Table& table, std::span<const Index> rows,
-                     std::span<const double> weights, bool standardize);
 
   const std::vector<ColumnEncoding>& columns() const { return columns_; }
   const std::vector<Input>& inputs() const { return inputs_; }
@@ -65,6 +77,9 @@ class Encoder {
   /// categories that the encoder does not know.
   /// @throws InvalidData for a missing column or a bad cell.
   [[nodiscard]] Table Align(const Context& context, const Table& table) const;
+
+  /// The same, but it counts them in `unseen`.
+  [[nodiscard]] Table Align(const Table& table, UnseenLevels& unseen) const;
 
   void Encode(MatrixView raw, MutableView inputs) const;
   [[nodiscard]] Matrix Encode(MatrixView raw) const;

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rbfnet/core/matrix.h"
+#include "rbfnet/core/context.h"
 
 namespace rbfnet {
 
@@ -22,6 +22,8 @@ enum class ColumnKind {
   kIgnored,
 };
 
+enum class DateOrder { kDayFirst, kMonthFirst };
+
 /// Every cell is a number, and NaN is an empty cell. Copies share the cells.
 struct Column {
   std::string name;
@@ -29,9 +31,10 @@ struct Column {
   std::vector<std::string> levels = {};
 
   const void* cells = nullptr;
-  Index stride = 1;                        ///< In elements.
-  bool single = false;                     ///< Whether they are floats, not doubles.
-  std::shared_ptr<const void> owner = {};  ///< Null if the cells are borrowed.
+  Index stride = 1;                          ///< In elements.
+  bool single = false;                       ///< Whether they are floats, not doubles.
+  std::shared_ptr<const void> owner = {};    ///< Null if the cells are borrowed.
+  std::optional<DateOrder> date_order = {};  ///< If other parts of its file have shown it.
 
   static Column Numbers(std::string name, Vector values);
   static Column Text(std::string name, std::span<const std::string> cells);
@@ -42,8 +45,6 @@ struct Column {
   }
   bool has_levels() const { return kind == ColumnKind::kCategory || kind == ColumnKind::kText; }
 };
-
-enum class DateOrder { kDayFirst, kMonthFirst };
 
 /// How to read text that could mean two things. What is unset is inferred from
 /// the cells, and is an error if they do not settle it.
@@ -64,6 +65,7 @@ struct Table {
   Spelling spelling = {};
   std::string source = {};                               ///< A file's name, for messages.
   std::shared_ptr<const std::vector<Index>> lines = {};  ///< The line of each row in that file.
+  Index first_row = 0;  ///< Of a slice, in the table that it came from.
 
   /// Borrows the columns of `matrix`, as x0, x1 and so on.
   static Table Borrow(MatrixView matrix, std::string_view prefix = "x");
@@ -77,8 +79,21 @@ struct Table {
   [[nodiscard]] Table Select(std::span<const std::string> names) const;
   [[nodiscard]] Table Without(std::span<const std::string> names) const;
 
+  /// These rows, sharing the cells.
+  [[nodiscard]] Table Rows(Index first, Index count) const;
+
+  /// The number by which messages name a row: its line, or else its position.
+  Index NumberOf(Index row) const { return lines ? (*lines)[first_row + row] : first_row + row; }
+
   /// Such as "data.csv, line 7, column 'age'" or "row 5, column 'age'".
   std::string Where(Index row, const Column& column) const;
 };
+
+/// A table too large to hold: each call shows all its rows to `visit`, a block at a time.
+using Blocks = std::function<void(const std::function<void(const Table&)>& visit)>;
+
+/// Visits slices small enough that `width` numbers for each row take little memory; at least one.
+void ForEachSlice(const Context& context, const Table& table, Index width,
+                  const std::function<void(const Table&)>& visit);
 
 }  // namespace rbfnet

@@ -6,10 +6,23 @@
 
 namespace rbfnet {
 
+struct FitMemory;
+
 struct FitResult {
   Model model;  ///< Its summary holds the held-out error and what was chosen.
   double seconds = 0;
+  std::shared_ptr<const FitMemory> memory = {};  ///< What PartialFit needs to go on.
 };
+
+/// Some training rows. The weights are borrowed, and all one if empty.
+struct Batch {
+  Table inputs;
+  Table targets;
+  std::span<const double> weights = {};
+};
+
+/// Rows too many to hold: each call shows them all to `visit`, a batch at a time.
+using Batches = std::function<void(const std::function<void(const Batch&)>& visit)>;
 
 /// Fits `targets` from `inputs`, with an optional weight for each row. With no
 /// target columns it fits the hidden layer alone.
@@ -24,5 +37,17 @@ struct FitResult {
 [[nodiscard]] FitResult Fit(MatrixView inputs, MatrixView targets, FitOptions options = {},
                             std::span<const double> weights = {},
                             const Context& context = Context());
+
+/// The same in bounded memory. One pass draws a fair sample, which places the
+/// units; later passes solve their weights on all the rows.
+[[nodiscard]] FitResult Fit(const Batches& batches, const FitOptions& options = {},
+                            const Context& context = Context());
+
+/// Learns from more rows. With no `previous` fit it fixes the encoding and the
+/// units, as Fit does; later calls update the weights, and a gas goes on growing.
+/// @throws InvalidData if `previous` has no memory, or for a class that it does not know.
+[[nodiscard]] FitResult PartialFit(const std::optional<FitResult>& previous, const Batch& batch,
+                                   const FitOptions& options = {},
+                                   const Context& context = Context());
 
 }  // namespace rbfnet

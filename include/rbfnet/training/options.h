@@ -49,6 +49,9 @@ struct FitOptions {
   ClassWeights class_weights = {};
   std::uint64_t seed = 0;
 
+  /// In PartialFit, each row multiplies the weight of all before it by this.
+  double forgetting = 1;
+
   /// If unset: classification for text or two whole numbers, else regression.
   std::optional<Task> task = {};
   std::optional<LabelKind> label_kind = {};
@@ -63,7 +66,7 @@ struct FitOptions {
 
 struct OptionInfo {
   std::string name;  ///< In Python and in the model file.
-  std::string flag;  ///< On the command line.
+  std::string flag;  ///< On the command line; empty if it has no use there.
   std::string help;
   std::string value;  ///< As SetOption reads it; "array" for an array.
 };

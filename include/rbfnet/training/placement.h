@@ -35,7 +35,8 @@ struct SupervisedOptions {
                                              const SupervisedOptions& options);
 
 /// Fritzke's supervised growing neural gas. Each width is the mean length of the unit's edges.
+/// With a `start`, it goes on from that network.
 [[nodiscard]] Units GrowGas(const Context& context, const Sample& sample,
-                            const SupervisedOptions& options);
+                            const SupervisedOptions& options, const Network* start = nullptr);
 
 }  // namespace rbfnet

@@ -1,4 +1,4 @@
-// Reading whole files, and replacing them without risk to what they held.
+// Replacing files without risk to what they held.
 #pragma once
 
 #include <cstdio>
@@ -8,10 +8,6 @@
 #include <string_view>
 
 namespace rbfnet {
-
-/// The bytes of a file, unpacked if it is gzip. "-" is standard input.
-/// @throws TooLarge past `limit` bytes.
-std::string ReadFile(const std::filesystem::path& path, double limit);
 
 /// Writes beside `path`, and takes its place only on Commit. "-" is standard
 /// output; it, pipes and devices are written directly.

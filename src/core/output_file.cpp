@@ -1,50 +1,14 @@
-#include "core/file.h"
+#include "core/output_file.h"
 
 #include <unistd.h>
-#include <zlib.h>
 
 #include <random>
 
 #include "core/fail.h"
-#include "rbfnet/core/matrix.h"
 
 namespace rbfnet {
 
 namespace fs = std::filesystem;
-
-namespace {
-std::string SystemMessage() { return std::generic_category().message(errno); }
-}  // namespace
-
-std::string ReadFile(const fs::path& path, double limit) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
-      path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose);
-  if (!file) Fail<FileError>("cannot read {}: {}", path.string(), SystemMessage());
-  const auto require_room = [&](std::size_t size) {
-    if (size <= limit) return;
-    Fail<TooLarge>("{} holds more than the {:.3g} GB that memory allows; split it or take a sample",
-                   path.string(), limit / 1e9);
-  };
-
-  constexpr unsigned kBlock = 1U << 18U;
-  std::string bytes;
-  if (std::error_code error; fs::is_regular_file(path, error)) {
-    require_room(fs::file_size(path));
-    bytes.reserve(fs::file_size(path) + kBlock);
-    AdviseLargePages(bytes.data(), bytes.capacity());
-  }
-  for (int got = 1; got > 0;) {
-    const std::size_t size = bytes.size();
-    require_room(size);
-    bytes.resize(size + kBlock);
-    got = gzread(file.get(), &bytes[size], kBlock);
-    bytes.resize(size + std::max(got, 0));
-  }
-  int status = Z_OK;
-  const char* message = gzerror(file.get(), &status);
-  if (status != Z_OK) Fail<FileError>("cannot read {}", message);
-  return bytes;
-}
 
 OutputFile::OutputFile(const fs::path& path) : path_(path) {
   std::error_code error;

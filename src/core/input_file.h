@@ -1,0 +1,48 @@
+// Reading files, gzip or not. "-" is standard input.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "rbfnet/core/context.h"
+
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's.
+
+namespace rbfnet {
+
+class InputFile {
+ public:
+  /// `name` is for messages.
+  InputFile(const std::filesystem::path& path, std::string name);
+
+  /// Appends up to `count` unpacked bytes. False once there are no more.
+  bool Append(std::string& bytes, std::size_t count);
+
+  /// The share of the file that has been read.
+  double done() const;
+
+ private:
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::string name_;
+  double size_ = 0;
+};
+
+/// @throws TooLarge past `limit` bytes.
+std::string ReadFile(const std::filesystem::path& path, double limit);
+
+/// A path that can be read many times. A pipe is first copied: to memory if it
+/// is short, and otherwise to a nameless file in TMPDIR, which no crash leaves behind.
+class Rereadable {
+ public:
+  Rereadable(const Context& context, std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> copy_{nullptr, std::fclose};
+};
+
+}  // namespace rbfnet

@@ -1,0 +1,49 @@
+// How each part of a model is stored. Every real number goes in a tensor, since
+// JSON has no infinity and no NaN.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "core/fail.h"
+#include "rbfnet/model/model.h"
+#include "solvers/sums.h"
+
+namespace rbfnet::io {
+
+using Json = nlohmann::ordered_json;
+using Tensors = std::map<std::string, Matrix>;
+
+[[noreturn]] void FailInconsistent();
+
+inline std::string Text(const Json& json) try {
+  return json.dump();
+} catch (const Json::type_error&) {
+  Fail("the names and labels must be UTF-8 text to be saved");
+}
+
+Matrix RowOf(std::span<const double> values);
+
+/// A tensor with the given columns, unless it has no rows.
+const Matrix& Get(const Tensors& tensors, const std::string& name, std::optional<Index> cols = {});
+Vector GetVector(const Tensors& tensors, const std::string& name);
+
+/// Tied widths are stored once: as one row if all units share them, as one column if all inputs do.
+Matrix Compact(MatrixView widths);
+Matrix Broadcast(const Matrix& compact, const Matrix& like);
+
+void Put(const Encoder& encoder, Json& json, Tensors& tensors);
+Encoder GetEncoder(const Json& json, const Tensors& tensors);
+
+void Put(const Units& units, const std::string& prefix, Json& json, Tensors& tensors);
+Units GetUnits(const std::string& prefix, const Json& json, const Tensors& tensors);
+
+void Put(const Network& network, const std::string& prefix, Json& json, Tensors& tensors);
+Network GetNetwork(const std::string& prefix, const Json& json, const Tensors& tensors);
+
+void Put(const Outputs& outputs, Json& json, Tensors& tensors);
+Outputs GetOutputs(const Json& json, const Tensors& tensors);
+
+void Put(const Sums& sums, Json& json, Tensors& tensors);
+Sums GetSums(const Json& json, const Tensors& tensors);
+
+}  // namespace rbfnet::io

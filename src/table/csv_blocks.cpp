@@ -1,0 +1,152 @@
+#include "table/csv_blocks.h"
+
+#include <set>
+
+#include "core/fail.h"
+#include "core/numeric.h"
+#include "table/csv_body.h"
+#include "table/csv_layout.h"
+#include "table/interpret.h"
+#include "table/numbers.h"
+#include "table/text.h"
+
+namespace rbfnet {
+namespace {
+
+// Text kept back from each block: more than any field, and enough to tell a closing total from a
+// level.
+constexpr std::size_t kHeldBack = 2 * kMaxFieldBytes;
+constexpr std::size_t kMaxRowBytes = 64 * kMaxFieldBytes;
+
+Spelling SpellingOf(const CsvLayout& layout, const CsvOptions& options) {
+  Spelling spelling{options.decimal, options.date_order};
+  spelling.doubt_points = layout.delimiter == ';';
+  for (const auto& record : layout.sample) {
+    const auto has = [&](char mark) {
+      return std::ranges::any_of(record, [&](const auto& cell) {
+        return cell.find(mark) != std::string::npos && DecimalMarkOf(cell) == mark;
+      });
+    };
+    spelling.saw_decimal_point = spelling.saw_decimal_point || has('.');
+    spelling.saw_decimal_comma = spelling.saw_decimal_comma || has(',');
+  }
+  return spelling;
+}
+
+// Whether 1.234 can be read as it stands, before the rest of its column is seen.
+bool TrustsPoints(const Spelling& spelling) {
+  if (spelling.decimal) return *spelling.decimal == '.';
+  return !spelling.saw_decimal_comma && (spelling.saw_decimal_point || !spelling.doubt_points);
+}
+
+std::vector<bool> TextFields(const CsvLayout& layout, const CsvOptions& options,
+                             bool trust_points) {
+  std::set<std::string> verbatim;
+  for (const std::string& name : options.verbatim) verbatim.insert(NameKey(name));
+  std::vector<bool> text(layout.names.size());
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    text[k] = verbatim.contains(NameKey(layout.names[k])) ||
+              std::ranges::any_of(layout.sample, [&](const auto& record) {
+                return k < record.size() && !PlainCell(record[k], trust_points);
+              });
+  }
+  return text;
+}
+
+// Drops empty and index columns, and gives the rest distinct names.
+void TidyColumns(Table& table, std::vector<std::string>& notes) {
+  std::vector<Column> kept;
+  std::set<std::string> names;
+  for (Index k = 0; k < std::ssize(table.columns); ++k) {
+    Column& column = table.columns[k];
+    if (column.name.empty() || column.name.starts_with("Unnamed: ")) {
+      Index row = 0;
+      while (row < table.rows && std::isnan(column[row])) ++row;
+      if (row == table.rows) continue;
+      if (kept.empty()) {
+        notes.push_back(
+            fmt::format("{}: left out the unnamed first column, as a row index", table.source));
+        continue;
+      }
+      Fail("{}: column {} has values but no name in the header; name it or remove it",
+           table.Where(row, column), k + 1);
+    }
+    if (!names.insert(column.name).second) {
+      const std::string repeated = column.name;
+      for (int n = 1; !names.insert(column.name = fmt::format("{}.{}", repeated, n)).second;) ++n;
+      notes.push_back(fmt::format("{}: a second column {} is called {}", table.source,
+                                  Quoted(repeated), Quoted(column.name)));
+    }
+    kept.push_back(std::move(column));
+  }
+  table.columns = std::move(kept);
+}
+
+}  // namespace
+
+CsvBlocks::CsvBlocks(const Context& context, Refill refill, std::string source,
+                     const CsvOptions& options, std::size_t block_bytes,
+                     std::vector<bool> text_fields)
+    : context_(context),
+      refill_(std::move(refill)),
+      source_(std::move(source)),
+      encoding_(options.encoding),
+      decoder_(encoding_),
+      block_bytes_(block_bytes),
+      text_fields_(std::move(text_fields)) {
+  Fill(block_bytes_ + kHeldBack);
+  if (text_.starts_with("\uFEFF")) text_.erase(0, 3);
+  layout_ = FindLayout(text_, source_, options);
+  start_ = layout_.body.data() - text_.data();
+  spelling_ = SpellingOf(layout_, options);
+  trust_points_ = TrustsPoints(spelling_);
+  if (text_fields_.empty()) text_fields_ = TextFields(layout_, options, trust_points_);
+}
+
+void CsvBlocks::Fill(std::size_t size) {
+  text_.erase(0, std::exchange(start_, 0));
+  while (!exhausted_ && text_.size() < size) {
+    context_.Poll();
+    context_.RequireMemory(3.0 * text_.size(), "holding " + source_, "split it, or take a sample");
+    const std::size_t decoded = text_.size();
+    exhausted_ = !refill_(text_, std::min(size - decoded + 64, kMaxRowBytes));
+    if (decoder_.Decode(text_, decoded, exhausted_)) continue;
+    Fail(
+        "{}, line {}: this is not {} text; name its encoding, as in --encoding windows-1252 or "
+        "--encoding utf-16, or save it as CSV UTF-8",
+        source_, layout_.first_line + std::ranges::count(text_, '\n'), encoding_);
+  }
+}
+
+// Whole records: all that are left, or else about a block's worth.
+std::vector<std::string_view> CsvBlocks::NextParts() {
+  for (std::size_t size = block_bytes_ + kHeldBack;; size *= 2) {
+    if (text_.size() - start_ < size && !exhausted_) Fill(size);
+    layout_.body = std::string_view(text_).substr(start_);
+    if (exhausted_) DropFooters(layout_);
+    std::vector<std::string_view> parts =
+        SplitBody(layout_.body, layout_.delimiter, exhausted_ ? text_.size() : block_bytes_);
+    if (exhausted_ || parts.back().end() != layout_.body.end() || size > kMaxRowBytes) return parts;
+  }
+}
+
+Table CsvBlocks::Next() {
+  const std::vector<std::string_view> parts = NextParts();
+  Table table = ReadBody(context_, parts, layout_, source_, text_fields_, trust_points_);
+  done_ = exhausted_;
+  if (!done_) start_ = parts.back().end() - text_.data();
+  if (!done_ && start_ == text_.size())
+    Fail<TooLarge>("{}, line {}: a row is longer than {} bytes", source_, layout_.first_line,
+                   kMaxRowBytes);
+
+  for (const std::string& note : std::exchange(layout_.notes, {}))
+    notes_.push_back(fmt::format("{}: {}", source_, note));
+  table.named = layout_.named;
+  table.spelling = spelling_;
+  TidyColumns(table, notes_);
+  NoteDecimalMarks(table);
+  spelling_ = table.spelling;
+  return table;
+}
+
+}  // namespace rbfnet

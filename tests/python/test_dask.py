@@ -1,0 +1,109 @@
+import os
+import signal
+from pathlib import Path
+
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from sklearn.base import clone
+
+import rbfnet
+from rbfnet import RBFClassifier, RBFRegressor
+from support import hill, rmse
+
+CHUNKS = (0, 7, 31_000, 0, 1, 18_992, 10_000, 0)
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def rows():
+    rng = np.random.default_rng(0)
+    X = rng.random((sum(CHUNKS), 3)) * [1, 1, 50]
+    X = X[np.argsort(X[:, 0])]
+    return X, hill(X) + 0.05 * rng.standard_normal(len(X))
+
+
+def given(X, kind=RBFRegressor, **options):
+    return kind(centers=X[::1500], widths=1.0, **options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"alpha": 0}, {"alpha": 0.01, "solver": "cg"}, {"consequent": "linear", "alpha": 0.1}],
+)
+def test_given_centres_give_the_single_machine_model(client, rows, options):
+    X, y = rows
+    weights = np.arange(len(y)) % 3
+    parts = da.from_array(X, (CHUNKS, 2))
+    model = rbfnet.dask.fit(given(X, **options), parts, da.from_array(y, 9000), weights)
+    expected = given(X, **options).fit(X, y, weights).predict(X)
+    np.testing.assert_allclose(
+        rbfnet.dask.predict(model, parts).compute(), expected, atol=1e-7, rtol=0
+    )
+
+
+def test_frames_keep_their_text_classes_and_index(client, rows):
+    X, y = rows
+    frame = pd.DataFrame(
+        {"a": X[:, 0], "b": np.where(X[:, 0] > 0.99, np.nan, X[:, 1])}, 5 + np.arange(len(y))
+    )
+    frame["side"] = np.where(X[:, 0] > 0.8, "far", "near")
+    labels = pd.Series(
+        np.where(X[:, 0] > 0.9, "edge", np.where(y > 0.6, "high", "low")), frame.index, name="label"
+    )
+    table = dd.from_pandas(frame.assign(label=labels), npartitions=6)
+    table = table[(table.a < 0.3) | (table.a > 0.6)]
+    kept = (frame.a < 0.3) | (frame.a > 0.6)
+    centers = np.random.default_rng(1).random((30, 5))
+    model = RBFClassifier(centers=centers, widths=2.0, alpha=0.1, class_weight="balanced")
+    expected = clone(model).fit(frame[kept], labels[kept])
+
+    rbfnet.dask.fit(model, table.drop(columns="label"), table.label)
+    chances = rbfnet.dask.predict(model, table, proba=True).compute()
+    assert list(chances.columns) == ["edge", "high", "low"]
+    np.testing.assert_allclose(chances, expected.predict_proba(frame[kept]), atol=1e-7)
+    assert rbfnet.dask.predict(model, table).compute().to_dict() == dict(
+        zip(frame.index[kept], expected.predict(frame[kept]), strict=True)
+    )
+
+
+def test_a_worker_killed_while_summing_changes_nothing(client, rows, tmp_path):
+    X, y = rows
+
+    def die_on_second_pass(block, block_id=None):
+        if block_id == (2, 0) and not Path(tmp_path, "died").exists():
+            if Path(tmp_path, "surveyed").exists():
+                Path(tmp_path, "died").touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            Path(tmp_path, "surveyed").touch()
+        return block
+
+    parts = da.from_array(X, (CHUNKS, 3)).map_blocks(die_on_second_pass, meta=X[:0])
+    model = rbfnet.dask.fit(given(X), parts, y)
+    assert (tmp_path / "died").exists()
+    np.testing.assert_allclose(model.predict(X), given(X).fit(X, y).predict(X), atol=1e-7, rtol=0)
+
+
+def test_the_default_is_as_good_as_on_one_machine(client, rows):
+    X, y = (part[::20] for part in rows)
+    model = rbfnet.dask.fit(RBFRegressor(), da.from_array(X, 700), da.from_array(y, 700))
+    errors = [rmse(each.predict(rows[0]), rows[1]) for each in (model, RBFRegressor().fit(X, y))]
+    assert errors[0] < 1.05 * errors[1]
+
+
+def test_a_bad_row_names_its_partition(client, rows):
+    X, y = rows[0], rows[1].copy()
+    y[31_010] = np.nan
+    with pytest.raises(ValueError, match=r"partition 5: row 2, .* missing"):
+        rbfnet.dask.fit(given(X), da.from_array(X, (CHUNKS, 3)), y)
+    with pytest.raises(ValueError, match="60000 rows"):
+        rbfnet.dask.fit(given(X), da.from_array(X, (CHUNKS, 3)), y[1:])
