@@ -44,11 +44,17 @@ if(RBFNET_NATIVE)
   add_library(rbfnet::rbfnet ALIAS rbfnet)
   target_compile_features(rbfnet PUBLIC cxx_std_20)
   target_include_directories(rbfnet PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
-  target_link_libraries(rbfnet PRIVATE ${RBFNET_LIBRARIES} openblas)
+  target_link_libraries(rbfnet PRIVATE "$<BUILD_INTERFACE:${RBFNET_LIBRARIES};${RBFNET_OPENBLAS}>")
 
   add_executable(rbfnet_program cli/program.cpp)
   set_target_properties(rbfnet_program PROPERTIES OUTPUT_NAME rbfnet)
   target_link_libraries(rbfnet_program PRIVATE rbfnet_cli rbfnet rbfnet_private)
+
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Install.cmake)
+  else()
+    set_target_properties(rbfnet_cli rbfnet_program PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endif()
 
 if(RBFNET_PYTHON)

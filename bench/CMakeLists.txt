@@ -1,4 +1,4 @@
-foreach(name kernels read)
+foreach(name kernels features)
   add_executable(rbfnet_${name} ${name}.cpp)
   target_link_libraries(rbfnet_${name} PRIVATE rbfnet rbfnet_private)
 endforeach()

@@ -27,8 +27,8 @@ def compare(folder, digits):
             3, lambda: subprocess.run([PROGRAM, *words], check=True, capture_output=True)
         )[0]
 
-    reader = [PROGRAM.parent / "bench/rbfnet_read", path]
-    ours = min(float(subprocess.check_output(reader)) for _ in range(5))
+    reader = [PROGRAM.parent / "bench/rbfnet_features", "read", path]
+    ours = float(subprocess.check_output(reader))
     report(f"read {rows} rows of {digits} decimals", ours, best_of(5, lambda: pd.read_csv(path))[0])
 
     head = frame[:2000]

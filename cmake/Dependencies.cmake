@@ -51,3 +51,10 @@ find_library(RBFNET_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 # Debian's libz.a is not position-independent, and every system has the shared one.
 find_library(RBFNET_ZLIB NAMES libz.so.1 z REQUIRED)
 set(RBFNET_LIBRARIES ${RBFNET_LBFGS} ${RBFNET_UTF8PROC} ${RBFNET_ZLIB} Threads::Threads)
+
+if(RBFNET_NATIVE)
+  find_library(RBFNET_OPENBLAS openblas)
+  if(NOT RBFNET_OPENBLAS)
+    message(FATAL_ERROR "Install OpenBLAS, which Debian calls libopenblas-pthread-dev")
+  endif()
+endif()

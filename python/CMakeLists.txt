@@ -4,6 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
+# A checkout keeps its symbols for the profiler; a wheel is stripped as it is installed.
 nanobind_add_module(_core NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
 target_link_libraries(_core PRIVATE rbfnet_core rbfnet_cli rbfnet_private ${RBFNET_LIBRARIES})
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL) # Static libraries stay private.

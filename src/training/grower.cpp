@@ -120,13 +120,15 @@ bool GrowthGoal::IsMet(const Job& job, const Network& network, const Sample& row
   return ErrorOf(values, rows.targets, rows.weights, false) <= *target_error;
 }
 
-Candidate GrowCandidate(const Job& job, const Folds& folds, Recipe recipe, const GrowthGoal& goal,
-                        double rival_loss) {
+std::vector<Candidate> GrowCandidate(const Job& job, const Folds& folds, Recipe recipe,
+                                     const GrowthGoal& goal,
+                                     const std::function<double()>& rival_loss) {
   std::vector<Trainer> trainers;
   trainers.reserve(folds.count());
   for (Index f = 0; f < folds.count(); ++f)
     trainers.emplace_back(job, folds.training[f], recipe, goal.seed, f);
   Candidate best{recipe};
+  std::vector<Candidate> stages;
   std::vector<std::unique_ptr<Projected>> states(folds.count());
   Index units = recipe.first_units;
   int relocations = 0;
@@ -162,10 +164,13 @@ Candidate GrowCandidate(const Job& job, const Folds& folds, Recipe recipe, const
 
     const double stages_left =
         std::log(static_cast<double>(recipe.max_units) / units) / std::log(recipe.growth);
-    const bool hopeless = stalls == 0 && loss / std::pow(gain, stages_left + 1) > rival_loss;
-    if (best.meets_target || stalls >= recipe.patience || hopeless || job.OutOfTime()) return best;
+    best.hope = stalls == 0 ? loss / std::pow(gain, stages_left + 1) : 0;
+    stages.push_back(best);
+    if (best.meets_target || stalls >= recipe.patience || best.hope > rival_loss() ||
+        job.OutOfTime())
+      return stages;
     if (units == recipe.max_units && (!recipe.relocates || ++relocations > kRelocations))
-      return best;
+      return stages;
     units = std::clamp(static_cast<Index>(recipe.growth * units),
                        std::min(units + 1, recipe.max_units), recipe.max_units);
   }

@@ -15,6 +15,7 @@ struct Candidate {
   double loss = kInfinity;              ///< The mean on those rows, once calibrated.
   bool meets_target = false;
   std::vector<Stage> history = {};
+  double hope = 0;  ///< The loss that its trend would reach with all the units allowed.
 };
 
 struct GrowthGoal {
@@ -26,9 +27,10 @@ struct GrowthGoal {
   bool IsMet(const Job& job, const Network& network, const Sample& rows) const;
 };
 
-/// Gives up early if its trend cannot bring it under `rival_loss`.
-Candidate GrowCandidate(const Job& job, const Folds& folds, Recipe recipe, const GrowthGoal& goal,
-                        double rival_loss);
+/// The candidate as it stood after each stage. It gives up once its hope is over `rival_loss()`.
+std::vector<Candidate> GrowCandidate(const Job& job, const Folds& folds, Recipe recipe,
+                                     const GrowthGoal& goal,
+                                     const std::function<double()>& rival_loss);
 
 /// The first stage alone, with nothing held out.
 Projected TrainUnvalidated(const Job& job, const Sample& rows, const Recipe& recipe,

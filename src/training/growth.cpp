@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "core/moments.h"
 #include "rbfnet/centers/clustering.h"
 #include "solvers/solve.h"
@@ -58,15 +60,11 @@ class Growth {
       const Projected only = TrainUnvalidated(job_, rows_, recipes[1], goal_);
       return Finish({only.network, outputs_.link, only.alpha, {}, {}, recipes[1].name});
     }
-    for (const Recipe& recipe : recipes) {
-      if (candidates_.size() >= 2 &&
-          (job_.OutOfTime() || Best().loss > recipe.max_known_loss * folds_.held.targets.cols()))
-        continue;
-
-      const double rival = candidates_.empty()
-                               ? kInfinity
-                               : Best().loss * (recipe.normalize || !Blends() ? 1 : kBlendableLoss);
-      candidates_.push_back(GrowCandidate(job_, folds_, recipe, goal_, rival));
+    const auto conditional = std::ranges::find_if(
+        recipes, [](const Recipe& recipe) { return std::isfinite(recipe.max_known_loss); });
+    Race({recipes.begin(), conditional});
+    for (const Recipe& recipe : std::span(conditional, recipes.end())) {
+      if (Best().loss <= recipe.max_known_loss * folds_.held.targets.cols()) Race({&recipe, 1});
     }
     job_.context.Progress("final weights", 1);
     std::optional<Trained> blended = Blends() ? BlendCandidates() : std::nullopt;
@@ -74,6 +72,39 @@ class Growth {
   }
 
  private:
+  // Recipes run side by side, yet give what they would in turn, each against the best before it:
+  // one that ran ahead of its rivals is cut back to the stage where it would have given up.
+  void Race(std::span<const Recipe> recipes) {
+    std::mutex mutex;
+    std::map<Index, std::vector<Candidate>> finished;
+    Index settled = 0;
+    const Index earlier = std::ssize(candidates_);
+    const auto rival = [&](Index r) {
+      if (candidates_.empty()) return kInfinity;
+      return Best().loss * (recipes[r].normalize || !Blends() ? 1 : kBlendableLoss);
+    };
+    job_.context.ParallelFor(std::ssize(recipes), [&](Index r) {
+      const auto rival_so_far = [&] {
+        const std::scoped_lock lock(mutex);
+        // A candidate that meets a target can become the best with a higher loss.
+        return goal_.target_error && settled < r ? kInfinity : rival(r);
+      };
+      std::vector<Candidate> stages;
+      if (earlier + r < 2 || !job_.OutOfTime())
+        stages = GrowCandidate(job_, folds_, recipes[r], goal_, rival_so_far);
+      const std::scoped_lock lock(mutex);
+      finished[r] = std::move(stages);
+      for (; finished.contains(settled); ++settled) {
+        std::vector<Candidate>& run = finished[settled];
+        if (run.empty()) continue;
+        candidates_.push_back(
+            std::move(*std::find_if(run.begin(), run.end() - 1, [&](const Candidate& stage) {
+              return stage.hope > rival(settled);
+            })));
+      }
+    });
+  }
+
   bool Blends() const {
     return folds_.count() > 1 && sample_rows_ == population_.rows && !job_.OutOfTime();
   }

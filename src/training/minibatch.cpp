@@ -12,6 +12,7 @@ using Floats = BasicMatrix<float>;
 constexpr float kMeanDecay = 0.9F;
 constexpr float kSquareDecay = 0.99F;
 constexpr Index kJitterRows = 256;
+constexpr Index kManyRows = 20'000;
 
 // Late in a descent, a width past a hundred standard deviations becomes infinite.
 constexpr float kLeastSharpness = 0.01F;
@@ -46,25 +47,42 @@ Floats Jitter(MatrixView inputs, double size, Random& random) {
 }
 
 Index BatchSize(Index rows) {
-  const Index size = rows > 200'000  ? 512
-                     : rows > 20'000 ? 256
-                                     : 32 * std::clamp<Index>(rows / 512, 1, 4);
+  const Index size = rows > 200'000     ? 512
+                     : rows > kManyRows ? 256
+                                        : 32 * std::clamp<Index>(rows / 512, 1, 4);
   return std::min(size, rows);
 }
 
-// Deals out the rows in batches, shuffling them anew for each pass.
+// Deals out the rows in batches, shuffling them anew for each pass. Many rows move in short runs,
+// which spares the cache and the random numbers; their order is random to begin with.
 class Deck {
  public:
   explicit Deck(Index rows) : order_(Iota(rows)), next_(rows) {}
   std::span<const Index> Deal(Index count, Random& random) {
     if (next_ + count > std::ssize(order_)) {
-      random.Shuffle(order_);
+      Shuffle(random);
       next_ = 0;
     }
     return std::span(order_).subspan(std::exchange(next_, next_ + count), count);
   }
 
  private:
+  void Shuffle(Random& random) {
+    constexpr Index kRun = 16;
+    const Index rows = std::ssize(order_);
+    if (rows <= kManyRows) {
+      random.Shuffle(order_);
+      return;
+    }
+    std::vector<Index> runs = Iota(CeilDiv(rows, kRun));
+    random.Shuffle(runs);
+    const Index offset = random.Below(kRun);
+    for (Index i = 0; i < rows; ++i) {
+      const Index row = kRun * runs[i / kRun] + i % kRun + offset;
+      order_[i] = row < rows ? row : row - rows;
+    }
+  }
+
   std::vector<Index> order_;
   Index next_;
 };

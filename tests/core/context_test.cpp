@@ -25,6 +25,20 @@ TEST(Context, RethrowsTheEarliestFailureAndStaysUsable) {
     EXPECT_EQ(MessageOf([&] { context.ParallelFor(50, fail_from_five); }), "task 5");
 }
 
+TEST(Context, AFailureStopsTheTasksWithinLaterOnes) {
+  const Context context({.threads = 4});
+  std::atomic<int> started = 0;
+  const auto forever = [&](Index /*task*/) {
+    for (++started;;) context.Poll();
+  };
+  const auto outer = [&](Index i) {
+    if (i == 1) context.ParallelFor(3, forever);
+    while (started < 3) context.Poll();  // Only idle threads can start the other two.
+    Fail("task {}", i);
+  };
+  EXPECT_EQ(MessageOf([&] { context.ParallelFor(2, outer); }), "task 0");
+}
+
 TEST(Context, APollThatThrowsStopsTasksThatWouldNeverEnd) {
   std::atomic<bool> started = false;
   const Context context({.threads = 3, .poll = [&] {

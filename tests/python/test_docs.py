@@ -1,26 +1,71 @@
-"""The Python examples in the manual run."""
+"""Every example in the manual runs: those of a page in order, in one folder."""
 
+import os
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from support import ROOT
 
-EXAMPLES = [
-    pytest.param(code, id=page.name)
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
-]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_there_are_examples():
-    assert len(EXAMPLES) >= 4
+def examples(page):
+    return re.findall(r"```(\w*)\n(.*?)```", page.read_text(), re.DOTALL)
 
 
-@pytest.mark.parametrize("code", EXAMPLES)
-def test_example(code, tmp_path, monkeypatch):
+def run(*words):
+    done = subprocess.run(words, capture_output=True, text=True, timeout=300, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def build_and_run(folder, code):
+    """As an outside project, on an installed package that has since been moved."""
+    (folder / "main.cpp").write_text(code)
+    if not (folder / "moved").exists():
+        run("cmake", "--install", ROOT / "build/develop", "--prefix", folder / "installed")
+        (folder / "installed").rename(folder / "moved")
+        run("cmake", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={folder / 'moved'}")
+    run("cmake", "--build", "build")
+    run("build/app")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
-    exec(code, {})
+    monkeypatch.setenv("PYTHON", sys.executable)
+    for language, code in examples(page):
+        assert language in ("python", "sh", "cmake", "cpp")
+        if language == "python":
+            (tmp_path / "example.py").write_text(code)
+            run(sys.executable, "example.py")
+        elif language == "sh":
+            run(
+                "bash",
+                "-euo",
+                "pipefail",
+                "-c",
+                f'rbfnet() {{ "$PYTHON" -m rbfnet "$@"; }}\n{code}',
+            )
+        elif language == "cmake":
+            (tmp_path / "CMakeLists.txt").write_text(code)
+        else:
+            build_and_run(tmp_path, code)
+
+
+def test_no_command_escapes_by_being_indented():
+    assert sum(len(examples(page)) for page in PAGES) >= 12
+    assert [
+        page for page in PAGES if re.search(r"^    rbfnet ", page.read_text(), re.MULTILINE)
+    ] == []
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert os.path.exists(page.parent / target), (page, target)

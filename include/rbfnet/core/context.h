@@ -9,6 +9,8 @@
 
 namespace rbfnet {
 
+class Pool;
+
 /// Callbacks run only on the thread that made the call, and may throw to stop it.
 struct ContextOptions {
   /// Zero means all that affinity and container limits allow; -1 too, -2 all but one.
@@ -40,8 +42,8 @@ class Context {
   int threads() const;
   double memory() const;
 
-  /// Runs task(0) ... task(count - 1) in any order. Within another task they run
-  /// inline. If tasks throw, the exception of the lowest index is rethrown.
+  /// Runs task(0) ... task(count - 1) in any order. A task may do so too, and idle
+  /// threads then join in. If tasks throw, the exception of the lowest index is rethrown.
   void ParallelFor(Index count, const std::function<void(Index)>& task) const;
 
   /// Covers [0, count) with calls of task(first, size), sized from the rough
@@ -70,7 +72,6 @@ class Context {
   };
 
  private:
-  class Pool;
   bool OnCallingThread() const;
 
   ContextOptions options_;
