@@ -1,4 +1,4 @@
-"""How the default fit's time and memory grow with the rows, and what a second thread gives."""
+"""How the default fit's time and memory grow with the rows."""
 
 import tempfile
 
@@ -14,11 +14,7 @@ if __name__ == "__main__":
             X = rng.uniform(-2, 2, (rows, 8)).round(5)
             y = np.sin(2 * X[:, 0] * X[:, 1]) + np.abs(X[:, 2]) + 0.3 * rng.standard_normal(rows)
             pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(f"{folder}/t.csv", index=False)
-            for threads in ("1", "2") if rows == 10**5 else ("2",):
-                seconds, megabytes = command(
-                    "fit", f"{folder}/t.csv", "-t", "y", "-o", f"{folder}/m.rbf", "-j", threads
-                )
-                print(
-                    f"{rows} rows, {threads} threads: {seconds:.1f} s, {megabytes:.0f} MB",
-                    flush=True,
-                )
+            seconds, megabytes = command(
+                "fit", f"{folder}/t.csv", "-t", "y", "-o", f"{folder}/m.rbf"
+            )
+            print(f"{rows} rows: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)

@@ -88,6 +88,8 @@ void RunReleased(int threads, bool verbose, const std::function<void(const Conte
 NB_MODULE(_core, module) {
   using namespace rbfnet::python;
   nb::register_exception_translator(Translate);
+  nb::set_leak_warnings(
+      false);  // Other libraries keep users' globals alive past the interpreter's end.
   module.attr("VERSION") = RBFNET_VERSION;
   module.def("import_blas", ImportBlas, "Must precede any call that solves.");
   module.def("main", Main, nb::arg("arguments"), nb::arg("onnx"), nb::arg("plot"));

@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64(0, "s")
+_SHORT_COLUMN = 4000
+_PLAIN_NUMBERS = {np.dtype(kind) for kind in ("float64", "float32", "int64")}
 
 
 def _is_instance(value: Any, module: str, name: str) -> bool:
@@ -103,14 +105,19 @@ def _add_polars(table: Table, name: str, series: Any) -> None:
 
 
 def _frame_table(frame: Any, prefix: str) -> tuple[Table, int]:
-    named = all(isinstance(name, str) for name in frame.columns)
-    table = Table(len(frame), named)
     pandas = _is_instance(frame, "pandas", "DataFrame")
+    names = frame.columns.tolist() if pandas else frame.columns
+    named = all(isinstance(name, str) for name in names)
+    names = names if named else [f"{prefix}{k}" for k in range(len(names))]
+    table = Table(len(frame), named)
+    # Making a series takes as long as copying thousands of cells.
+    if pandas and len(frame) <= _SHORT_COLUMN and set(frame.dtypes.tolist()) <= _PLAIN_NUMBERS:
+        table.add(frame.to_numpy(np.float64), names)
+        return table, len(names)
     columns = (series for _, series in frame.items()) if pandas else frame.iter_columns()
-    for k, series in enumerate(columns):
-        name = series.name if named else f"{prefix}{k}"
+    for name, series in zip(names, columns, strict=True):
         (_add_pandas if pandas else _add_polars)(table, name, series)
-    return table, len(frame.columns)
+    return table, len(names)
 
 
 def _unmasked(X: Any) -> Any:

@@ -24,8 +24,12 @@ void Fill(MutableView matrix, double value) {
 
 Matrix Transposed(MatrixView matrix) {
   Matrix result(matrix.cols(), matrix.rows());
-  for (Index i = 0; i < matrix.rows(); ++i) {
-    for (Index k = 0; k < matrix.cols(); ++k) result(k, i) = matrix(i, k);
+  constexpr Index kStrip = 16;  // Whole cache lines are written before they are evicted.
+  for (Index top = 0; top < matrix.rows(); top += kStrip) {
+    const Index end = std::min(top + kStrip, matrix.rows());
+    for (Index k = 0; k < matrix.cols(); ++k) {
+      for (Index i = top; i < end; ++i) result(k, i) = matrix(i, k);
+    }
   }
   return result;
 }

@@ -23,7 +23,7 @@ struct Pool::Job {
   const std::function<void()>& poll;
   const Frame* parent;
 
-  std::atomic<Index> next = 0;
+  std::atomic<Index> next = 1;  // The first is for the thread that started the job.
   std::atomic<int> guests = 0;
   std::atomic<Index> failed_task = kNoFailure;
   std::exception_ptr failure = {};
@@ -73,8 +73,8 @@ void Pool::Attempt(Job& job, Index task, const auto& work) {
   frame_ = outer;
 }
 
-void Pool::Drain(Job& job) {
-  for (Index i = job.next++; i < job.count; i = job.next++) {
+void Pool::Drain(Job& job, Index first) {
+  for (Index i = first; i < job.count; i = job.next++) {
     if (job.failed_task < i) continue;
     Attempt(job, i, [&] {
       job.poll();
@@ -93,7 +93,7 @@ bool Pool::Help() {
     job = *found;
     ++job->guests;
   }
-  Drain(*job);
+  Drain(*job, job->next++);
   Signal([&] { --job->guests; });
   return true;
 }
@@ -125,7 +125,7 @@ void Pool::Run(Index count, const std::function<void(Index)>& task,
     open_.push_back(&job);
     ++opened_;
   });
-  Drain(job);
+  Drain(job, 0);
   {
     const std::scoped_lock lock(mutex_);
     std::erase(open_, &job);

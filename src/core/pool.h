@@ -44,7 +44,7 @@ class Pool {
   void Signal(const auto& change);
   void Attempt(Job& job, Index task, const auto& work);
   void Record(Job& job, Index task);
-  void Drain(Job& job);
+  void Drain(Job& job, Index first);
   bool Help();
   void Serve();
 

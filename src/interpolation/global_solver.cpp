@@ -7,7 +7,7 @@ namespace rbfnet {
 namespace {
 
 // Up to these sizes a dense solve takes seconds. Kernels with a scale of their own iterate badly
-// when flat.
+// when flat, and smooth ones slowly in three dimensions.
 constexpr Index kQuickDense = 6000;
 constexpr Index kTolerableDense = 16'000;
 
@@ -23,7 +23,9 @@ bool GlobalSolver::PrefersIteration(Index columns) const {
   if (size <= kAlwaysDense || system_.sites.cols() > 3 ||
       system_.degree < MinimumDegree(system_.basis))
     return false;
-  if (Homogeneity(system_.basis) == 0 && size <= kQuickDense) return false;
+  const bool slow = Homogeneity(system_.basis) == 0 ||
+                    (Homogeneity(system_.basis) > 2 && system_.sites.cols() == 3);
+  if (slow && size <= kQuickDense) return false;
   return size > kTolerableDense ||
          2'000'000 * columns < Square(size);  // Each column iterates on its own.
 }

@@ -49,8 +49,9 @@ void Put(const Profile& profile, Json& json, Tensors& tensors) {
 
 Profile GetProfile(const Json& json, const Tensors& tensors) {
   const Matrix& landmarks = Get(tensors, "landmarks");
-  Profile profile{{{landmarks, Broadcast(Get(tensors, "landmark_widths"), landmarks)},
-                   Sum(GetVector(tensors, "landmark_radius"))},
+  if (!AllFinite(landmarks)) FailInconsistent();
+  Profile profile{Coverage({landmarks, Broadcast(Get(tensors, "landmark_widths"), landmarks)},
+                           Sum(GetVector(tensors, "landmark_radius"))),
                   {},
                   GetVector(tensors, "unit_shares"),
                   GetVector(tensors, "importances")};
@@ -61,9 +62,8 @@ Profile GetProfile(const Json& json, const Tensors& tensors) {
 }
 
 void Put(const FitMemory& memory, Json& json, Tensors& tensors) {
-  json["memory"] = {
-      {"rows", memory.rows}, {"exact", memory.exact}, {"unjudged_rows", memory.unjudged_rows}};
-  tensors["memory"] = RowOf(Vector{memory.total_weight, memory.damping});
+  json["memory"] = {{"rows", memory.rows}, {"exact", memory.exact}};
+  tensors["memory"] = RowOf(Vector{memory.total_weight, memory.damping, memory.unjudged_weight});
   tensors["kept_inputs"] = memory.kept.inputs;
   tensors["kept_targets"] = memory.kept.targets;
   tensors["kept_weights"] = RowOf(memory.kept.weights);
@@ -72,7 +72,7 @@ void Put(const FitMemory& memory, Json& json, Tensors& tensors) {
 
 FitMemory GetMemory(const Network& network, const Json& json, const Tensors& tensors) {
   const Vector figures = GetVector(tensors, "memory");
-  if (figures.size() != 2) FailInconsistent();
+  if (figures.size() != 3) FailInconsistent();
   FitMemory memory{
       {Get(tensors, "kept_inputs", network.inputs()),
        Get(tensors, "kept_targets", network.outputs()), GetVector(tensors, "kept_weights")},
@@ -81,7 +81,7 @@ FitMemory GetMemory(const Network& network, const Json& json, const Tensors& ten
       GetSums(json, tensors),
       json.at("memory").at("exact"),
       figures[1],
-      json.at("memory").at("unjudged_rows")};
+      figures[2]};
   const Sample& kept = memory.kept;
   const Index size =
       1 + network.outputs() +

@@ -28,7 +28,7 @@ bool Describes(const Profile& profile, const Network& network, Index columns) {
   const Units& landmarks = profile.coverage.landmarks;
   const auto positive = [](double value) { return value > 0; };
   const bool covers = landmarks.count() > 0 && landmarks.inputs() == network.inputs() &&
-                      AllFinite(landmarks.centers) &&
+
                       std::ranges::all_of(landmarks.widths.flat(), positive) &&
                       positive(profile.coverage.radius);
   const std::optional<Intervals>& intervals = profile.intervals;

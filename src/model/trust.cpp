@@ -38,6 +38,11 @@ double Widening(double size, double remoteness) {
 
 }  // namespace
 
+Coverage::Coverage(Units units, double reach)
+    : landmarks(std::move(units)),
+      radius(reach),
+      layer_(std::make_shared<HiddenLayer>(landmarks)) {}
+
 Coverage Coverage::Fit(const Context& context, const Sample& rows, std::span<const double> spreads,
                        std::uint64_t seed) {
   const Index clustered = CeilDiv(rows.rows(), 2);
@@ -52,7 +57,7 @@ Coverage Coverage::Fit(const Context& context, const Sample& rows, std::span<con
 }
 
 Vector Coverage::Remoteness(MatrixView inputs) const {
-  const HiddenLayer layer(landmarks);
+  const HiddenLayer& layer = *layer_;
   Vector nearest(inputs.rows(), kInfinity);
   Matrix squares(layer.count(), kTileRows);
   ForEachPiece(inputs.rows(), kTileRows, [&](Index top, Index rows) {

@@ -65,9 +65,11 @@ Solved Solve(const Context& context, Pass pass, const Population& population,
     return SolveConjugate(context, pass, population, alpha,
                           ConjugatePlan::For(pass, population, alpha.has_value()));
   }
-  const bool complete =
-      population.rows <= kHeldOutRows && population.rows == population.sample.rows();
-  Probe probe = Probe::Of(context, pass, population.sample.Head(kHeldOutRows), complete);
+  // Each probed row costs as much as one that is summed, which tells when the features are many.
+  const bool thrifty = alpha && size > kMaxSpectralSize / 2 && population.rows > kHeldOutRows;
+  const Sample head = population.sample.Head(
+      thrifty ? std::clamp(population.rows / 8, kHeldOutRows / 4, kHeldOutRows) : kHeldOutRows);
+  Probe probe = Probe::Of(context, pass, head, head.rows() == population.rows);
   const bool descend = solver == Solver::kGradient;
   if (alpha && !descend && NeedsFactor(probe, population.rows, *alpha)) {
     RequireRoomToSolve(context, size, true);

@@ -55,20 +55,28 @@ class CsvFile::Reader {
         source_(SourceName(path)),
         options_(std::move(options)) {}
 
-  // Calls visit(block, last) for as long as it returns true.
-  void Scan(const std::function<bool(Table&, bool)>& visit) {
+  // Calls visit(block, last) for as long as it returns true. If asked, the next block is read
+  // meanwhile, so that neither job's serial steps leave threads idle.
+  void Scan(bool read_ahead, const std::function<bool(Table&, bool)>& visit) {
     InputFile file(input_.path(), source_);
     CsvBlocks blocks(context_, std::bind_front(&InputFile::Append, &file), source_, options_,
                      BlockBytes(context_), text_fields_);
     double done = 0;
-    for (bool going = true; going && !blocks.done();) {
-      Table block = blocks.Next();
+    for (Table block = blocks.Next();;) {
       text_fields_ = blocks.text_fields();
       for (const std::string& note : blocks.TakeNotes()) {
         if (noted_.insert(note).second) context_.Note(note);
       }
       const Context::Part part(context_, std::exchange(done, file.done()), file.done());
-      going = visit(block, blocks.done());
+      const bool last = blocks.done();
+      bool going = true;
+      Table next;
+      context_.ParallelFor(read_ahead && !last ? 2 : 1, [&](Index task) {
+        if (task == 0) going = visit(block, last);
+        if (task == 1) next = blocks.Next();
+      });
+      if (last || !going) return;
+      block = read_ahead ? std::move(next) : blocks.Next();
     }
   }
 
@@ -81,7 +89,7 @@ class CsvFile::Reader {
       const auto [known, added] = date_orders_.try_emplace(column.name);
       std::optional<DateOrder>& order = known->second;
       if (added) {
-        Scan([&](const Table& other, bool /*last*/) {
+        Scan(false, [&](const Table& other, bool /*last*/) {
           context_.Progress("reading dates", 1);
           order = DateOrderIn(other.columns[other.Require(column.name)]);
           return !order;
@@ -103,7 +111,7 @@ class CsvFile::Reader {
 
 CsvFile::CsvFile(const Context& context, const std::filesystem::path& path, CsvOptions options)
     : reader_(std::make_shared<Reader>(context, path, std::move(options))) {
-  reader_->Scan([&](Table& block, bool last) {
+  reader_->Scan(false, [&](Table& block, bool last) {
     if (last) whole_ = std::move(block);
     return false;
   });
@@ -114,7 +122,7 @@ void CsvFile::operator()(const std::function<void(const Table&)>& visit) const {
     visit(*whole_);
     return;
   }
-  reader_->Scan([&](Table& block, bool /*last*/) {
+  reader_->Scan(true, [&](Table& block, bool /*last*/) {
     reader_->SettleDates(block);
     visit(block);
     return true;

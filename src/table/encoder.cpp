@@ -145,10 +145,15 @@ Matrix Encoder::Encode(MatrixView raw) const {
 
 Matrix GatherRows(const Table& table, std::span<const Index> rows) {
   Matrix raw(std::ssize(rows), std::ssize(table.columns));
-  for (Index i = 0; i < raw.rows(); ++i) {
-    for (Index k = 0; k < raw.cols(); ++k) {
-      raw(i, k) = table.columns[k][rows[i]];
-      if (std::isinf(raw(i, k))) FailInfinite(table.Where(rows[i], table.columns[k]));
+  // A few columns at a time suit the cache, whether the source lies by row or by column.
+  constexpr Index kColumns = 32;
+  for (Index first = 0; first < raw.cols(); first += kColumns) {
+    const Index end = std::min(first + kColumns, raw.cols());
+    for (Index i = 0; i < raw.rows(); ++i) {
+      for (Index k = first; k < end; ++k) {
+        raw(i, k) = table.columns[k][rows[i]];
+        if (std::isinf(raw(i, k))) FailInfinite(table.Where(rows[i], table.columns[k]));
+      }
     }
   }
   return raw;

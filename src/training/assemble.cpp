@@ -3,16 +3,19 @@
 #include "core/moments.h"
 #include "network/hidden_layer.h"
 #include "rbfnet/model/score.h"
+#include "rbfnet/network/gradient.h"
 
 namespace rbfnet {
 namespace {
 
 // Describing the rows must cost little beside fitting them.
 constexpr Index kProfileRows = 4000;
+constexpr Index kProfileValues = 1'000'000;
 constexpr Index kProfileOperations = 100'000'000;
+constexpr Index kFewestRows = 16;
 
 Index AffordableRows(const Sample& rows, Index cost) {
-  return std::min(rows.rows(), std::max<Index>(16, kProfileOperations / cost));
+  return std::min(rows.rows(), std::max(kFewestRows, kProfileOperations / cost));
 }
 
 Vector Spreads(const Encoder& encoder, const Sample& rows) {
@@ -34,11 +37,10 @@ Vector UnitShares(const Context& context, const Network& network, const Sample& 
   return shares;
 }
 
-// The mean square change in the answer when a column takes its values from other rows.
-Vector Importances(const Context& context, const Encoder& encoder, const Outputs& outputs,
-                   const Network& network, const Sample& rows) {
+// The square change in the answer when a column takes its values from other rows.
+Vector ShuffledChanges(const Context& context, const Encoder& encoder, const Outputs& outputs,
+                       const Network& network, const Sample& rows) {
   Vector importances(encoder.columns().size());
-  if (network.outputs() == 0) return importances;
   const Index count =
       std::min<Index>(500, AffordableRows(rows, std::ssize(importances) * network.cost()));
   const auto answers = [&](MatrixView inputs) {
@@ -59,6 +61,35 @@ Vector Importances(const Context& context, const Encoder& encoder, const Outputs
           importances[column] = SquaredDistance(answers(inputs).flat(), before.flat());
         }
       });
+  return importances;
+}
+
+// The same to first order, for one pass in place of one for each column.
+Vector LinearChanges(const Encoder& encoder, const Network& network, const Sample& rows) {
+  const Index count = std::min<Index>(rows.rows(), 8 * kFewestRows);
+  const InputGradient gradient(network);
+  Matrix slopes(count, network.outputs() * network.inputs());
+  gradient(rows.inputs.Rows(0, count), slopes);
+  Vector importances(encoder.columns().size());
+  for (Index i = 0; i < count; ++i) {
+    for (Index n = 0; n < slopes.cols(); ++n) {
+      const Index k = n % network.inputs();
+      importances[encoder.inputs()[k].column] +=
+          Square(slopes(i, n) * (rows.inputs((i + 1) % rows.rows(), k) - rows.inputs(i, k)));
+    }
+  }
+  return importances;
+}
+
+Vector Importances(const Context& context, const Encoder& encoder, const Outputs& outputs,
+                   const Network& network, const Sample& rows) {
+  constexpr Index kManyColumns = 200;
+  if (network.outputs() == 0) return Vector(encoder.columns().size());
+  const Index columns = std::ssize(encoder.columns());
+  const bool affordable =
+      columns < kManyColumns || kFewestRows * columns * network.cost() <= kProfileOperations;
+  Vector importances = affordable ? ShuffledChanges(context, encoder, outputs, network, rows)
+                                  : LinearChanges(encoder, network, rows);
   if (Sum(importances) > 0) Scale(importances, 1 / Sum(importances));
   return importances;
 }
@@ -82,7 +113,8 @@ Model Assemble(const Context& context, const Encoder& encoder, Outputs outputs,
                const RowSource& rows, Index all_rows, const Trained& trained,
                std::map<std::string, std::string> options, std::uint64_t seed) {
   outputs.link = trained.link;
-  const Sample head = rows.Head(kProfileRows);
+  const Sample head =
+      rows.Head(std::clamp(kProfileValues / encoder.width(), kProfileRows / 10, kProfileRows));
   Profile profile{Coverage::Fit(context, head, Spreads(encoder, head), seed),
                   {},
                   UnitShares(context, trained.network, head),

@@ -50,21 +50,52 @@ template <class T>
 BatchGradient<T>::BatchGradient(const TrainableNetwork<T>& network)
     : moments(1 + 2 * network.layer.centers.rows(), network.layer.width()),
       weights(network.weights),
-      affine(network.affine),
-      powers_(kTileRows, moments.rows()),
-      // The extra columns keep a column of a tile from falling into a few cache sets.
-      activations_(kTileRows, moments.cols() + kernels::kLanes<T>),
-      slopes_(activations_),
-      derivatives_(activations_),
-      channels_(kTileRows, weights.rows()),
-      errors_(kTileRows, affine.cols()) {}
+      affine(network.affine) {}
+
+// Working memory for kTileRows rows.
+template <class T>
+struct BatchGradient<T>::Tiles {
+  BasicMatrix<T> powers;
+  BasicMatrix<T> activations;
+  BasicMatrix<T> slopes;
+  BasicMatrix<T> derivatives;
+  BasicMatrix<T> channels;
+  BasicMatrix<T> errors;
+  BasicMatrix<T> error_slopes;
+
+  void Suit(const BatchGradient& gradient) {
+    const auto suit = [](BasicMatrix<T>& tile, Index cols) {
+      if (tile.cols() != cols) tile = BasicMatrix<T>(kTileRows, cols);
+    };
+    suit(powers, gradient.moments.rows());
+    // The extra columns keep a column of a tile from falling into a few cache sets.
+    for (auto* tile : {&activations, &slopes, &derivatives})
+      suit(*tile, gradient.moments.cols() + kernels::kLanes<T>);
+    suit(channels, gradient.weights.rows());
+    for (auto* tile : {&errors, &error_slopes}) suit(*tile, gradient.affine.cols());
+  }
+
+  // Softmax is the normalized Gaussian of minus twice the logits.
+  void ApplySoftmax(Index rows, Index classes) {
+    for (Index i = 0; i < rows; ++i) {
+      for (T& logit : errors.Row(i)) logit *= -2;
+      std::ranges::fill(errors.Row(i).subspan(classes), T{1e30});
+    }
+    kernels::Best<T>().activate_rows(Basis::kGaussian, true, errors.Rows(0, rows),
+                                     error_slopes.Rows(0, rows));
+  }
+};
 
 template <class T>
 void BatchGradient<T>::Compute(const TrainableNetwork<T>& network, const TrainingBatch<T>& data,
                                std::span<const Index> rows, bool classes) {
   for (auto* sums : {&moments, &weights, &affine}) std::ranges::fill(sums->flat(), T{0});
+  // It belongs to the thread: following a part of the batch from cache to cache would cost more
+  // than sharing the batch gains.
+  thread_local Tiles tiles;
+  tiles.Suit(*this);
   ForEachPiece(std::ssize(rows), kTileRows, [&](Index first, Index count) {
-    AddTile(network, data, rows.subspan(first, count), classes);
+    AddTile(network, data, rows.subspan(first, count), classes, tiles);
   });
 }
 
@@ -79,15 +110,15 @@ void BatchGradient<T>::Add(const BatchGradient& other) {
 
 template <class T>
 void BatchGradient<T>::AddTile(const TrainableNetwork<T>& network, const TrainingBatch<T>& data,
-                               std::span<const Index> rows, bool classes) {
+                               std::span<const Index> rows, bool classes, Tiles& tiles) {
   const kernels::Kernels<T>& simd = kernels::Best<T>();
   const Index count = std::ssize(rows);
   const auto tile = [&](BasicMatrix<T>& matrix) {
     return matrix.Rows(0, count).Cols(0, moments.cols());
   };
-  const View<T> powers = powers_.Rows(0, count);
-  const View<T> channels = channels_.Rows(0, count);
-  const View<T> errors = errors_.Rows(0, count);
+  const View<T> powers = tiles.powers.Rows(0, count);
+  const View<T> channels = tiles.channels.Rows(0, count);
+  const View<T> errors = tiles.errors.Rows(0, count);
   for (Index i = 0; i < count; ++i)
     std::ranges::copy(data.powers.Row(rows[i]), powers.Row(i).begin());
 
@@ -98,28 +129,40 @@ void BatchGradient<T>::AddTile(const TrainableNetwork<T>& network, const Trainin
     T* __restrict const squares = x + inputs;
     for (Index k = 0; k < inputs; ++k) squares[k] = Square(x[k] += noise[k]);
   }
-  network.layer.Forward(powers, tile(activations_), tile(slopes_));
-  simd.dot_rows(tile(activations_), network.weights, channels);
+  network.layer.Forward(powers, tile(tiles.activations), tile(tiles.slopes));
+  simd.dot_rows(tile(tiles.activations), network.weights, channels);
   simd.multiply(powers.Cols(0, affine.rows()), network.affine, errors, Mode::kAssign);
   const Index terms = network.terms;
+  const Index outputs = network.outputs;
   for (Index i = 0; i < count; ++i) {
-    const std::span<T> error = errors.Row(i).first(network.outputs);
+    T* __restrict const y = errors.Row(i).data();
     const T* const x = powers.Row(i).data();
-    T* const channel = channels.Row(i).data();
-    for (Index o = 0; o < network.outputs; ++o)
-      error[o] = std::inner_product(x, x + terms, channel + o * terms, error[o]);
-    if (classes) Softmax(error);
-    for (Index o = 0; o < network.outputs; ++o) {
-      error[o] = data.weights(rows[i], 0) * (error[o] - data.targets(rows[i], o));
-      if (std::abs(error[o]) < T{1e-7}) error[o] = 0;  // Its products would be denormal.
-      for (Index k = 0; k < terms; ++k) channel[o * terms + k] = error[o] * x[k];
+    const T* const channel = channels.Row(i).data();
+    for (Index o = 0; terms == 1 && o < outputs; ++o) y[o] += channel[o];
+    for (Index o = 0; terms > 1 && o < outputs; ++o)
+      y[o] = std::inner_product(x, x + terms, channel + o * terms, y[o]);
+  }
+  if (classes) tiles.ApplySoftmax(count, outputs);
+  for (Index i = 0; i < count; ++i) {
+    T* __restrict const error = errors.Row(i).data();
+    T* __restrict const channel = channels.Row(i).data();
+    const T* const target = data.targets.Row(rows[i]).data();
+    const T weight = data.weights(rows[i], 0);
+    for (Index o = 0; o < outputs; ++o) {
+      const T value = weight * (error[o] - target[o]);
+      error[o] = channel[o] =
+          std::abs(value) < T{1e-7} ? 0 : value;  // Its products would be denormal.
+    }
+    for (Index o = 0; terms > 1 && o < outputs; ++o) {
+      for (Index k = 0; k < terms; ++k) channel[o * terms + k] = error[o] * powers(i, k);
     }
   }
 
   simd.multiply_transposed(powers.Cols(0, affine.rows()), errors, affine, Mode::kAdd);
-  simd.multiply_transposed(channels, tile(activations_), weights, Mode::kAdd);
-  simd.multiply(channels, network.weights, tile(derivatives_), Mode::kAssign);
-  network.layer.Backward(powers, tile(activations_), tile(slopes_), tile(derivatives_), moments);
+  simd.multiply_transposed(channels, tile(tiles.activations), weights, Mode::kAdd);
+  simd.multiply(channels, network.weights, tile(tiles.derivatives), Mode::kAssign);
+  network.layer.Backward(powers, tile(tiles.activations), tile(tiles.slopes),
+                         tile(tiles.derivatives), moments);
 }
 
 template struct TrainableNetwork<float>;

@@ -27,7 +27,7 @@ struct TrainingBatch {
   View<const T> jitter = {};  ///< If it has rows, they are added in turn to the inputs.
 };
 
-/// Holds the sums and the working memory of one thread.
+/// The sums over one part of a batch.
 template <class T>
 class BatchGradient {
  public:
@@ -43,15 +43,10 @@ class BatchGradient {
   BasicMatrix<T> affine;
 
  private:
-  void AddTile(const TrainableNetwork<T>& network, const TrainingBatch<T>& data,
-               std::span<const Index> rows, bool classes);
+  struct Tiles;
 
-  BasicMatrix<T> powers_;
-  BasicMatrix<T> activations_;
-  BasicMatrix<T> slopes_;
-  BasicMatrix<T> derivatives_;
-  BasicMatrix<T> channels_;
-  BasicMatrix<T> errors_;
+  void AddTile(const TrainableNetwork<T>& network, const TrainingBatch<T>& data,
+               std::span<const Index> rows, bool classes, Tiles& tiles);
 };
 
 }  // namespace rbfnet

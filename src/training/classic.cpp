@@ -71,7 +71,7 @@ class ClassicFit {
         Solve(context_, {units, solve_.terms}, population_, solve_.alpha, solve_.solver);
     Network network(std::move(units), std::move(solved.weights));
     // Leave-one-out would flatter units that moved to fit those very rows.
-    Sample held = refined ? refined->held : rows_.Head(solved.held_out.rows());
+    Sample held = refined ? refined->held : sample_.Head(solved.held_out.rows());
     return {network,
             rows_.outputs().link,
             solved.alpha,

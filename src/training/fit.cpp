@@ -36,9 +36,8 @@ void SolveAsAsked(const Job& job, const Population& population, const FitOptions
 FitMemory Remember(const Job& job, const TrainingRows& rows, Index all_rows, Trained& trained,
                    bool grown) {
   const Network& network = trained.network;
-  const Index features =
-      Design::SizeOf(network.units().count(), network.inputs(), Terms::Of(network.weights(), true));
-  FitMemory memory{rows.Head(FitMemory::Capacity(features)), all_rows,
+
+  FitMemory memory{rows.Head(FitMemory::Capacity(network)), all_rows,
                    rows.total_weight() / rows.rows() * all_rows, std::move(trained.sums)};
   memory.exact = memory.sums.rows > 0;
   // Growth's penalties are no ridge. This is that of weights about as large as the outputs.

@@ -60,12 +60,9 @@ class Growth {
       const Projected only = TrainUnvalidated(job_, rows_, recipes[1], goal_);
       return Finish({only.network, outputs_.link, only.alpha, {}, {}, recipes[1].name});
     }
-    const auto conditional = std::ranges::find_if(
-        recipes, [](const Recipe& recipe) { return std::isfinite(recipe.max_known_loss); });
-    Race({recipes.begin(), conditional});
-    for (const Recipe& recipe : std::span(conditional, recipes.end())) {
-      if (Best().loss <= recipe.max_known_loss * folds_.held.targets.cols()) Race({&recipe, 1});
-    }
+    Race(recipes);
+    // The last may have been passed over before the others showed it to be worth trying.
+    if (candidates_.size() < recipes.size()) Race({&recipes.back(), 1});
     job_.context.Progress("final weights", 1);
     std::optional<Trained> blended = Blends() ? BlendCandidates() : std::nullopt;
     return Finish(blended ? std::move(*blended) : PolishBest());
@@ -89,8 +86,14 @@ class Growth {
         // A candidate that meets a target can become the best with a higher loss.
         return goal_.target_error && settled < r ? kInfinity : rival(r);
       };
+      const auto worth_trying = [&] {
+        const std::scoped_lock lock(mutex);
+        const double limit = recipes[r].max_known_loss * folds_.held.targets.cols();
+        const bool known = !candidates_.empty() && (settled == r || !goal_.target_error);
+        return !job_.OutOfTime() && (std::isinf(limit) || (known && Best().loss <= limit));
+      };
       std::vector<Candidate> stages;
-      if (earlier + r < 2 || !job_.OutOfTime())
+      if (earlier + r < 2 || worth_trying())
         stages = GrowCandidate(job_, folds_, recipes[r], goal_, rival_so_far);
       const std::scoped_lock lock(mutex);
       finished[r] = std::move(stages);

@@ -18,9 +18,13 @@ struct FitMemory {
   bool exact = false;
   double damping = 0;  ///< The ridge on a change to weights that are not exact.
 
-  Index unjudged_rows = 0;  ///< Since the model's errors and profile were last worked out.
+  double unjudged_weight = 0;  ///< Since the model's errors and profile were last worked out.
 
-  static Index Capacity(Index features) { return std::max<Index>(4000, 4 * features); }
+  static Index Capacity(const Network& network) {
+    const Index features = Design::SizeOf(network.units().count(), network.inputs(),
+                                          Terms::Of(network.weights(), true));
+    return std::max(4 * features, std::clamp<Index>(1'000'000 / network.inputs(), 400, 4000));
+  }
 };
 
 }  // namespace rbfnet

@@ -18,8 +18,8 @@ constexpr Index kManyRows = 20'000;
 constexpr float kLeastSharpness = 0.01F;
 
 // A batch is split for the threads by its size alone, so that its sums never depend on them.
-constexpr Index kShardRows = 64;
-constexpr Index kMinShardCost = 600'000;
+constexpr Index kShardRows = 128;
+constexpr Index kMinShardCost = 150'000;
 
 Floats ToFloats(MatrixView matrix, double factor = 1) {
   Floats result(matrix.rows(), matrix.cols());

@@ -65,6 +65,7 @@ class Update {
               Terms::Of(model_.network().weights(), options.fit_intercept)} {
     if (!memory_.exact) pass_.anchor = {model_.network(), model_.outputs().link == Link::kSoftmax};
     memory_.total_weight *= fade;
+    memory_.unjudged_weight *= fade;
     memory_.sums.Reweigh(fade);
     for (double& weight : memory_.kept.weights) weight = std::max(fade * weight, 1e-300);
   }
@@ -76,12 +77,13 @@ class Update {
     if (options_.Places(Placement::kGas)) GrowUnits(old_rows, had_all);
     if (!memory_.exact) HoldWeights(old_rows);
     memory_.rows += batch_.rows();
-    memory_.unjudged_rows += batch_.rows();
+    memory_.unjudged_weight += batch_.total_weight();
     memory_.total_weight += batch_.total_weight();
 
-    // Judging the model costs more than a small update, so it waits for the rows to change by a
-    // tenth.
-    const bool judge = 10 * memory_.unjudged_rows >= memory_.kept.rows();
+    // Judging the model costs more than a small update, so it waits until a fifth of the weight is
+    // new, or a hundredth if the rows break new ground.
+    const double share = memory_.unjudged_weight / memory_.total_weight;
+    const bool judge = share >= 0.2 || (share >= 0.01 && BreaksNewGround());
     Solved solved = SolveWeights(judge);
     memory_.sums = std::move(solved.sums);
     const Network network = pass_.anchor ? pass_.anchor->Moved(solved.weights)
@@ -94,7 +96,7 @@ class Update {
       return Finish(
           {batch_.encoder(), network, batch_.outputs(), std::move(summary), model_.profile()});
 
-    memory_.unjudged_rows = 0;
+    memory_.unjudged_weight = 0;
     Sample held = memory_.kept.Head(solved.held_out.rows());
     if (pass_.anchor)
       AddScaled(1, model_.network().Predict(context_, held.inputs).flat(), solved.held_out.flat());
@@ -110,10 +112,16 @@ class Update {
     return {std::move(model), 0, std::make_shared<const FitMemory>(std::move(memory_))};
   }
 
+  bool BreaksNewGround() const {
+    const Index rows = std::min<Index>(batch_.rows(), 200);
+    return Quantile(
+               model_.profile().coverage.Remoteness(batch_.Read(batch_.rows() - rows, rows).inputs),
+               0.9) > 1;
+  }
+
   // Old and new rows fill the sample in proportion to their weights.
   void KeepSomeRows() {
-    const Index capacity =
-        FitMemory::Capacity(Design::SizeOf(pass_.units.count(), pass_.units.inputs(), pass_.terms));
+    const Index capacity = FitMemory::Capacity(model_.network());
     const Index old_rows = memory_.kept.rows();
     const double share = batch_.total_weight() / (batch_.total_weight() + memory_.total_weight);
     const Index added = std::min(
@@ -122,7 +130,7 @@ class Update {
     std::vector<Index> fresh = Iota(batch_.rows());
     random_.Shuffle(fresh);
     memory_.kept = memory_.kept.Head(capacity - added);
-    for (Index n = 0; n < added; ++n) memory_.kept.Append(batch_.Read(fresh[n], 1));
+    memory_.kept.Append(batch_.Take(std::span(fresh).first(added)));
     std::vector<Index> order = Iota(memory_.kept.rows());
     random_.Shuffle(order);
     memory_.kept = memory_.kept.Take(order);
@@ -162,7 +170,7 @@ class Update {
     }
     pass_ = {{grown.centers, grown.widths, pass_.units.basis, pass_.units.normalize}, pass_.terms};
     memory_.exact = true;
-    memory_.unjudged_rows = memory_.rows;
+    memory_.unjudged_weight = memory_.total_weight;
     memory_.sums = had_all ? SumsFor(old_rows, memory_.total_weight)
                            : SumsFor(Rehearsal(old_rows), memory_.total_weight / 2);
   }
@@ -180,6 +188,7 @@ class Update {
   Solved SolveWeights(bool judge) {
     std::optional<double> alpha = memory_.exact ? options_.alpha : memory_.damping;
     if (!alpha && !judge) alpha = model_.summary().alpha;
+    // While every row is at hand, a faint ridge gets the care that one fit would give it.
     if (memory_.exact && memory_.kept.rows() == memory_.rows) {
       return Solve(context_, pass_, Population::Of(SampleRows(memory_.kept)), alpha,
                    Solver::kDirect);

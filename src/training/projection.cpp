@@ -1,13 +1,49 @@
 #include "training/projection.h"
 
 #include "core/fail.h"
+#include "linalg/dense.h"
 #include "linalg/minimize.h"
 #include "solvers/solve.h"
 
 namespace rbfnet {
 
+namespace {
+
+bool IsLinearModel(const Units& units, Terms terms) {
+  return terms.linear && !terms.slopes && units.count() == 1 &&
+         std::ranges::count(units.widths.flat(), kInfinity) == units.inputs();
+}
+
+// With more inputs than rows, a ridge's slopes lie in the span of the rows, so the search runs
+// there.
+Projected ProjectInRowSpace(const Job& job, const Sample& rows, const Units& start,
+                            const ProjectionOptions& options) {
+  using linalg::Product;
+  auto [values, vectors] =
+      linalg::SymmetricSpectrum(Product(rows.inputs, linalg::Transpose(rows.inputs)));
+  const double floor = 1e-10 * std::ranges::max(values);
+  for (Index n = 0; n < vectors.rows(); ++n)
+    Scale(vectors.Row(n), values[n] > floor ? 1 / std::sqrt(values[n]) : 0);
+  const Matrix axes = Product(vectors, rows.inputs);
+
+  const Units flat{Matrix(1, axes.rows()), Matrix(1, axes.rows(), kInfinity), start.basis,
+                   start.normalize};
+  const Projected small =
+      Project(job, {Product(rows.inputs, linalg::Transpose(axes)), rows.targets, rows.weights},
+              flat, {}, options);
+  Weights weights = small.network.weights();
+  weights.linear = Product(weights.linear, axes);
+  return {Network(start, std::move(weights)), {}, small.alpha, small.cost};
+}
+
+}  // namespace
+
 Projected Project(const Job& job, const Sample& rows, const Units& start, const WeightPrior& prior,
                   const ProjectionOptions& options) {
+  constexpr Index kFewInputs = 100;
+  if (start.inputs() > std::max(rows.rows(), kFewInputs) && options.steps > 0 &&
+      IsLinearModel(start, options.terms))
+    return ProjectInRowSpace(job, rows, start, options);
   constexpr double kMinGain = 1;  // In log evidence.
   Evidence evidence(job, rows, start, options.terms, options.tied);
   Vector point = evidence.Start(prior);

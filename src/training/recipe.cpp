@@ -24,9 +24,10 @@ struct Shape {
   Index units() const { return large() ? 512 : 128; }
 };
 
-Recipe Linear(Shape shape) {
+Recipe Linear(Shape shape, bool intercept) {
   Recipe recipe{.name = "a linear model", .start = Start::kFlat, .terms = {.linear = true}};
-  if (shape.rows * Square(shape.inputs) > 1'000'000'000)
+  const Index features = intercept ? std::min(shape.inputs, shape.rows) : shape.inputs;
+  if (std::max(shape.rows, features) * Square(features) > 1'000'000'000)
     recipe.minibatch = {.passes = 5, .min_steps = 500, .rate = 0.003, .ridge = 1};
   return recipe;
 }
@@ -108,7 +109,8 @@ std::vector<Recipe> Suitable(Shape shape, const FitOptions& options) {
   const bool plain = options.normalize != true && constant;
   const bool partitions = shape.rows > kProjectedRows || !plain;
 
-  std::vector<Recipe> recipes = {{.name = "a constant", .start = Start::kFlat}, Linear(shape)};
+  std::vector<Recipe> recipes = {{.name = "a constant", .start = Start::kFlat},
+                                 Linear(shape, options.fit_intercept)};
   // Without an intercept in the user's units, the slopes belong to the flat unit.
   if (!options.fit_intercept) recipes[1].terms.slopes = sloped;
   if (plain && shape.rows <= kProjectedRows && shape.inputs <= kMaxTiedInputs)

@@ -39,7 +39,8 @@ struct Recipe {
   std::optional<MinibatchOptions> minibatch = {};
 };
 
-/// The first two are always the constant and the linear model.
+/// The first two are always the constant and the linear model. Only the last has a
+/// `max_known_loss`.
 std::vector<Recipe> RecipesFor(const Sample& rows, bool classes, const FitOptions& options);
 
 }  // namespace rbfnet

@@ -193,12 +193,13 @@ TrainingRows TrainingRows::Under(const Encoding& encoding, const Batch& batch,
           std::move(order), std::move(weights)};
 }
 
-Sample TrainingRows::Read(Index first, Index count) const {
+Sample TrainingRows::Take(std::span<const Index> positions) const {
   const Outputs& outputs = encoding_.outputs;
-  const std::span<const Index> rows = std::span(order_).subspan(first, count);
-  const auto weights = weights_.begin() + first;
+  const Index count = std::ssize(positions);
+  std::vector<Index> rows(count);
+  std::ranges::transform(positions, rows.begin(), [&](Index n) { return order_[n]; });
   Sample sample{encoder().Encode(GatherRows(inputs_, rows)),
-                Matrix(count, std::ssize(outputs.scale)), Vector(weights, weights + count)};
+                Matrix(count, std::ssize(outputs.scale)), rbfnet::Take(weights_, positions)};
   for (Index i = 0; i < count; ++i) {
     if (outputs.classifies()) {
       sample.targets(i, static_cast<Index>(targets_.columns[0][rows[i]])) = 1;

@@ -39,7 +39,8 @@ class TrainingRows final : public RowSource {
   static TrainingRows Under(const Encoding& encoding, const Batch& batch, UnseenLevels& unseen);
 
   Index rows() const override { return std::ssize(order_); }
-  Sample Read(Index first, Index count) const override;
+  Sample Read(Index first, Index count) const override { return Take(Iota(count, first)); }
+  Sample Take(std::span<const Index> positions) const;
 
   const Encoding& encoding() const { return encoding_; }
   const Encoder& encoder() const { return encoding_.encoder; }

@@ -42,8 +42,8 @@ class Context {
   int threads() const;
   double memory() const;
 
-  /// Runs task(0) ... task(count - 1) in any order. A task may do so too, and idle
-  /// threads then join in. If tasks throw, the exception of the lowest index is rethrown.
+  /// Runs task(0) ... task(count - 1) in any order, the first on this thread. A task may do so too,
+  /// and idle threads then join in. If tasks throw, the exception of the lowest index is rethrown.
   void ParallelFor(Index count, const std::function<void(Index)>& task) const;
 
   /// Covers [0, count) with calls of task(first, size), sized from the rough

@@ -12,6 +12,8 @@ namespace rbfnet {
 
 /// The training inputs, as a few cluster centres and how far from them rows fall.
 struct Coverage {
+  explicit Coverage(Units units, double reach = 1);
+
   /// Their widths are the inputs' spreads, and the same for all.
   Units landmarks;
 
@@ -24,6 +26,9 @@ struct Coverage {
 
   /// Each row's distance to the nearest landmark, in radii.
   [[nodiscard]] Vector Remoteness(MatrixView inputs) const;
+
+ private:
+  std::shared_ptr<const HiddenLayer> layer_;  // The landmarks, packed.
 };
 
 /// Normalized split conformal prediction (Papadopoulos and others 2002). A small
