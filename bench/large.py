@@ -110,9 +110,8 @@ def local():
             taken, found = best_of(5, lambda: model.predict(queries))  # noqa: B023
             full = model.activations(queries[:2000]) @ model.weights_[:, 0] + model.intercept_
             error = np.abs(found[:2000] - full).max()
-            print(
-                f"{count} units, normalize={normalize}: fit {fitting:.2f} s, predict {taken:.3f} s, {error:.0e} from the full sum"
-            )
+            times = f"fit {fitting:.2f} s, predict {taken:.3f} s"
+            print(f"{count} units, normalize={normalize}: {times}, {error:.0e} from the full sum")
             seconds.append(taken)
         print(f"16,000 units take {seconds[1] / seconds[0]:.2f} times as long as 1,000")
 

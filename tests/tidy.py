@@ -15,6 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ("include", "src", "cli", "python", "tests", "bench", "examples")
+GCC_ONLY = ("-Wno-restrict", "-fschedule-insns", "-fsched-pressure")
 
 
 def groups(build):
@@ -25,7 +26,7 @@ def groups(build):
         if not any(source.is_relative_to(ROOT / folder) for folder in FOLDERS):
             continue
         words = shlex.split(entry["command"])
-        flags = tuple(w for w in words[1 : words.index("-o")] if w != "-Wno-restrict")
+        flags = tuple(w for w in words[1 : words.index("-o")] if w not in GCC_ONLY)
         if source.name.endswith("_test.cpp"):
             group = "tests"
         else:

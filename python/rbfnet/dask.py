@@ -163,7 +163,7 @@ def predict(estimator: RBFRegressor | RBFClassifier, X: Any, *, proba: bool = Fa
     worker.__dict__.update(
         estimator.__dict__, n_jobs=estimator.n_jobs or 1, _model=fitted, _incremental=False
     )
-    settings = {
+    settings: dict[str, Any] = {
         "estimator": worker,
         "method": "predict_proba" if proba else "predict",
         "empty": empty,
@@ -172,5 +172,5 @@ def predict(estimator: RBFRegressor | RBFClassifier, X: Any, *, proba: bool = Fa
     if isinstance(X, dask.array.Array):
         shape = {"chunks": (X.chunks[0], empty.shape[1:])} if empty.ndim == 2 else {"drop_axis": 1}
         return X.map_blocks(partial(_predict, **settings), meta=empty, **shape)
-    each = partial(_predict_frame, **settings, names=names)
+    each: Any = partial(_predict_frame, **settings, names=names)
     return X.map_partitions(each, meta=each(X._meta))

@@ -65,29 +65,48 @@ Matrix FastSum::Nodes(Index level, const Box& box) const {
   return nodes;
 }
 
-// A parent treats its children's nodes just as a leaf treats its points.
+// Calls use(basis, numbers) for the sources or the targets of a box: a leaf's points with theirs in
+// `at_points`, or else each child's nodes with theirs in `at_nodes`.
+void FastSum::ForEachPart(Index level, const Box& box, Span Box::* side, Vector& at_points,
+                          std::vector<Matrix>& at_nodes, const auto& use) const {
+  const Matrix& points = side == &Box::sources ? tree_.sources : tree_.targets;
+  const auto basis = [&](MatrixView part) {
+    return ChebyshevBasis(part, box.center, box.radius, skeletons_[level]->order);
+  };
+  if (const auto [first, count] = box.*side; box.leaf() && count > 0)
+    use(basis(points.Rows(first, count)), std::span(at_points).subspan(first, count));
+  for (Index c = box.children.first; c < box.children.first + box.children.count; ++c) {
+    const Box& child = tree_.boxes[c];
+    if ((child.*side).count > 0)
+      use(basis(Nodes(level + 1, child)),
+          at_nodes[level + 1].Row(c - tree_.levels[level + 1].first));
+  }
+}
+
 void FastSum::Gather(Index level, Span boxes, Pass& pass) const {
-  const Skeleton& skeleton = *skeletons_[level];
-  Matrix moments(boxes.count, skeleton.from_moments.rows());
+  const Matrix& from_moments = skeletons_[level]->from_moments;
+  Matrix moments(boxes.count, from_moments.rows());
   for (Index b = 0; b < boxes.count; ++b) {
-    const Box& box = tree_.boxes[boxes.first + b];
-    const auto add = [&](MatrixView points, std::span<const double> weights) {
-      if (!points.empty())
-        ChebyshevBasis(points, box.center, box.radius, skeleton.order)
-            .AddMoments(weights, moments.Row(b));
-    };
-    if (box.leaf())
-      add(tree_.sources.Rows(box.sources.first, box.sources.count),
-          std::span(pass.coefficients).subspan(box.sources.first, box.sources.count));
-    for (Index c = box.children.first; c < box.children.first + box.children.count; ++c) {
-      if (tree_.boxes[c].sources.count > 0)
-        add(Nodes(level + 1, tree_.boxes[c]),
-            pass.outgoing[level + 1].Row(c - tree_.levels[level + 1].first));
-    }
+    ForEachPart(level, tree_.boxes[boxes.first + b], &Box::sources, pass.coefficients,
+                pass.outgoing, [&](ChebyshevBasis basis, std::span<const double> weights) {
+                  std::move(basis).AddMoments(weights, moments.Row(b));
+                });
   }
   linalg::AddProduct(
-      moments, skeleton.from_moments,
+      moments, from_moments,
       pass.outgoing[level].Rows(boxes.first - tree_.levels[level].first, boxes.count));
+}
+
+void FastSum::Scatter(Index level, Span boxes, Pass& pass) const {
+  const Matrix series = linalg::Product(
+      pass.incoming[level].Rows(boxes.first - tree_.levels[level].first, boxes.count),
+      linalg::Transpose(skeletons_[level]->from_moments));
+  for (Index b = 0; b < boxes.count; ++b) {
+    ForEachPart(level, tree_.boxes[boxes.first + b], &Box::targets, pass.sums, pass.incoming,
+                [&](const ChebyshevBasis& basis, std::span<double> values) {
+                  basis.AddValues(series.Row(b), values);
+                });
+  }
 }
 
 // Pairs of boxes at one offset share a kernel block, so together they are one matrix product.
@@ -116,29 +135,6 @@ void FastSum::AddFarField(Index level, Span boxes, Pass& pass) const {
                              kernels::Mode::kAssign);
     for (Index n = 0; n < count; ++n)
       AddScaled(1, sums.Row(n).first(size), pass.incoming[level].Row(pairs[n].first - base));
-  }
-}
-
-void FastSum::Scatter(Index level, Span boxes, Pass& pass) const {
-  const Skeleton& skeleton = *skeletons_[level];
-  const Matrix series = linalg::Product(
-      pass.incoming[level].Rows(boxes.first - tree_.levels[level].first, boxes.count),
-      linalg::Transpose(skeleton.from_moments));
-  for (Index b = 0; b < boxes.count; ++b) {
-    const Box& box = tree_.boxes[boxes.first + b];
-    const auto add = [&](MatrixView points, std::span<double> values) {
-      if (!points.empty())
-        ChebyshevBasis(points, box.center, box.radius, skeleton.order)
-            .AddValues(series.Row(b), values);
-    };
-    if (box.leaf())
-      add(tree_.targets.Rows(box.targets.first, box.targets.count),
-          std::span(pass.sums).subspan(box.targets.first, box.targets.count));
-    for (Index c = box.children.first; c < box.children.first + box.children.count; ++c) {
-      if (tree_.boxes[c].targets.count > 0)
-        add(Nodes(level + 1, tree_.boxes[c]),
-            pass.incoming[level + 1].Row(c - tree_.levels[level + 1].first));
-    }
   }
 }
 

@@ -27,6 +27,8 @@ class FastSum {
  private:
   struct Pass;
   Matrix Nodes(Index level, const Box& box) const;
+  void ForEachPart(Index level, const Box& box, Span Box::* side, Vector& at_points,
+                   std::vector<Matrix>& at_nodes, const auto& use) const;
   void Gather(Index level, Span boxes, Pass& pass) const;
   void AddFarField(Index level, Span boxes, Pass& pass) const;
   void Scatter(Index level, Span boxes, Pass& pass) const;

@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "core/random.h"
+#include "interpolation/checks.h"
 #include "interpolation/global_solver.h"
 #include "interpolation/neighborhoods.h"
 #include "interpolation/tuning.h"

@@ -11,14 +11,6 @@ namespace rbfnet {
 /// Past this many sites the solver may iterate, so they are put in the order that it needs.
 inline constexpr Index kAlwaysDense = 2000;
 
-/// Fills in the defaults.
-/// @throws InvalidOption, InvalidData
-InterpolationOptions CheckedOptions(const Context& context, MatrixView sites,
-                                    InterpolationOptions options);
-
-/// @throws InvalidData at the first row that holds NaN or an infinity.
-void RequireFinite(MatrixView matrix, std::string_view what);
-
 /// The typical distance from a point to the nearest other, at this quantile.
 double Spacing(MatrixView points, double quantile);
 
@@ -34,9 +26,6 @@ class Sites {
 
   /// The system's unit of distance is the user's times this.
   double scale() const { return scale_; }
-
-  /// The user's smoothing is the system's times this.
-  double smoothing_unit() const { return smoothing_unit_; }
 
   /// The user's points in the system's coordinates.
   Matrix Transform(MatrixView points) const;
@@ -63,7 +52,7 @@ class Sites {
   InterpolationOptions options_;
   Vector origin_;
   double scale_ = 1;
-  double smoothing_unit_ = 1;
+  double smoothing_unit_ = 1;  // The user's smoothing is the system's times this.
   std::vector<Index> site_of_row_;
   std::vector<Index> row_of_site_;  // Its row of least smoothing.
   Vector shares_;

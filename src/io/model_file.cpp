@@ -10,7 +10,7 @@ namespace rbfnet {
 namespace io {
 namespace {
 
-void Put(const Summary& summary, Json& json, Tensors& tensors) {
+void PutSummary(const Summary& summary, Json& json, Tensors& tensors) {
   json["rows"] = summary.rows;
   json["method"] = summary.method;
   json["options"] = summary.options;
@@ -35,14 +35,14 @@ Summary GetSummary(const Json& json, const Tensors& tensors) {
   return summary;
 }
 
-void Put(const Profile& profile, Json& json, Tensors& tensors) {
+void PutProfile(const Profile& profile, Json& json, Tensors& tensors) {
   tensors["landmarks"] = profile.coverage.landmarks.centers;
   tensors["landmark_widths"] = Compact(profile.coverage.landmarks.widths);
   tensors["landmark_radius"] = Matrix(1, 1, profile.coverage.radius);
   tensors["unit_shares"] = RowOf(profile.unit_shares);
   tensors["importances"] = RowOf(profile.importances);
   if (!profile.intervals) return;
-  io::Put(profile.intervals->size, "interval_", json, tensors);
+  Put(profile.intervals->size, "interval_", json, tensors);
   tensors["interval_scores"] = profile.intervals->scores;
   json["interval_rows"] = profile.intervals->rows;
 }
@@ -61,13 +61,13 @@ Profile GetProfile(const Json& json, const Tensors& tensors) {
   return profile;
 }
 
-void Put(const FitMemory& memory, Json& json, Tensors& tensors) {
+void PutMemory(const FitMemory& memory, Json& json, Tensors& tensors) {
   json["memory"] = {{"rows", memory.rows}, {"exact", memory.exact}};
   tensors["memory"] = RowOf(Vector{memory.total_weight, memory.damping, memory.unjudged_weight});
   tensors["kept_inputs"] = memory.kept.inputs;
   tensors["kept_targets"] = memory.kept.targets;
   tensors["kept_weights"] = RowOf(memory.kept.weights);
-  io::Put(memory.sums, json, tensors);
+  Put(memory.sums, json, tensors);
 }
 
 FitMemory GetMemory(const Network& network, const Json& json, const Tensors& tensors) {
@@ -99,12 +99,12 @@ FitMemory GetMemory(const Network& network, const Json& json, const Tensors& ten
 std::string Encode(const Model& model, const FitMemory* memory) {
   Json json;
   Tensors tensors;
-  io::Put(model.encoder(), json, tensors);
-  io::Put(model.network(), "", json, tensors);
-  io::Put(model.outputs(), json, tensors);
-  Put(model.summary(), json, tensors);
-  Put(model.profile(), json, tensors);
-  if (memory != nullptr) Put(*memory, json, tensors);
+  Put(model.encoder(), json, tensors);
+  Put(model.network(), "", json, tensors);
+  Put(model.outputs(), json, tensors);
+  PutSummary(model.summary(), json, tensors);
+  PutProfile(model.profile(), json, tensors);
+  if (memory != nullptr) PutMemory(*memory, json, tensors);
   return EncodeTensors({kNetworkKind, Text(json), std::move(tensors)});
 }
 

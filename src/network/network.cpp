@@ -42,6 +42,26 @@ Matrix Channels(const Units& units, const Weights& weights) {
   return units.normalize ? SideBySide(channels, Matrix(units.count(), 1, 1)) : channels;
 }
 
+// From the sums of those channels, with a column for each row.
+void CombineSums(const Weights& weights, bool normalize, MatrixView sums, MatrixView inputs,
+                 MutableView outputs) {
+  const bool sloped = !weights.slopes.empty();
+  const bool linear = !weights.linear.empty();
+  for (Index i = 0; i < inputs.rows(); ++i) {
+    const double share = normalize ? 1 / sums(sums.rows() - 1, i) : 1;
+    for (Index o = 0; o < outputs.cols(); ++o) {
+      double y = weights.intercept[o] + share * sums(o, i);
+      for (Index k = 0; (sloped || linear) && k < inputs.cols(); ++k) {
+        const double slope =
+            (sloped ? share * sums(outputs.cols() + o * inputs.cols() + k, i) : 0) +
+            (linear ? weights.linear(o, k) : 0);
+        y += slope * std::clamp(inputs(i, k), -kLinearLimit, kLinearLimit);
+      }
+      outputs(i, o) = y;
+    }
+  }
+}
+
 }  // namespace
 
 struct Network::Packed {
@@ -61,14 +81,16 @@ Network::Network(Units units, Weights weights) {
 const Units& Network::units() const { return packed_->units; }
 const Weights& Network::weights() const { return packed_->weights; }
 const HiddenLayer& Network::hidden() const { return packed_->hidden; }
-const Cells* Network::cells() const { return packed_->cells ? &*packed_->cells : nullptr; }
+const Cells* Network::cells() const {
+  const std::optional<Cells>& cells = packed_->cells;
+  return cells ? &*cells : nullptr;
+}
 Index Network::cost() const { return hidden().cost() + std::ssize(packed_->channels.flat()); }
 
 // It meets the units that are `near`, or all if that is empty.
 void Network::PredictTile(MatrixView inputs, MutableView outputs,
                           std::span<const Index> near) const {
   const Matrix& channels = packed_->channels;
-  const Weights& weights = packed_->weights;
   const bool normalize = units().normalize;
   HiddenLayer::Tile tile(hidden(), inputs);
   const Scratch<> values(kChunkUnits, tile.width());
@@ -91,21 +113,7 @@ void Network::PredictTile(MatrixView inputs, MutableView outputs,
                  });
   } while (normalize && tile.Rescue(totals));
 
-  const bool sloped = !weights.slopes.empty();
-  const bool linear = !weights.linear.empty();
-  for (Index i = 0; i < inputs.rows(); ++i) {
-    const double share = normalize ? 1 / totals[i] : 1;
-    for (Index o = 0; o < outputs.cols(); ++o) {
-      double y = weights.intercept[o] + share * sums(o, i);
-      for (Index k = 0; (sloped || linear) && k < inputs.cols(); ++k) {
-        const double slope =
-            (sloped ? share * sums(outputs.cols() + o * inputs.cols() + k, i) : 0) +
-            (linear ? weights.linear(o, k) : 0);
-        y += slope * std::clamp(inputs(i, k), -kLinearLimit, kLinearLimit);
-      }
-      outputs(i, o) = y;
-    }
-  }
+  CombineSums(weights(), normalize, *sums, inputs, outputs);
 }
 
 void Network::Predict(MatrixView inputs, MutableView outputs) const {

@@ -5,108 +5,20 @@
 
 #include "linalg/dense.h"
 #include "network/locality.h"
+#include "solvers/summer.h"
 
 namespace rbfnet {
 namespace {
 
 using Form = Sums::Form;
 
-constexpr Index kBlockRows = 384;
-constexpr Index kSlabRows = 10 * kBlockRows;
+constexpr Index kSlabRows = 10 * Summer::kBlockRows;
 
 // Up to this size each thread sums its own slabs of rows; past it they share one matrix.
 constexpr Index kMaxPrivateSize = 1536;
 
 // Enough that each cell has many rows to sum before its matrix is scattered.
 constexpr Index kGroupedValues = 2'000'000;
-
-// Sums the blocks that it is given, in working memory of its own.
-class Summer {
- public:
-  // A `shared` Gram matrix is tiled over the threads.
-  Summer(const Context& context, const Pass& pass, const Design& design, Index rows, Index outputs,
-         bool shared)
-      : context_(context), pass_(pass), design_(design), shared_(shared) {
-    const Index size = 1 + design.size();
-    sums_.form = pass.form;
-    if (sums_.triangular()) {
-      sums_.matrix = Matrix(size + outputs, size + outputs);
-      // The extra columns keep a column of the block from falling into a few cache sets.
-      work_ = Matrix(size + outputs, PaddedRows(std::min(rows, kBlockRows) + 1));
-    } else {
-      const Index extra = pass.form == Form::kResidual ? 1 : 0;
-      sums_.matrix = Matrix(outputs + extra, size + extra);
-      work_ = Matrix(size, kTileRows);
-      products_ = Matrix(outputs + extra, size);
-    }
-    Fill(work_.Rows(0, 1), 1);
-  }
-
-  // Up to kBlockRows.
-  void Add(Sample block) {
-    block = pass_.Linearize(context_, std::move(block));
-    sums_.rows += block.rows();
-    if (products_.empty()) {
-      AddSquare(block);
-    } else {
-      ForEachPiece(block.rows(), kTileRows,
-                   [&](Index top, Index count) { AddProducts(block, top, count); });
-    }
-  }
-
-  Sums Finish() && { return std::move(sums_); }
-
- private:
-  void AddSquare(const Sample& block) {
-    const MutableView columns = work_.Cols(0, block.rows());
-    Fill(columns.Rows(0, 1), 1);
-    design_.Evaluate(context_, block.inputs, work_.Rows(1, design_.size()));
-    Copy(Transposed(block.targets), columns.Rows(1 + design_.size(), block.targets.cols()));
-    if (std::ranges::count(block.weights, 1.0) < block.rows()) {
-      Vector roots = block.weights;
-      for (double& root : roots) root = std::sqrt(root);
-      for (Index j = 0; j < columns.rows(); ++j)
-        std::ranges::transform(columns.Row(j), roots, columns.Row(j).begin(), std::multiplies<>());
-    }
-    if (sums_.form == Form::kFactor) {
-      linalg::AddToFactor(columns, sums_.matrix);
-    } else if (shared_) {
-      linalg::AddGram(context_, columns, sums_.matrix);
-    } else {
-      linalg::AddGram(columns, sums_.matrix);
-    }
-  }
-
-  // Each tile of features is used twice while it is in the cache, and then forgotten.
-  void AddProducts(const Sample& block, Index top, Index count) {
-    const Index outputs = block.targets.cols();
-    const bool residual = sums_.form == Form::kResidual;
-    const MutableView features = work_.Rows(1, design_.size());
-    design_.Evaluate(context_, block.inputs.Rows(top, count), features);
-    Matrix z(products_.rows(), kTileRows, 1);
-    kernels::Best().multiply(pass_.direction, features, z.Rows(0, outputs), kernels::Mode::kAssign);
-    for (Index o = 0; o < z.rows(); ++o) {
-      for (Index i = 0; i < count; ++i) {
-        if (residual && o < outputs) {
-          z(o, i) = block.targets(top + i, o) - z(o, i);
-          sums_.matrix(o, work_.rows()) += block.weights[top + i] * Square(z(o, i));
-        }
-        z(o, i) *= block.weights[top + i];
-      }
-    }
-    Fill(z.Cols(count, kTileRows - count), 0);
-    kernels::Best().dot_rows(z, work_, products_);
-    for (Index o = 0; o < z.rows(); ++o) AddScaled(1, products_.Row(o), sums_.matrix.Row(o));
-  }
-
-  const Context& context_;
-  const Pass& pass_;
-  const Design& design_;
-  bool shared_;
-  Sums sums_;
-  Matrix work_;
-  Matrix products_;
-};
 
 void SumSlabs(const Context& context, const Pass& pass, const RowSource& source, Index outputs,
               Sums& total) {
@@ -122,7 +34,7 @@ void SumSlabs(const Context& context, const Pass& pass, const RowSource& source,
     const Index start = slab * slab_rows;
     const Index rows = std::min(slab_rows, source.rows() - start);
     Summer summer(context, pass, design, rows, outputs, slabs == 1);
-    ForEachPiece(rows, kBlockRows, [&](Index first, Index count) {
+    ForEachPiece(rows, Summer::kBlockRows, [&](Index first, Index count) {
       context.Progress("solving", static_cast<double>(start + first) / source.rows());
       summer.Add(source.Read(start + first, count));
     });
@@ -138,7 +50,7 @@ Matrix SumCell(const Context& context, const Pass& pass, std::span<const Index> 
   const Design design(pass.units.Take(units), pass.terms);
   Summer summer(context, pass, design, std::ssize(rows), all.targets.cols(),
                 design.size() > kMaxPrivateSize);
-  ForEachPiece(std::ssize(rows), kBlockRows, [&](Index first, Index count) {
+  ForEachPiece(std::ssize(rows), Summer::kBlockRows, [&](Index first, Index count) {
     context.Poll();
     summer.Add(all.Take(rows.subspan(first, count)));
   });

@@ -50,9 +50,9 @@ class Cells::Builder {
     const auto coordinate = [&](Index j) { return centers_(j, axis); };
     std::ranges::nth_element(inside, inside.begin() + inside.size() / 2, {}, coordinate);
     const double split = coordinate(inside[inside.size() / 2]);
-    const Index lower = std::partition(inside.begin(), inside.end(),
-                                       [&](Index j) { return coordinate(j) < split; }) -
-                        inside.begin();
+    const Index lower =
+        std::ranges::partition(inside, [&](Index j) { return coordinate(j) < split; }).begin() -
+        inside.begin();
     if (lower == 0 ||
         std::ssize(inside) <= std::max(kCentersPerCell, std::ssize(units) / kListedPerCenter)) {
       return std::ssize(inside) * std::ssize(cells.lists_.emplace_back(std::move(units)));

@@ -92,7 +92,7 @@ void BatchGradient<T>::Compute(const TrainableNetwork<T>& network, const Trainin
   for (auto* sums : {&moments, &weights, &affine}) std::ranges::fill(sums->flat(), T{0});
   // It belongs to the thread: following a part of the batch from cache to cache would cost more
   // than sharing the batch gains.
-  thread_local Tiles tiles;
+  static thread_local Tiles tiles;
   tiles.Suit(*this);
   ForEachPiece(std::ssize(rows), kTileRows, [&](Index first, Index count) {
     AddTile(network, data, rows.subspan(first, count), classes, tiles);

@@ -13,6 +13,7 @@ constexpr double kNeighborStep = 0.0006;
 constexpr double kDeltaStep = 0.3;
 constexpr int kMaxAge = 50;
 constexpr Index kSamplesPerInsertion = 100;
+constexpr Index kMostSamples = 2000;
 constexpr Index kSamplesPerUnit = 20;  // More samples between insertions as the gas grows.
 constexpr double kErrorKept = 0.3;     // From one insertion to the next.
 
@@ -205,9 +206,8 @@ Units GrowGas(const Context& context, const Sample& sample, const SupervisedOpti
   for (;; gas.Insert()) {
     context.Progress("growing", static_cast<double>(gas.size()) / limit);
     // More than two passes over few rows would teach it nothing new.
-    const Index samples =
-        std::min<Index>({kSamplesPerInsertion + kSamplesPerUnit * gas.size(), 2000,
-                         std::max(kSamplesPerInsertion, 2 * sample.rows())});
+    const Index most = std::clamp(2 * sample.rows(), kSamplesPerInsertion, kMostSamples);
+    const Index samples = std::min(kSamplesPerInsertion + kSamplesPerUnit * gas.size(), most);
     Vector errors(sample.targets.cols());
     for (const Index row : random.Weighted(sample.weights, samples))
       gas.Learn(sample.inputs.Rows(row, 1), sample.targets.Row(row), errors);

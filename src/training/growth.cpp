@@ -6,6 +6,7 @@
 
 #include "core/moments.h"
 #include "rbfnet/centers/clustering.h"
+#include "rbfnet/core/error.h"
 #include "solvers/solve.h"
 #include "training/blend.h"
 #include "training/grower.h"
@@ -164,7 +165,7 @@ class Growth {
   }
 
   // Variable projection sees only the first rows, and nothing sees past the sample, until here.
-  Network OnAllRows(const Recipe& recipe, const Network& network) const {
+  Network OnAllRows(const Recipe& recipe, const Network& network) const try {
     const Index seen = recipe.minibatch ? sample_rows_ : std::min(sample_rows_, kProjectedRows);
     if (population_.rows <= seen || job_.OutOfTime()) return network;
     const Units units = Ignoring(network.units());
@@ -172,6 +173,10 @@ class Growth {
       return StepLogits(job_.context, population_, {units, network.weights()}, job_.intercept);
     return {units,
             Solve(job_.context, {units, recipe.terms}, population_, {}, options_.solver).weights};
+  } catch (const TooLarge&) {
+    job_.context.Note(
+        "the weights come from a sample of the rows, since solving on them all needs more memory");
+    return network;
   }
 
   std::optional<Trained> BlendCandidates() const {

@@ -119,15 +119,20 @@ class Update {
                0.9) > 1;
   }
 
-  // Old and new rows fill the sample in proportion to their weights.
+  // Old and new rows fill the sample in proportion to their weights. Rows that have faded leave it,
+  // or their errors would widen the intervals long after they ceased to matter.
   void KeepSomeRows() {
+    const double survivors =
+        memory_.kept.rows() * std::pow(options_.forgetting, batch_.rows() / 2.0);
+    memory_.kept = memory_.kept.Head(static_cast<Index>(survivors + random_.Uniform()));
+    const auto recent = static_cast<Index>(std::fmin(batch_.rows(), 3 / (1 - options_.forgetting)));
     const Index capacity = FitMemory::Capacity(model_.network());
     const Index old_rows = memory_.kept.rows();
     const double share = batch_.total_weight() / (batch_.total_weight() + memory_.total_weight);
     const Index added = std::min(
-        batch_.rows(),
+        recent,
         std::max(capacity - old_rows, static_cast<Index>(share * capacity + random_.Uniform())));
-    std::vector<Index> fresh = Iota(batch_.rows());
+    std::vector<Index> fresh = Iota(recent, batch_.rows() - recent);
     random_.Shuffle(fresh);
     memory_.kept = memory_.kept.Head(capacity - added);
     memory_.kept.Append(batch_.Take(std::span(fresh).first(added)));

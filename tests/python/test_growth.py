@@ -181,3 +181,19 @@ def test_ctrl_c_stops_a_fit_and_leaves_the_estimator_unfitted():
     with pytest.raises(KeyboardInterrupt):
         model.fit(X, y)
     assert not hasattr(model, "n_units_")
+
+
+def test_more_inputs_than_rows_match_a_tuned_ridge():
+    rng = np.random.default_rng(11)
+    factors = rng.standard_normal((560, 6))
+    X = factors @ rng.standard_normal((6, 400)) + 0.5 * rng.standard_normal((560, 400))
+    y = factors[:, 0] - factors[:, 1] + 0.2 * rng.standard_normal(560)
+    model = RBFRegressor().fit(X[:60], y[:60])
+    ridge = RidgeCV(np.logspace(-2, 5, 15)).fit(X[:60], y[:60])
+    assert rmse(model.predict(X[60:]), y[60:]) < 1.1 * rmse(ridge.predict(X[60:]), y[60:])
+
+
+def test_a_very_wide_table_still_ranks_its_columns():
+    X = np.random.default_rng(12).standard_normal((1500, 300))
+    model = RBFRegressor(600, centers="sample", widths=100.0).fit(X, 2 * X[:, 7] + X[:, 200])
+    assert np.argsort(model.feature_importances_)[-2:].tolist() == [200, 7]

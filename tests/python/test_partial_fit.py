@@ -58,6 +58,7 @@ def test_forgetting_is_a_weight_that_fades_with_each_row():
     faded = given().fit(X, y, 0.995 ** np.arange(6000)[::-1])
     np.testing.assert_allclose(model.predict(X), faded.predict(X), atol=1e-8)
     assert rmse(model.predict(X), -hill(X)) < 0.04
+    assert np.median(np.diff(model.predict_interval(X))) < 0.25
 
 
 @pytest.mark.parametrize("centers", ["grow", "kmeans", "ols"])

@@ -109,6 +109,17 @@ def test_a_bad_row_deep_in_the_file_is_named_and_leaves_no_output(command, rows,
     assert set(Path().iterdir()) == before
 
 
+def test_the_hidden_layer_alone_takes_many_rows():
+    X = np.random.default_rng(3).random((410_000, 2))
+    features = rbfnet.RBFFeatures(10).fit(X)
+    np.testing.assert_allclose(features.transform(X[:5]).sum(axis=1), 1)
+
+
+def test_a_switch_leaves_the_next_word_alone(command):
+    command("fit --normalize concrete.csv -t age --centers kmeans --refine no -o m.rbf")
+    assert rbfnet.load("m.rbf").normalize_
+
+
 def test_a_budget_needs_a_unit(command):
     assert "500M" in command("fit concrete.csv -t age -o m.rbf --memory 500", status=2).stderr
 
