@@ -1,6 +1,6 @@
 """Many rows and many units, beside chunked NumPy normal equations.
 
-./run bench large [stream] [units] [local]
+./run bench large [stream] [units] [local] [cluster]
 """
 
 import json
@@ -9,9 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import dask.array as da
 import numpy as np
 import scipy.linalg
+from distributed import Client, LocalCluster
 
+import rbfnet
 from rbfnet import RBFRegressor
 from timing import best_of, command, peak_megabytes, report, timed
 
@@ -116,10 +119,23 @@ def local():
         print(f"16,000 units take {seconds[1] / seconds[0]:.2f} times as long as 1,000")
 
 
+def cluster():
+    (X, y), (queries, truth) = problem(600_000, 6), problem(20_000, 6, seed=1)
+    order = np.argsort(X[:, 0])
+    with LocalCluster(n_workers=2, dashboard_address=None) as workers, Client(workers):
+        parts = [da.from_array(part[order], 70_000) for part in (X, y)]
+        for options in ({}, {"centers": X[:200], "widths": 2.0}):
+            spread = rbfnet.dask.fit(RBFRegressor(**options), *parts).predict(queries)
+            alone = RBFRegressor(**options).fit(X, y).predict(queries)
+            ratio = np.linalg.norm(spread - truth) / np.linalg.norm(alone - truth)
+            gap = np.abs(spread - alone).max()
+            print(f"Dask, {list(options) or 'default'}: {ratio:.4f} of the error, {gap:.0e} apart")
+
+
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--measure"]:
         measure(*json.loads(sys.argv[2]))
     else:
-        for job in (stream, units, local):
+        for job in (stream, units, local, cluster):
             if job.__name__ in sys.argv or len(sys.argv) == 1:
                 job()
