@@ -11,6 +11,13 @@ namespace rbfnet {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+constexpr std::size_t kReadBytes =
+    1 << 18;  // They stay in the cache between being cleared and being filled.
+
+}  // namespace
+
 InputFile::InputFile(const fs::path& path, std::string name)
     : file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose),
       name_(std::move(name)) {
@@ -19,18 +26,16 @@ InputFile::InputFile(const fs::path& path, std::string name)
   if (std::error_code error; fs::is_regular_file(path, error)) size_ = fs::file_size(path);
 }
 
+void InputFile::Reserve(std::string& bytes) const {
+  bytes.reserve(static_cast<std::size_t>(size_) + kReadBytes);
+  AdviseLargePages(bytes.data(), bytes.capacity());
+}
+
 bool InputFile::Append(std::string& bytes, std::size_t count) {
-  constexpr std::size_t kPiece =
-      1 << 18;  // Stays in the cache between being cleared and being filled.
-  const std::size_t likely = std::min(count, static_cast<std::size_t>(size_)) + kPiece;
-  if (bytes.capacity() < bytes.size() + likely) {
-    bytes.reserve(bytes.size() + likely);
-    AdviseLargePages(bytes.data(), bytes.capacity());
-  }
   int got = 1;
   for (; got > 0 && count > 0; count -= got) {
     const std::size_t size = bytes.size();
-    bytes.resize(size + std::min(count, kPiece));
+    bytes.resize(size + std::min(count, kReadBytes));
     got = std::max(gzread(file_.get(), &bytes[size], bytes.size() - size), 0);
     bytes.resize(size + got);
   }
@@ -45,9 +50,9 @@ double InputFile::done() const { return size_ > 0 ? gzoffset(file_.get()) / size
 
 std::string ReadFile(const fs::path& path, double limit) {
   std::string bytes;
-  std::error_code error;
-  if ((fs::is_regular_file(path, error) && fs::file_size(path) > limit) ||
-      InputFile(path, path.string()).Append(bytes, static_cast<std::size_t>(limit))) {
+  InputFile file(path, path.string());
+  if (file.size() <= limit) file.Reserve(bytes);
+  if (file.size() > limit || file.Append(bytes, static_cast<std::size_t>(limit))) {
     Fail<TooLarge>("{} holds more than the {:.3g} GB that memory allows", path.string(),
                    limit / 1e9);
   }

@@ -20,6 +20,12 @@ class InputFile {
   /// Appends up to `count` unpacked bytes. False once there are no more.
   bool Append(std::string& bytes, std::size_t count);
 
+  /// Makes room in `bytes` for the whole file, as far as its size is known.
+  void Reserve(std::string& bytes) const;
+
+  /// On disk; zero for a pipe.
+  double size() const { return size_; }
+
   /// The share of the file that has been read.
   double done() const;
 

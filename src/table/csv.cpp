@@ -44,7 +44,13 @@ Table ParseCsv(const Context& context, std::string bytes, const std::string& sou
 Table ReadCsv(const Context& context, const std::filesystem::path& path,
               const CsvOptions& options) {
   InputFile file(path, SourceName(path));
-  return ReadWhole(context, std::bind_front(&InputFile::Append, &file), SourceName(path), options);
+  context.RequireMemory(3 * file.size(), "holding " + SourceName(path),
+                        "split it, or take a sample");
+  const auto refill = [&](std::string& text, std::size_t count) {
+    if (text.empty()) file.Reserve(text);
+    return file.Append(text, count);
+  };
+  return ReadWhole(context, refill, SourceName(path), options);
 }
 
 class CsvFile::Reader {
