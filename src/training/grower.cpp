@@ -15,6 +15,7 @@ namespace {
 constexpr int kProjectionSteps = 40;
 constexpr double kWorthwhile = 0.985;  // More units have to cut the loss by this factor.
 constexpr int kRelocations = 2;
+constexpr Index kTiedRows = 50'000;  // Plenty for a plane, whose final weights see every row.
 
 Network Silent(Units units, Index outputs, Terms terms) {
   const Index count = units.count();
@@ -59,7 +60,7 @@ class Trainer {
     if (recipe_.minibatch)
       return {DescendMinibatches(job_, rows_, state.network, *recipe_.minibatch, random_)};
     const bool tied = recipe_.start != Recipe::Start::kClusters;
-    return Project(job_, tied ? rows_ : rows_.Head(kProjectedRows), state.network.units(),
+    return Project(job_, rows_.Head(tied ? kTiedRows : kProjectedRows), state.network.units(),
                    state.prior, {recipe_.terms, tied, steps});
   }
 
