@@ -1,7 +1,7 @@
 // Times one job through the C++ interface, and prints the seconds of its best run.
 //
 //   rbfnet_features JOB TABLE.csv [MODEL.rbf | OPTION VALUE ...]
-#include <fmt/core.h>
+#include <print>
 
 #include "core/machine.h"
 #include "core/numeric.h"
@@ -60,7 +60,7 @@ double Time(std::span<const std::string> words) {
 }  // namespace rbfnet
 
 int main(int argc, char** argv) try {
-  fmt::print("{}\n", rbfnet::Time(std::vector<std::string>(argv + 1, argv + argc)));
+  std::print("{}\n", rbfnet::Time(std::vector<std::string>(argv + 1, argv + argc)));
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

@@ -1,7 +1,7 @@
 // Each kernel's speed on one thread, as a share of the best that a large BLAS product reaches.
 #include "kernels/kernels.h"
 
-#include <fmt/core.h>
+#include <print>
 
 #include "core/machine.h"
 #include "core/random.h"
@@ -36,7 +36,7 @@ void Report(std::string_view target, const kernels::Kernels<T>& simd, double dou
   const double peak = double_peak * sizeof(double) / sizeof(T);
   const auto line = [&](std::string_view name, double flops, const std::function<void()>& work) {
     const double rate = Gigaflops(flops, work);
-    fmt::print("{:9} float{} {:10} {:6.1f} GFLOP/s {:4.0f}%\n", target, 8 * sizeof(T), name, rate,
+    std::print("{:9} float{} {:10} {:6.1f} GFLOP/s {:4.0f}%\n", target, 8 * sizeof(T), name, rate,
                100 * rate / peak);
   };
   constexpr Index kUnits = 64;
@@ -63,7 +63,7 @@ void Run() {
   Matrix c(1000, 1000);
   const double peak = Gigaflops(2e9, [&] { linalg::AddProduct(a, a, c); });
   const double gram = Gigaflops(384e6, [&] { linalg::AddGram(a.Cols(0, 384), c); });
-  fmt::print("{}: product {:.1f} GFLOP/s (the peak), Gram block {:.0f}% of it\n",
+  std::print("{}: product {:.1f} GFLOP/s (the peak), Gram block {:.0f}% of it\n",
              linalg::BlasName(), peak, 100 * gram / peak);
   for (const kernels::Target& target : kernels::SupportedTargets()) {
     Report(target.name, target.full, peak);

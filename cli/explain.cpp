@@ -13,11 +13,11 @@ std::vector<std::string> ShareNames(const Model& model, By by) {
   const Index shares = by == By::kRule ? std::ssize(PartsOf(model)) : std::ssize(columns) + 1;
   std::vector<std::string> names;
   for (Index n = 0; n < shares; ++n) {
-    const std::string name = by == By::kRule           ? fmt::format("rule_{}", n + 1)
+    const std::string name = by == By::kRule           ? Format("rule_{}", n + 1)
                              : n < std::ssize(columns) ? columns[n].name
                                                        : "baseline";
     for (const std::string& output : outputs.classifies() ? outputs.labels : outputs.names) {
-      names.push_back(outputs.scale.size() == 1 ? name : fmt::format("{}:{}", name, output));
+      names.push_back(outputs.scale.size() == 1 ? name : Format("{}:{}", name, output));
     }
   }
   return names;

@@ -82,7 +82,7 @@ void FitTable(const Arguments& arguments, const Context& context) {
   Save(fit.model, output);
   ClearProgress();
   if (output != "-")
-    WriteFile("-", Overview(fit.model) + fmt::format("Time:           {:.2f} s\n", fit.seconds));
+    WriteFile("-", Overview(fit.model) + Format("Time:           {:.2f} s\n", fit.seconds));
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ Command FitCommand() {
     if (option.flag.empty()) continue;
     const bool is_switch =
         option.value == "true" || option.name == "normalize" || option.name == "refine";
-    options.push_back({option.flag, fmt::format("{} (default: {})", option.help, option.value),
+    options.push_back({option.flag, Format("{} (default: {})", option.help, option.value),
                        is_switch ? kSwitch : kValue, "The model"});
   }
   return {"fit", "Fit a model to a table",

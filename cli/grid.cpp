@@ -1,7 +1,5 @@
 #include "cli/grid.h"
 
-#include <fmt/format.h>
-
 #include <sstream>
 
 #include "core/fail.h"
@@ -39,14 +37,14 @@ Grid Grid::From(const Arguments& arguments, const Context& context, MatrixView p
   const double columns = cells(edges[2] - edges[0]);
   const double rows = cells(edges[3] - edges[1]);
   context.RequireMemory(250 * columns * rows,
-                        fmt::format("a grid of {:.0f} by {:.0f} cells", columns, rows),
+                        Format("a grid of {:.0f} by {:.0f} cells", columns, rows),
                         "pass a larger --cell, or smaller --bounds");
   if (arguments.Has("--bounds") &&
       (columns + rows) * cell - (edges[2] - edges[0]) - (edges[3] - edges[1]) > 1e-5 * cell) {
     context.Note(
-        fmt::format("the bounds are not a whole number of cells, so the east edge is {:.12g} and "
-                    "the north edge {:.12g}",
-                    edges[0] + columns * cell, edges[1] + rows * cell));
+        Format("the bounds are not a whole number of cells, so the east edge is {:.12g} and "
+               "the north edge {:.12g}",
+               edges[0] + columns * cell, edges[1] + rows * cell));
   }
   return {edges[0], edges[1], cell, static_cast<Index>(columns), static_cast<Index>(rows)};
 }
@@ -70,15 +68,15 @@ void Grid::Write(std::span<const double> values, const std::string& path) const 
     no_data = 10 * no_data - 9;
   OutputFile file(path);
   // Its decimal point tells GDAL that the cells are not integers.
-  file.Write(fmt::format(
-      "ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\ncellsize {}\nNODATA_value {:.1f}\n", columns,
-      rows, west, south, cell, no_data));
+  file.Write(
+      Format("ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\ncellsize {}\nNODATA_value {:.1f}\n",
+             columns, rows, NumberText(west), NumberText(south), NumberText(cell), no_data));
   Vector line(columns);
   for (Index row = 0; row < rows; ++row) {
     std::ranges::replace_copy_if(
         values.subspan(row * columns, columns), line.begin(),
         [](double value) { return std::isnan(value); }, no_data);
-    file.Write(fmt::format("{}\n", fmt::join(line, " ")));
+    file.Write(Join(line, " ") + "\n");
   }
   file.Commit();
 }

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include "cli/command.h"
 #include "cli/report.h"
+#include "core/format.h"
 #include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
@@ -13,9 +13,9 @@ namespace {
 std::string Describe(const ColumnEncoding& column) {
   switch (column.kind) {
     case ColumnKind::kNumber:
-      return fmt::format("numbers from {:.6g} to {:.6g}", column.low, column.high);
+      return Format("numbers from {:.6g} to {:.6g}", column.low, column.high);
     case ColumnKind::kTime:
-      return fmt::format("times from {} to {}", TimeText(column.low), TimeText(column.high));
+      return Format("times from {} to {}", TimeText(column.low), TimeText(column.high));
     case ColumnKind::kCategory:
       return "categories " + QuotedList(column.levels);
     default:
@@ -26,13 +26,13 @@ std::string Describe(const ColumnEncoding& column) {
 std::string Report(const Model& model) {
   std::string text = Overview(model);
   if (model.outputs().classifies())
-    text += fmt::format("Classes:        {}\n", QuotedList(model.outputs().labels));
+    text += Format("Classes:        {}\n", QuotedList(model.outputs().labels));
   text += "Columns, with their importance:\n";
   for (std::size_t k = 0; k < model.encoder().columns().size(); ++k) {
     const ColumnEncoding& column = model.encoder().columns()[k];
-    text += fmt::format("  {:5.1f}%  {}: {}{}\n", 100 * model.profile().importances[k],
-                        Printable(column.name), Describe(column),
-                        column.flags_empty ? ", some empty" : "");
+    text +=
+        Format("  {:5.1f}%  {}: {}{}\n", 100 * model.profile().importances[k],
+               Printable(column.name), Describe(column), column.flags_empty ? ", some empty" : "");
   }
   return text;
 }

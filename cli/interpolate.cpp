@@ -60,8 +60,8 @@ class Gridder {
 
     const Interpolant surface(Positions(arguments_, coordinates_),
                               NumbersIn(table_, value_, "value"), options, context_);
-    Say(fmt::format("{} points; smoothing {:.3g}; residual {:.1g} of the range", table_.rows,
-                    surface.options().smoothing[0], surface.residual()));
+    Say(Format("{} points; smoothing {:.3g}; residual {:.1g} of the range", table_.rows,
+               surface.options().smoothing[0], surface.residual()));
     if (!residuals.empty()) WriteResiduals(surface, residuals);
     if (!arguments_.Has("--cell") && !arguments_.Has("--at")) return;
 
@@ -107,9 +107,9 @@ class Gridder {
             std::ranges::count_if(distances, [&](double distance) { return distance > reach; });
         far > 0) {
       context_.Note(
-          fmt::format("{} of {} points are over {:.4g} from any data, and are {}; --max-distance "
-                      "sets the limit",
-                      far, positions.rows(), reach, blanks ? "no data" : "extrapolated"));
+          Format("{} of {} points are over {:.4g} from any data, and are {}; --max-distance "
+                 "sets the limit",
+                 far, positions.rows(), reach, blanks ? "no data" : "extrapolated"));
     }
     return values;
   }

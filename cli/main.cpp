@@ -18,8 +18,8 @@ constexpr int kInterrupted = 130;
 constexpr double kLeastMemory = 20e6;
 
 std::string Version() {
-  return fmt::format("rbfnet {}\nSIMD: {}\nBLAS: {}", RBFNET_VERSION,
-                     kernels::SupportedTargets().front().name, linalg::BlasName());
+  return Format("rbfnet {}\nSIMD: {}\nBLAS: {}", RBFNET_VERSION,
+                kernels::SupportedTargets().front().name, linalg::BlasName());
 }
 
 void Declare(CLI::App& app, const Option& option, Arguments& arguments) {
@@ -125,7 +125,7 @@ int Run(std::vector<std::string> words, const Extensions& extensions) {
 
 int Main(std::vector<std::string> arguments, const Extensions& extensions) {
   const auto report = [](std::string_view message, int status) {
-    Say(fmt::format("rbfnet: {}", message));
+    Say(Format("rbfnet: {}", message));
     return status;
   };
   try {

@@ -54,9 +54,9 @@ void PredictTable(const Arguments& arguments, const Context& context) {
       });
   if (outside > 0) {
     context.Note(
-        fmt::format("{} of {} rows are outside the training data, where the model extrapolates; "
-                    "--covered marks them 0",
-                    outside, rows));
+        Format("{} of {} rows are outside the training data, where the model extrapolates; "
+               "--covered marks them 0",
+               outside, rows));
   }
 }
 

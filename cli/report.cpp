@@ -9,15 +9,15 @@ namespace rbfnet::cli {
 
 std::string ErrorText(const Model& model, double error) {
   if (std::isnan(error)) return "unknown";
-  return model.outputs().classifies() ? fmt::format("{:.3g}% wrong", 100 * error)
-                                      : fmt::format("RMSE {:.5g}", error);
+  return model.outputs().classifies() ? Format("{:.3g}% wrong", 100 * error)
+                                      : Format("RMSE {:.5g}", error);
 }
 
 std::string Overview(const Model& model) {
   const Units& units = model.network().units();
   const Weights& weights = model.network().weights();
   const Summary& summary = model.summary();
-  return fmt::format(
+  return Format(
       "Task:           {} of {}, from {} rows\n"
       "Units:          {} ({}{}, {} consequents{})\n"
       "Method:         {}; alpha {:.3g}\n"

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include <cmath>
 
 #include "cli/tables.h"
 #include "cli/terminal.h"
+#include "core/format.h"
 #include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
@@ -12,21 +12,21 @@ namespace rbfnet::cli {
 namespace {
 
 std::string Percent(double share) {
-  return std::isnan(share) ? "-" : fmt::format("{:.2f}%", 100 * share);
+  return std::isnan(share) ? "-" : Format("{:.2f}%", 100 * share);
 }
 
 std::string Report(const Score& score) {
-  std::string text = fmt::format("Rows: {}\n", score.rows);
+  std::string text = Format("Rows: {}\n", score.rows);
   for (const auto& [name, rmse, worst, r2] : score.targets) {
-    text += fmt::format("{}: RMSE {:.6g}, worst error {:.6g}, R² {}\n", Printable(name), rmse,
-                        worst, std::isfinite(r2) ? fmt::format("{:.6f}", r2) : "undefined");
+    text += Format("{}: RMSE {:.6g}, worst error {:.6g}, R² {}\n", Printable(name), rmse, worst,
+                   std::isfinite(r2) ? Format("{:.6f}", r2) : "undefined");
   }
   if (score.classes.empty()) return text;
-  text += fmt::format("Accuracy: {}\nLog loss: {:.4g}\n\n{:>8} {:>8} {:>10}  class\n",
-                      Percent(score.accuracy), score.log_loss, "rows", "recall", "precision");
+  text += Format("Accuracy: {}\nLog loss: {:.4g}\n\n{:>8} {:>8} {:>10}  class\n",
+                 Percent(score.accuracy), score.log_loss, "rows", "recall", "precision");
   for (const auto& [label, rows, recall, precision] : score.classes) {
-    text += fmt::format("{:>8} {:>8} {:>10}  {}\n", rows, Percent(recall), Percent(precision),
-                        Printable(label));
+    text += Format("{:>8} {:>8} {:>10}  {}\n", rows, Percent(recall), Percent(precision),
+                   Printable(label));
   }
   return text;
 }

@@ -1,8 +1,8 @@
-#include <fmt/core.h>
 
 #include "cli/report.h"
 #include "cli/tables.h"
 #include "cli/terminal.h"
+#include "core/format.h"
 #include "core/output_file.h"
 #include "rbfnet/rbfnet.h"
 
@@ -20,10 +20,10 @@ void SimplifyModel(const Arguments& arguments, const Context& context) {
   Save(result.model, output);
   ClearProgress();
   if (output == "-") return;
-  WriteFile("-", fmt::format(
-                     "Units: {} to {}\nError on these rows: {} to {}\n",
-                     model.network().units().count(), result.model.network().units().count(),
-                     ErrorText(model, result.error_before), ErrorText(model, result.error_after)));
+  WriteFile("-",
+            Format("Units: {} to {}\nError on these rows: {} to {}\n",
+                   model.network().units().count(), result.model.network().units().count(),
+                   ErrorText(model, result.error_before), ErrorText(model, result.error_after)));
 }
 
 }  // namespace

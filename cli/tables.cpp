@@ -17,7 +17,7 @@ std::optional<char> Character(const Arguments& arguments, const std::string& key
                                                            {"point", "."}, {"semicolon", ";"}};
   const std::string text =
       words.contains(arguments.Text(key)) ? words.at(arguments.Text(key)) : arguments.Text(key);
-  if (text.size() != 1 || allowed.find(text[0]) == std::string_view::npos) {
+  if (text.size() != 1 || !allowed.contains(text[0])) {
     Fail<InvalidOption>("{} must be one of the characters {}; got {}", key, Quoted(allowed),
                         Quoted(text));
   }

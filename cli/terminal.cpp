@@ -1,6 +1,5 @@
 #include "cli/terminal.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <iostream>
 #include <set>
 
+#include "core/format.h"
 #include "core/machine.h"
 
 namespace rbfnet::cli {
@@ -42,7 +42,7 @@ void ShowProgress(std::string_view stage, double done) {
   const bool first = next_draw.exchange(Now() + 0.15) == 0;
   if (first || isatty(STDERR_FILENO) == 0) return;
   const std::string bar(static_cast<int>(kWidth * std::clamp(done, 0.0, 1.0)), '#');
-  std::cerr << fmt::format("\r[{:.<{}}] {:3.0f}% {}\x1B[K", bar, kWidth, 100 * done, stage);
+  std::cerr << Format("\r[{:.<{}}] {:3.0f}% {}\x1B[K", bar, kWidth, 100 * done, stage);
   bar_drawn = true;
 }
 
@@ -59,7 +59,7 @@ ContextOptions TerminalOptions(int threads, double memory) {
           // Each block of a file may give the same note.
           .note =
               [said = std::set<std::string>()](std::string_view note) mutable {
-                if (said.emplace(note).second) Say(fmt::format("note: {}", note));
+                if (said.emplace(note).second) Say(Format("note: {}", note));
               }};
 }
 

@@ -7,10 +7,10 @@
 set(unpacked "${PROJECT_BINARY_DIR}/packages")
 list(APPEND CMAKE_PREFIX_PATH "${unpacked}/usr")
 
-set(packages libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev liblbfgs-dev libutf8proc-dev
-             libfast-float-dev libnanoflann-dev zlib1g-dev)
-set(headers hwy/highway.h fmt/core.h CLI/CLI.hpp nlohmann/json.hpp lbfgs.h utf8proc.h
-            fast_float/fast_float.h nanoflann.hpp zlib.h)
+set(packages libhwy-dev libcli11-dev nlohmann-json3-dev liblbfgs-dev libutf8proc-dev
+             libnanoflann-dev zlib1g-dev)
+set(headers hwy/highway.h CLI/CLI.hpp nlohmann/json.hpp lbfgs.h utf8proc.h
+            nanoflann.hpp zlib.h)
 
 macro(rbfnet_find_headers)
   set(missing "")
@@ -50,11 +50,4 @@ find_library(RBFNET_LBFGS NAMES liblbfgs.a lbfgs REQUIRED)
 find_library(RBFNET_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 # Debian's libz.a is not position-independent, and every system has the shared one.
 find_library(RBFNET_ZLIB NAMES libz.so.1 z REQUIRED)
-set(RBFNET_LIBRARIES ${RBFNET_LBFGS} ${RBFNET_UTF8PROC} ${RBFNET_ZLIB} Threads::Threads)
-
-if(RBFNET_NATIVE)
-  find_library(RBFNET_OPENBLAS openblas)
-  if(NOT RBFNET_OPENBLAS)
-    message(FATAL_ERROR "Install OpenBLAS, which Debian calls libopenblas-pthread-dev")
-  endif()
-endif()
+set(RBFNET_LIBRARIES ${RBFNET_LBFGS} ${RBFNET_UTF8PROC} ${RBFNET_ZLIB} Threads::Threads ${CMAKE_DL_LIBS})

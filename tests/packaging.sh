@@ -34,7 +34,7 @@ tar --extract --file built/*.tar.gz --one-top-level=source --strip-components=1
 mkdir user
 cp "$root/examples/fit_and_save.cpp" user/
 cat >user/CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(user CXX)
 if(SOURCE)
   add_subdirectory(${SOURCE} rbfnet)
@@ -53,12 +53,12 @@ build() {
 build user inside g++ -DSOURCE="$work/source"
 inside/user
 
-build source library clang++-19
+build source library clang++-22
 cmake --install library --prefix installed >/dev/null
 mv installed moved
 rm -rf source library
 moved/bin/rbfnet --version
-for compiler in g++ clang++-19; do
+for compiler in g++ clang++-22; do
   build user "with-$compiler" "$compiler" -DCMAKE_PREFIX_PATH="$work/moved"
   "with-$compiler/user"
 done

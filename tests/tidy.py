@@ -6,6 +6,7 @@ each included by a file made for the purpose.
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -15,18 +16,25 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ("include", "src", "cli", "python", "tests", "bench", "examples")
-GCC_ONLY = ("-Wno-restrict", "-fschedule-insns", "-fsched-pressure")
+GCC_ONLY = ("-fschedule-insns", "-fsched-pressure")
+
+
+def compiled_sources(build):
+    """Yield each of the project's sources with its compiler flags, out of any unity file."""
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        flags = tuple(w for w in words[1 : words.index("-o")] if w not in GCC_ONLY)
+        file = Path(entry["file"])
+        unity = file.parent.name == "Unity"
+        for source in re.findall(r'#include "(.*)"', file.read_text()) if unity else [file]:
+            if any(Path(source).is_relative_to(ROOT / folder) for folder in FOLDERS):
+                yield Path(source), flags
 
 
 def groups(build):
-    """Yield the sources that can share a translation unit, with their compiler flags."""
+    """Return the sources that can share a translation unit, with their compiler flags."""
     sources = defaultdict(list)
-    for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        if not any(source.is_relative_to(ROOT / folder) for folder in FOLDERS):
-            continue
-        words = shlex.split(entry["command"])
-        flags = tuple(w for w in words[1 : words.index("-o")] if w not in GCC_ONLY)
+    for source, flags in compiled_sources(build):
         if source.name.endswith("_test.cpp"):
             group = "tests"
         else:
@@ -41,7 +49,10 @@ def check(unit, files, flags):
     unit.write_text("".join(f'#include "{file}"\n' for file in files))
     ours = f"--header-filter=^{ROOT}/(\\./)?({'|'.join(FOLDERS)})/"
     config = f"--config-file={ROOT}/.clang-tidy"
-    command = ["clang-tidy-19", "--quiet", config, ours, unit, "--", *flags]
+    # Left to itself, clang reads the standard library of Debian's older GCC.
+    libgcc = subprocess.check_output(["g++", "-print-libgcc-file-name"], text=True)
+    library = f"--gcc-install-dir={Path(libgcc).parent}"
+    command = ["clang-tidy-22", "--quiet", config, ours, unit, "--", library, *flags]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 

@@ -36,14 +36,23 @@ void RunReleased(int threads, bool verbose, const std::function<void(const Conte
 
 template <class Work>
 auto Released(int threads, bool verbose, const Work& work) {
-  using Result = std::invoke_result_t<Work, const Context&>;
-  std::unique_ptr<Result> result;
-  RunReleased(threads, verbose,
-              [&](const Context& context) { result = std::make_unique<Result>(work(context)); });
-  return std::move(*result);
+  std::optional<std::invoke_result_t<Work, const Context&>> result;
+  RunReleased(threads, verbose, [&](const Context& context) { result.emplace(work(context)); });
+  return std::move(result).value();  // NOLINT(bugprone-unchecked-optional-access): or it threw.
 }
 
-void ImportBlas();
+/// Saves a model, or whatever else `kSave` takes, without the GIL.
+template <class Saved, void (*kSave)(const Saved&, const std::filesystem::path&)>
+void SaveReleased(const Saved& saved, const std::filesystem::path& path) {
+  RunReleased(1, false, [&](const Context& /*context*/) { kSave(saved, path); });
+}
+
+/// From within such work, calls a Python function that takes and returns bytes.
+std::string CallFromReleased(const nb::callable& function, std::string_view argument);
+
+/// Makes the process wait, as it exits, until daemon threads have left their work.
+void StopCallsAtExit();
+
 void BindTable(nb::module_& module);
 void BindModel(nb::module_& module);
 void BindFit(nb::module_& module);

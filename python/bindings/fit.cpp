@@ -61,8 +61,7 @@ FitResult FitMore(const std::optional<FitResult>& previous, const OwnedBatch& ba
 FitResult FitByAsking(const nb::callable& ask, const FitOptions& options, int threads,
                       bool verbose) {
   const auto ask_python = [&](const std::string& request) {
-    const nb::gil_scoped_acquire gil;
-    return std::string(ViewOf(nb::cast<nb::bytes>(ask(ToBytes(request)))));
+    return CallFromReleased(ask, request);
   };
   return Released(threads, verbose, [&](const Context& context) {
     return FitRemotely(ask_python, options, context);
@@ -102,7 +101,7 @@ void BindFit(nb::module_& module) {
           "model"_a)
       .def_prop_ro("model", [](const FitResult& self) { return self.model; })
       .def_prop_ro("resumable", [](const FitResult& self) { return self.memory != nullptr; })
-      .def("save", SaveResumable, "path"_a, nb::call_guard<nb::gil_scoped_release>())
+      .def("save", SaveReleased<FitResult, SaveResumable>, "path"_a)
       .def("__deepcopy__", [](const FitResult& self, const nb::dict& /*memo*/) { return self; })
       .def("__getstate__", [](const FitResult& self) { return ToBytes(SerializeResumable(self)); })
       .def("__setstate__", [](FitResult& self, const nb::bytes& bytes) {

@@ -1,4 +1,3 @@
-#include "interpolation/sites.h"
 #include "kernels/basis_names.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/io/interpolant_file.h"
@@ -51,11 +50,6 @@ void BindInterpolant(nb::module_& module) {
       .def_rw("layout", &Saved::layout)
       .def_prop_ro("options", [](const Saved& self) { return self.interpolant.options(); })
       .def_prop_ro("residual", [](const Saved& self) { return self.interpolant.residual(); })
-      .def_prop_ro("sums_directly",
-                   [](const Saved& self) {
-                     return self.interpolant.sites().rows() <= kAlwaysDense &&
-                            !self.interpolant.options().neighbors;
-                   })
       .def("sites", [](const Saved& self) { return ToArray(self.interpolant.sites()); })
       .def("values", [](const Saved& self) { return ToArray(self.interpolant.values()); })
       .def("reach", [](const Saved& self) { return self.interpolant.Reach(); })
@@ -85,9 +79,7 @@ void BindInterpolant(nb::module_& module) {
             })};
           },
           "values"_a, "threads"_a)
-      .def(
-          "save", [](const Saved& self, const std::filesystem::path& path) { Save(self, path); },
-          "path"_a)
+      .def("save", SaveReleased<Saved, Save>, "path"_a)
       .def("to_bytes", [](const Saved& self) { return ToBytes(Serialize(self)); })
       .def_static(
           "from_bytes",

@@ -49,8 +49,7 @@ Array OnTable(const Model& model, const Table& table, Extra... extra, int thread
   }));
 }
 
-constexpr auto kPredict =
-    static_cast<Matrix (Model::*)(const Table&, const Context&) const>(&Model::Predict);
+constexpr Matrix (Model::*kPredict)(const Table&, const Context&) const = &Model::Predict;
 
 Matrix RawRows(const Model& model, const Table& table, const Context& context) {
   return GatherRows(model.encoder().Align(context, table));
@@ -102,8 +101,7 @@ void BindModel(nb::module_& module) {
       .def("predict", OnTable<kPredict>, "table"_a, "threads"_a)
       .def("decide", OnTable<&Model::Decide>, "table"_a, "threads"_a)
       .def("activations", OnTable<&Model::Activations>, "table"_a, "threads"_a)
-      .def("save", nb::overload_cast<const Model&, const std::filesystem::path&>(Save), "path"_a,
-           nb::call_guard<nb::gil_scoped_release>())
+      .def("save", SaveReleased<Model, Save>, "path"_a)
       .def("__getstate__", [](const Model& self) { return ToBytes(Serialize(self)); })
       .def("__setstate__", [](Model& self, const nb::bytes& bytes) {
         new (&self) Model(Deserialize(ViewOf(bytes)));

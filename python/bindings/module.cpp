@@ -1,23 +1,30 @@
 #include "cli/main.h"
-#include "cli/terminal.h"
 #include "core/machine.h"
 #include "io/kinds.h"
+#include "linalg/routines.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/core/error.h"
 
 namespace rbfnet::python {
 namespace {
 
+// A message may quote a file's name, which need not be UTF-8.
+nb::object MessageOf(const std::exception& error) {
+  return nb::steal(PyUnicode_DecodeUTF8(error.what(), std::ssize(std::string_view(error.what())),
+                                        "backslashreplace"));
+}
+
 void Translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const FileError& error) {
     // OSError picks its subclass, such as FileNotFoundError, from the number.
-    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code(), error.what()).ptr());
+    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code(), MessageOf(error)).ptr());
   } catch (const IllPosed& error) {
-    PyErr_SetString(nb::module_::import_("numpy.linalg").attr("LinAlgError").ptr(), error.what());
+    PyErr_SetObject(nb::module_::import_("numpy.linalg").attr("LinAlgError").ptr(),
+                    MessageOf(error).ptr());
   } catch (const Error& error) {
-    PyErr_SetString(PyExc_ValueError, error.what());
+    PyErr_SetObject(PyExc_ValueError, MessageOf(error).ptr());
   }
 }
 
@@ -33,10 +40,11 @@ std::string Extension(const nb::callable& function, Args... args) {
 }
 
 std::variant<FitResult, SavedInterpolant> LoadAny(const std::filesystem::path& path) {
-  return io::Open(path, [](const TensorFile& file) -> std::variant<FitResult, SavedInterpolant> {
+  const auto restore = [](const TensorFile& file) -> std::variant<FitResult, SavedInterpolant> {
     if (file.kind == io::kInterpolantKind) return io::InterpolantFrom(file);
     return io::FitFrom(file);
-  });
+  };
+  return Released(1, false, [&](const Context& /*context*/) { return io::Open(path, restore); });
 }
 
 int Main(const std::vector<nb::bytes>& words, const nb::callable& onnx, const nb::callable& plot) {
@@ -62,27 +70,6 @@ Array ToArray(Matrix matrix) {
           owner};
 }
 
-void RunReleased(int threads, bool verbose, const std::function<void(const Context&)>& work) {
-  std::vector<std::string> notes;
-  ContextOptions options{.threads = threads,
-                         .note = [&](std::string_view note) { notes.emplace_back(note); }};
-  // A short call never waits for the GIL.
-  options.poll = [first_poll = Now() + 0.05] {
-    if (Now() < first_poll) return;
-    const nb::gil_scoped_acquire gil;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  };
-  if (verbose) options.progress = cli::ShowProgress;
-  {
-    const nb::gil_scoped_release release;
-    work(Context(std::move(options)));
-    if (verbose) cli::ClearProgress();
-  }
-  for (const std::string& note : notes) {
-    if (PyErr_WarnEx(PyExc_UserWarning, note.c_str(), 2) != 0) throw nb::python_error();
-  }
-}
-
 }  // namespace rbfnet::python
 
 NB_MODULE(_core, module) {
@@ -91,11 +78,16 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(
       false);  // Other libraries keep users' globals alive past the interpreter's end.
   module.attr("VERSION") = RBFNET_VERSION;
-  module.def("import_blas", ImportBlas, "Must precede any call that solves.");
+  StopCallsAtExit();
+  module.def(
+      "use_blas",
+      [](const std::filesystem::path& path) { rbfnet::linalg::UseBlas(path, "scipy_"); },
+      nb::arg("path"));
+  module.def("allowed_threads", rbfnet::AllowedThreads);
   module.def("main", Main, nb::arg("arguments"), nb::arg("onnx"), nb::arg("plot"));
   BindTable(module);
   BindModel(module);
   BindFit(module);
   BindInterpolant(module);
-  module.def("load", LoadAny, nb::arg("path"), nb::call_guard<nb::gil_scoped_release>());
+  module.def("load", LoadAny, nb::arg("path"));
 }

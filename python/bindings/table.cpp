@@ -12,7 +12,7 @@ void Add(Table& table, const Cells& cells, const std::vector<std::string>& names
   const bool single = cells.dtype() == nb::dtype<float>();
   const bool flat = cells.ndim() == 1;
   if ((!single && cells.dtype() != nb::dtype<double>()) || (!flat && cells.ndim() != 2) ||
-      static_cast<Index>(cells.shape(0)) != table.rows ||
+      std::cmp_not_equal(cells.shape(0), table.rows) ||
       (flat ? 1 : cells.shape(1)) != names.size()) {
     Fail("the cells must be floats, with {} rows and {} columns", table.rows, names.size());
   }

@@ -1,5 +1,6 @@
 """Radial basis function networks: small, smooth, accurate models with no tuning."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from rbfnet._interpolator import RBFInterpolator
     from rbfnet._loading import load
     from rbfnet._regressor import RBFRegressor
+
+_core.use_blas(os.path.join(os.path.dirname(_core.__file__), "librbfnet_blas.so"))
 
 __version__ = _core.VERSION
 __all__ = ["RBFClassifier", "RBFFeatures", "RBFInterpolator", "RBFRegressor", "__version__", "load"]

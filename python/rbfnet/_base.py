@@ -15,7 +15,7 @@ from sklearn.utils import Tags, check_random_state
 
 from rbfnet import _core
 from rbfnet._tables import Floats, as_table, as_weights, is_frame
-from rbfnet._threads import single_threaded_blas, thread_count
+from rbfnet._threads import thread_count
 
 PARAMETERS = """
     Parameters
@@ -177,11 +177,10 @@ class RBFBase(BaseEstimator):
         inputs = self._table(X) if resumes else as_table(X)[0]
         batch = _core.Batch(inputs, targets, as_weights(sample_weight, inputs.rows))
         settings = (options, self._threads, bool(self.verbose))
-        with single_threaded_blas:
-            if partial:
-                fit = _core.partial_fit(self._resumed if resumes else None, batch, *settings)
-            else:
-                fit = _core.fit(batch, *settings)
+        if partial:
+            fit = _core.partial_fit(self._resumed if resumes else None, batch, *settings)
+        else:
+            fit = _core.fit(batch, *settings)
         self._adopt(fit, incremental=partial)
 
     def _require_target(self, y: Any) -> None:

@@ -3,7 +3,6 @@
 import copy
 import json
 import os
-from contextlib import nullcontext
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any, Self
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rbfnet import _core
-from rbfnet._threads import single_threaded_blas, thread_count
+from rbfnet._threads import thread_count
 
 
 def _filled(values: ArrayLike, dtype: type) -> NDArray[Any]:
@@ -115,8 +114,7 @@ class RBFInterpolator:
         if neighbors is not None:
             options.neighbors = int(min(neighbors, len(sites)))
         self.n_jobs = n_jobs
-        with single_threaded_blas:
-            self._adopt(_core.Interpolant(sites, values, options, thread_count(n_jobs)), layout)
+        self._adopt(_core.Interpolant(sites, values, options, thread_count(n_jobs)), layout)
 
     def _adopt(self, fitted: _core.Interpolant, layout: str) -> None:
         fitted.layout = layout
@@ -128,7 +126,6 @@ class RBFInterpolator:
             options.epsilon,
             options.neighbors,
         )
-        self._evaluates_with_blas = not fitted.sums_directly
         self.residual_ = fitted.residual
         """The largest that direct summation found, as a share of the values' range."""
 
@@ -187,28 +184,24 @@ class RBFInterpolator:
 
     def __call__(self, x: ArrayLike) -> NDArray[Any]:
         """Return the values at ``x``, of shape (points, dimensions)."""
-        with single_threaded_blas if self._evaluates_with_blas else nullcontext():
-            return self._shaped(self._fitted.evaluate(_points(x, "x"), thread_count(self.n_jobs)))
+        return self._shaped(self._fitted.evaluate(_points(x, "x"), thread_count(self.n_jobs)))
 
     def gradient(self, x: ArrayLike) -> NDArray[Any]:
         """Return the derivatives at ``x``, with the dimensions as the last axis."""
         points = _points(x, "x")
-        with single_threaded_blas:
-            flat = self._fitted.gradient(points, thread_count(self.n_jobs))
+        flat = self._fitted.gradient(points, thread_count(self.n_jobs))
         by_axis = flat.reshape(len(flat), flat.shape[1] // points.shape[1], points.shape[1])
         return np.moveaxis(self._shaped(by_axis.swapaxes(1, 2)), 1, -1)
 
     def leave_one_out(self) -> NDArray[Any]:
         """Return what the other sites predict at each site; past 5,000, the nearest hundred."""
-        with single_threaded_blas:
-            return self._shaped(self._fitted.leave_one_out(thread_count(self.n_jobs)))
+        return self._shaped(self._fitted.leave_one_out(thread_count(self.n_jobs)))
 
     def with_values(self, d: ArrayLike) -> Self:
         """Return an interpolator of new values on the same sites, with no new set-up."""
         values, layout = _columns(d, len(self.y))
         other = copy.copy(self)
-        with single_threaded_blas:
-            other._adopt(self._fitted.with_values(values, thread_count(self.n_jobs)), layout)
+        other._adopt(self._fitted.with_values(values, thread_count(self.n_jobs)), layout)
         return other
 
     def covered(self, x: ArrayLike) -> NDArray[np.bool_]:

@@ -13,7 +13,6 @@ from rbfnet._base import RBFBase
 from rbfnet._extras import onnx_bytes
 from rbfnet._rules import Rules
 from rbfnet._tables import Floats
-from rbfnet._threads import single_threaded_blas
 
 
 class RBFPredictor(RBFBase):
@@ -99,10 +98,9 @@ class RBFPredictor(RBFBase):
         Their RMSE over the target's standard deviation, or their share of wrong classes, rises by
         at most ``tolerance``. The result's ``simplification_`` gives the change.
         """
-        with single_threaded_blas:
-            model, errors = self._fitted.simplify(
-                self._table(X), self._targets(y), tolerance, self._threads
-            )
+        model, errors = self._fitted.simplify(
+            self._table(X), self._targets(y), tolerance, self._threads
+        )
         smaller = copy.deepcopy(self)
         smaller._adopt(_core.Fit(model))
         smaller.simplification_ = {

@@ -14,7 +14,7 @@ from rbfnet._classifier import RBFClassifier, encode_labels
 from rbfnet._extras import require
 from rbfnet._regressor import RBFRegressor
 from rbfnet._tables import as_table, as_targets, as_weights
-from rbfnet._threads import single_threaded_blas, thread_count
+from rbfnet._threads import thread_count
 
 require("dask", "dask")
 
@@ -79,15 +79,13 @@ def _answer(
         else:
             targets = as_targets(y)[0] if classes is None else encode_labels(y, classes)[1]
             batch = _core.Batch(as_table(X)[0], targets, as_weights(weights, len(X)))
-        with single_threaded_blas:
-            return _core.answer(request, batch, threads)
+        return _core.answer(request, batch, threads)
     except ValueError as error:
         raise ValueError(f"partition {number}: {error}") from None
 
 
 def _merge(request: bytes, first: bytes, second: bytes | None = None) -> bytes:
-    with single_threaded_blas:
-        return first if second is None else _core.merge_answers(request, first, second)
+    return first if second is None else _core.merge_answers(request, first, second)
 
 
 def _ask(parts: list[tuple[Any, ...]], classes: Any, threads: int, request: bytes) -> bytes:
@@ -121,11 +119,8 @@ def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Esti
     else:
         options = estimator._options("regression")
 
-    ask = partial(_ask, parts, classes, thread_count(estimator.n_jobs) or 1)
-    with single_threaded_blas:
-        estimator._adopt(
-            _core.fit_remotely(ask, options, estimator._threads, bool(estimator.verbose))
-        )
+    ask = partial(_ask, parts, classes, thread_count(estimator.n_jobs or 1))
+    estimator._adopt(_core.fit_remotely(ask, options, estimator._threads, bool(estimator.verbose)))
     if classes is None:
         estimator._flat = (y.ndim if hasattr(y, "ndim") else np.ndim(y)) == 1
     else:

@@ -11,6 +11,10 @@ namespace {
 constexpr Index kOperationsPerTask = 2'000'000;
 constexpr int kMaxThreads = 1024;
 
+// A thread reserves half of this for its stack, its heap and OpenBLAS's buffer. The data needs
+// the rest.
+constexpr double kAddressSpacePerThread = 500e6;
+
 }  // namespace
 
 Context::Context(ContextOptions options) : options_(std::move(options)) {}
@@ -21,6 +25,9 @@ int Context::threads() const {
     const int asked = options_.threads;
     threads_ =
         std::clamp(asked > 0 ? asked : AllowedThreads() + std::min(asked + 1, 0), 1, kMaxThreads);
+    while (threads_ > 1 && AddressSpaceIsLimited() &&
+           !HasRoomFor(threads_ * kAddressSpacePerThread))
+      --threads_;
   }
   return threads_;
 }

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <system_error>
 #include <utility>
 
+#include "core/format.h"
 #include "rbfnet/core/error.h"
 
 namespace rbfnet {
 
 template <class Kind = InvalidData, class... Args>
-[[noreturn]] void Fail(fmt::format_string<Args...> message, Args&&... args) {
-  throw Kind(fmt::format(message, std::forward<Args>(args)...));
+[[noreturn]] void Fail(std::format_string<Args...> message, Args&&... args) {
+  throw Kind(Format(message, std::forward<Args>(args)...));
 }
 
 /// What `errno` says.

@@ -71,7 +71,7 @@ Rereadable::Rereadable(const Context& context, fs::path path) : path_(std::move(
       Fail<FileError>("cannot keep a copy of the input in {}: {}; set TMPDIR to a folder with room",
                       folder, SystemMessage());
   };
-  std::string name = fmt::format("{}/rbfnet-XXXXXX", folder);
+  std::string name = Format("{}/rbfnet-XXXXXX", folder);
   const int descriptor =
       more ? mkostemp(name.data(), O_CLOEXEC) : memfd_create("rbfnet", MFD_CLOEXEC);
   check(descriptor >= 0 && (!more || unlink(name.c_str()) == 0));
@@ -82,7 +82,7 @@ Rereadable::Rereadable(const Context& context, fs::path path) : path_(std::move(
     bytes.clear();
   }
   check(std::fflush(copy_.get()) == 0);
-  path_ = fmt::format("/proc/self/fd/{}", descriptor);
+  path_ = Format("/proc/self/fd/{}", descriptor);
 }
 
 }  // namespace rbfnet

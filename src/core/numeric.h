@@ -55,7 +55,7 @@ inline Index ArgMin(std::span<const double> values) {
 
 inline std::vector<Index> Iota(Index count, Index first = 0) {
   std::vector<Index> result(count);
-  std::iota(result.begin(), result.end(), first);
+  std::ranges::iota(result, first);
   return result;
 }
 

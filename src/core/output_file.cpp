@@ -22,7 +22,7 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
       Check(access(path.c_str(), W_OK) == 0);
       path_ = fs::canonical(path);  // Replace what a link points to, not the link.
     }
-    draft_ = path_.parent_path() / fmt::format(".rbfnet-{:08x}.part", std::random_device()());
+    draft_ = path_.parent_path() / Format(".rbfnet-{:08x}.part", std::random_device()());
     file_.reset(std::fopen(draft_.c_str(), "wbxe"));
     if (file_ && fs::exists(existing)) fs::permissions(draft_, existing.permissions(), error);
   }

@@ -108,7 +108,7 @@ void Pool::Serve() {
 Pool::Pool(int helpers) {
   try {
     while (std::ssize(helpers_) < helpers) helpers_.emplace_back([this] { Serve(); });
-  } catch (const std::system_error&) {
+  } catch (const std::exception&) {
     // Results do not depend on the count, so go on with the threads that started.
     helpers_.shrink_to_fit();
   }

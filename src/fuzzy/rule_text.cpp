@@ -1,5 +1,5 @@
-#include <fmt/format.h>
 
+#include "core/format.h"
 #include "core/numeric.h"
 #include "rbfnet/fuzzy/rules.h"
 #include "table/text.h"
@@ -21,15 +21,11 @@ std::string Rounded(double value, double scale) {
   const double extra = std::floor(std::log10(std::abs(value))) - std::floor(std::log10(scale));
   const int digits = static_cast<int>(std::fmin(std::fmax(3 + extra, 1), 15));
   if (extra < -3) return "0";
-  const std::string text = fmt::format("{:.{}g}", value, digits);
-  return text.find("e+0") == std::string::npos ? text : fmt::format("{:.0f}", std::stod(text));
+  const std::string text = Format("{:.{}g}", value, digits);
+  return text.contains("e+0") ? Format("{:.0f}", std::stod(text)) : text;
 }
 
 std::string Rounded(double value) { return Rounded(value, std::abs(value)); }
-
-std::string Join(const std::vector<std::string>& parts, std::string_view between) {
-  return fmt::format("{}", fmt::join(parts, between));
-}
 
 class RuleWriter {
  public:
@@ -42,9 +38,9 @@ class RuleWriter {
   std::string Text(const Rule& rule) const {
     std::vector<std::string> conditions;
     for (Index k = 0; k < std::ssize(encoder_.columns()); ++k) AddConditions(rule, k, conditions);
-    return Printable(fmt::format("IF {} THEN {}",
-                                 conditions.empty() ? "anything" : Join(conditions, " AND "),
-                                 Conclusion(rule)));
+    return Printable(Format("IF {} THEN {}",
+                            conditions.empty() ? "anything" : Join(conditions, " AND "),
+                            Conclusion(rule)));
   }
 
  private:
@@ -74,11 +70,11 @@ class RuleWriter {
     if (std::max(Exponent(rule, first, column.low), Exponent(rule, first, column.high)) - nearest >
         Faint(rule)) {
       conditions.push_back(column.kind == ColumnKind::kTime
-                               ? fmt::format("{} is about {} (± {} days)", column.name,
-                                             TimeText(width > 10 ? std::round(center) : center),
-                                             Rounded(width))
-                               : fmt::format("{} is about {} (± {})", column.name,
-                                             Rounded(center, width), Rounded(width)));
+                               ? Format("{} is about {} (± {} days)", column.name,
+                                        TimeText(width > 10 ? std::round(center) : center),
+                                        Rounded(width))
+                               : Format("{} is about {} (± {})", column.name,
+                                        Rounded(center, width), Rounded(width)));
     }
     if (column.flags_empty)
       AddChoice(column.name, {"given", "empty"}, {0, CostOfOn(rule, first + 1)}, Faint(rule),
@@ -109,12 +105,12 @@ class RuleWriter {
     for (std::size_t n = 0; n < levels.size(); ++n)
       (costs[n] < (least + most) / 2 ? liked : shunned).push_back(levels[n]);
     const bool negate = shunned.size() < liked.size();
-    conditions.push_back(fmt::format("{} is {}{}{}", name,
-                                     most - least < kHalfMembership ? "rather " : "",
-                                     !negate              ? ""
-                                     : shunned.size() > 1 ? "neither "
-                                                          : "not ",
-                                     negate ? Join(shunned, " nor ") : Join(liked, " or ")));
+    conditions.push_back(Format("{} is {}{}{}", name,
+                                most - least < kHalfMembership ? "rather " : "",
+                                !negate              ? ""
+                                : shunned.size() > 1 ? "neither "
+                                                     : "not ",
+                                negate ? Join(shunned, " nor ") : Join(liked, " or ")));
   }
 
   // Stated about the rule's own centre, where its constant means something.
@@ -135,9 +131,8 @@ class RuleWriter {
           column.kind == ColumnKind::kTime
               ? "- " + TimeText(pivot)
               : (pivot < 0 ? "+ " : "- ") + Rounded(std::abs(pivot), range / 10);
-      terms += fmt::format(
-          " {} {} {}", slope < 0 ? '-' : '+', Rounded(std::abs(slope)),
-          value ? fmt::format("({} {})", names_[k], from) : fmt::format("[{}]", names_[k]));
+      terms += Format(" {} {} {}", slope < 0 ? '-' : '+', Rounded(std::abs(slope)),
+                      value ? Format("({} {})", names_[k], from) : Format("[{}]", names_[k]));
     }
     return Rounded(constant, outputs_.scale[o] / 2) + terms;
   }
@@ -148,15 +143,15 @@ class RuleWriter {
       Matrix chances(AsRow(rule.constants));
       outputs_.Apply(chances);
       const Index best = ArgMax(chances.flat());
-      return fmt::format("{} = {} ({:.0f}%)", outputs_.names[0], outputs_.labels[best],
-                         100 * chances(0, best));
+      return Format("{} = {} ({:.0f}%)", outputs_.names[0], outputs_.labels[best],
+                    100 * chances(0, best));
     }
     if (outputs_.labels.size() == 2) {
       Rule lead = rule;
       lead.constants[1] -= rule.constants[0];
       AddScaled(-1, rule.slopes.Row(0), lead.slopes.Row(1));
-      return fmt::format("lead of {} over {} {} {}", outputs_.labels[1], outputs_.labels[0], sign,
-                         Expression(lead, 1));
+      return Format("lead of {} over {} {} {}", outputs_.labels[1], outputs_.labels[0], sign,
+                    Expression(lead, 1));
     }
     // Of many classes, a constant rule names the three that it moves most.
     Vector sizes = rule.constants;
@@ -167,7 +162,7 @@ class RuleWriter {
     std::vector<std::string> parts;
     parts.reserve(shown.size());
     for (const Index o : shown) {
-      parts.push_back(fmt::format(
+      parts.push_back(Format(
           "{} {} {}", outputs_.classifies() ? "score of " + outputs_.labels[o] : outputs_.names[o],
           sign, Expression(rule, o)));
     }
@@ -192,12 +187,12 @@ std::vector<std::string> RuleTexts(const Model& model, std::span<const Rule> rul
 std::string RulesText(const Model& model) {
   const std::vector<Rule> rules = RulesOf(model);
   const std::vector<std::string> texts = RuleTexts(model, rules);
-  std::string text = fmt::format(
+  std::string text = Format(
       "{} rules, with the share of the data that each covers. They are {}, each as far as it "
       "fires.\n",
       rules.size(), model.network().units().normalize ? "averaged" : "added");
   for (std::size_t n = 0; n < rules.size(); ++n)
-    text += fmt::format("{:3}. {:5.1f}%  {}\n", n + 1, 100 * rules[n].coverage, texts[n]);
+    text += Format("{:3}. {:5.1f}%  {}\n", n + 1, 100 * rules[n].coverage, texts[n]);
   return text;
 }
 

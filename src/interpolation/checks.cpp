@@ -36,9 +36,9 @@ InterpolationOptions CheckedOptions(const Context& context, MatrixView sites,
   if (degree < -1) Fail<InvalidOption>("`degree` must be at least -1.");
   if (degree > -1 && degree < least) {
     context.Note(
-        fmt::format("`degree` should not be below {} except -1 when `kernel` is '{}': the fit may "
-                    "not be unique, and smoothing may act oddly",
-                    least, kBasisNames[options.kernel]));
+        Format("`degree` should not be below {} except -1 when `kernel` is '{}': the fit may "
+               "not be unique, and smoothing may act oddly",
+               least, kBasisNames[options.kernel]));
   }
   if (options.neighbors) options.neighbors = std::min(*options.neighbors, sites.rows());
   const double needed = std::max(1.0, Monomials::Count(sites.cols(), degree));

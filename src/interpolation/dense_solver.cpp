@@ -1,7 +1,6 @@
 #include "interpolation/dense_solver.h"
 
-#include <fmt/core.h>
-
+#include "core/format.h"
 #include "interpolation/direct_sum.h"
 
 namespace rbfnet {
@@ -13,7 +12,7 @@ using linalg::Transpose;
 DenseSolver::DenseSolver(const Context& context, const System& system, const Tail& tail)
     : system_(system), tail_(tail) {
   context.RequireMemory(16.0 * Square(system.size()),
-                        fmt::format("a dense solve on {} sites", system.size()),
+                        Format("a dense solve on {} sites", system.size()),
                         "pass neighbors=50 to solve around each query instead");
   if (system.degree >= MinimumDegree(system.basis)) {
     cholesky_ = Projected(context);

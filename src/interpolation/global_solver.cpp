@@ -33,7 +33,7 @@ bool GlobalSolver::PrefersIteration(Index columns) const {
 std::optional<Solution> GlobalSolver::Iterate(const Context& context, MatrixView values) const try {
   context.RequireMemory(
       system_.size() * (500.0 + 12 * Preconditioner::NeighborCount(system_) + 24 * values.rows()),
-      fmt::format("solving on {} sites", system_.size()),
+      Format("solving on {} sites", system_.size()),
       "pass neighbors=50 to solve around each query instead");
   return iterative_.Get(context, system_, sites_.tail())
       .Solve(context, values, sites_.options().tolerance);
@@ -59,9 +59,9 @@ Solution GlobalSolver::Solve(const Context& context, MatrixView values) const {
     sites_.FailToFit(best->residual, best->worst_site);
   if (best->residual > tolerance) {
     context.Note(
-        fmt::format("the residual is {:.2g} of the values' range, over the tolerance of {}; some "
-                    "smoothing would lower it",
-                    best->residual, tolerance));
+        Format("the residual is {:.2g} of the values' range, over the tolerance of {}; some "
+               "smoothing would lower it",
+               best->residual, tolerance));
   }
   return std::move(*best);
 }

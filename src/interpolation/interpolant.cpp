@@ -15,30 +15,28 @@ constexpr Index kLeaveOneOutNeighbors = 100;
 
 // Along survey lines the spacing says nothing of the gaps between them. Points midway between
 // sites fall in those gaps; a twentieth of the extent bounds what real holes can add.
-struct SiteReach {
-  SiteReach(const Matrix& points, const NeighborIndex& index) {
-    Random random(0);
-    std::vector<Neighbor> found;
-    Vector gaps(500);
-    for (double& gap : gaps) {
-      Vector middle(points.cols());
-      for (int end = 0; end < 2; ++end)
-        AddScaled(0.5, points.Row(random.Below(points.rows())), middle);
-      index.Find(middle, 1, found);
-      gap = found.empty() ? 0 : std::sqrt(found[0].square);
-    }
-    const Bounds bounds = Bounds::Of(points);
-    const double extent = 2 * bounds.Radius(bounds.Widest());
-    const double spacing = Spacing(points, 0.95);
-    distance = std::max(std::min(3 * spacing, std::max(spacing, extent / 2)),
-                        std::min(6 * Quantile(gaps, 0.5), extent / 20));
+double ReachOf(const Matrix& points, const NeighborIndex& index) {
+  Random random(0);
+  std::vector<Neighbor> found;
+  Vector gaps(500);
+  for (double& gap : gaps) {
+    Vector middle(points.cols());
+    for (int end = 0; end < 2; ++end)
+      AddScaled(0.5, points.Row(random.Below(points.rows())), middle);
+    index.Find(middle, 1, found);
+    gap = found.empty() ? 0 : std::sqrt(found[0].square);
   }
+  const Bounds bounds = Bounds::Of(points);
+  const double extent = 2 * bounds.Radius(bounds.Widest());
+  const double spacing = Spacing(points, 0.95);
+  return std::max(std::min(3 * spacing, std::max(spacing, extent / 2)),
+                  std::min(6 * Quantile(gaps, 0.5), extent / 20));
+}
 
-  double distance = 0;
-};
+}  // namespace
 
 // All that does not depend on the values.
-struct Setup {
+struct Interpolant::Setup {
   Setup(const Context& context, MatrixView given, InterpolationOptions options)
       : sites(context, given, std::move(options)) {}
 
@@ -49,10 +47,14 @@ struct Setup {
   Sites sites;
   GlobalSolver solver{sites};
   Lazy<NeighborIndex> index;
-  Lazy<SiteReach> reach;
-};
 
-}  // namespace
+  struct Reach {
+    explicit Reach(const Setup& setup)
+        : distance(ReachOf(setup.sites.system().sites, setup.Nearest())) {}
+    double distance;
+  };
+  Lazy<Reach> reach;
+};
 
 struct Interpolant::State {
   State(std::shared_ptr<const Setup> shared, MatrixView given)
@@ -174,8 +176,7 @@ Vector Interpolant::Distances(MatrixView points, const Context& context) const {
 
 double Interpolant::Reach() const {
   const Setup& setup = *state_->setup;
-  return setup.reach.Get(setup.sites.system().sites, setup.Nearest()).distance /
-         setup.sites.scale();
+  return setup.reach.Get(setup).distance / setup.sites.scale();
 }
 
 }  // namespace rbfnet

@@ -165,8 +165,8 @@ void Sites::FailToFit(double residual, Index site) const {
       std::tie(closest, partner) = std::pair(found.back(), found.front().row);
   }
   const std::string miss =
-      fmt::format("Singular matrix: the fit would miss row {} by {:.2g} of the values' range",
-                  row_of_site_[site], residual);
+      Format("Singular matrix: the fit would miss row {} by {:.2g} of the values' range",
+             row_of_site_[site], residual);
   const Index a = row_of_site_[partner];
   const Index b = row_of_site_[closest.row];
   const bool crowded =

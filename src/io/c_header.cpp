@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include "core/fail.h"
 #include "core/numeric.h"
@@ -81,9 +80,8 @@ constexpr std::array<std::string_view, 12> kFormulas = {
 std::string StringLiteral(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
-    const bool plain =
-        !Slug({&c, 1}).empty() || std::string_view(" _-+.,:=()%").find(c) != std::string_view::npos;
-    literal += plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    const bool plain = !Slug({&c, 1}).empty() || std::string_view(" _-+.,:=()%").contains(c);
+    literal += plain ? std::string(1, c) : Format("\\{:03o}", static_cast<unsigned char>(c));
   }
   return literal + '"';
 }
@@ -104,7 +102,7 @@ class HeaderWriter {
     const char* const guard = float32_ ? ""
                                        : "#if DBL_MANT_DIG < 53\n#error \"double is too narrow "
                                          "here; export with --float32\"\n#endif\n\n";
-    return fmt::format(
+    return Format(
         "{0}{1}typedef {2} @_real;\n\n{3}\n$_LINKAGE void @_predict(const {2} *inputs, {2} "
         "*outputs) {{\n{4}\n{5}\n{6}}}\n\n#endif\n",
         kPreamble, guard, real, Definitions(), Arrays(), Encoding(), Evaluation());
@@ -114,17 +112,16 @@ class HeaderWriter {
   std::string Number(double value) const {
     if (float32_ && std::abs(value) > std::numeric_limits<float>::max())
       Fail("the model holds {:.3g}, which float32 cannot; export in float64", value);
-    std::string text =
-        float32_ ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
-    return float32_ && text.find_first_of(".e") != std::string::npos          ? text + "f"
-           : text.size() > 9 && text.find_first_of(".e") == std::string::npos ? text + ".0"
-                                                                              : text;
+    std::string text = float32_ ? Format("{}", static_cast<float>(value)) : NumberText(value);
+    // C++ refuses to narrow a large integer in a list of floats.
+    if (!text.contains('.') && !text.contains('e')) text += ".0";
+    return float32_ ? text + "f" : text;
   }
 
   std::string Array(std::string_view name, MatrixView values) const {
     if (values.empty()) return "";
     std::string text =
-        fmt::format("  static const @_real {}[{}][{}] = {{", name, values.rows(), values.cols());
+        Format("  static const @_real {}[{}][{}] = {{", name, values.rows(), values.cols());
     for (Index i = 0; i < values.rows(); ++i) {
       for (Index k = 0; k < values.cols(); ++k)
         text += (k == 0 ? "\n    {" : k % 4 == 0 ? ",\n     " : ", ") + Number(values(i, k));
@@ -136,7 +133,7 @@ class HeaderWriter {
   std::string Definitions() const {
     const Outputs& outputs = model_.outputs();
     const std::vector<ColumnEncoding>& columns = model_.encoder().columns();
-    std::string text = fmt::format(
+    std::string text = Format(
         "#define $_INPUTS {}\n#define $_OUTPUTS {}\n#define $_OUTPUT_NAMES {}\n#define $_ENCODED "
         "{}\n#define $_UNITS {}\n",
         columns.size(), network_.outputs(),
@@ -145,15 +142,15 @@ class HeaderWriter {
     for (Index k = 0; k < std::ssize(columns); ++k) {
       const ColumnEncoding& column = columns[k];
       const std::string name = Numbered("$_X", k, column.name);
-      text += fmt::format("\n#define {0} {1}\n#define {0}_NAME {2}\n", name, k,
-                          StringLiteral(column.name));
+      text +=
+          Format("\n#define {0} {1}\n#define {0}_NAME {2}\n", name, k, StringLiteral(column.name));
       if (column.numeric())
-        text += fmt::format("#define {0}_MIN ({1})\n#define {0}_MAX ({2})\n", name,
-                            Number(column.low), Number(column.high));
+        text += Format("#define {0}_MIN ({1})\n#define {0}_MAX ({2})\n", name, Number(column.low),
+                       Number(column.high));
       if (!column.levels.empty())
-        text += fmt::format("#define {}_LEVELS {}\n", name, StringList(column.levels));
+        text += Format("#define {}_LEVELS {}\n", name, StringList(column.levels));
       for (Index n = 0; n < std::ssize(column.levels); ++n)
-        text += fmt::format("#define {} {}\n", Numbered(name + "_", n, column.levels[n]), n);
+        text += Format("#define {} {}\n", Numbered(name + "_", n, column.levels[n]), n);
     }
     return text;
   }
@@ -165,7 +162,7 @@ class HeaderWriter {
     return Array("centers", Transposed(network_.units().centers)) + Array("sharpness", sharpness) +
            Array("weights", weights.constants) + Array("slopes", weights.slopes) +
            Array("linear", weights.linear) +
-           fmt::format("  const @_real farthest = {};\n", float32_ ? "1e14f" : "1e100") +
+           Format("  const @_real farthest = {};\n", float32_ ? "1e14f" : "1e100") +
            "  @_real x[$_ENCODED], r2[$_UNITS], nearest = 0, total = 0;\n  int j, k, o;\n";
   }
 
@@ -175,16 +172,15 @@ class HeaderWriter {
     for (Index k = 0; k < network_.inputs(); ++k) {
       const auto [role, position, level] = model_.encoder().inputs()[k];
       const ColumnEncoding& column = model_.encoder().columns()[position];
-      const std::string cell = fmt::format("inputs[{}]", position);
+      const std::string cell = Format("inputs[{}]", position);
       if (role == kValue && float32_ && column.scale < 1e-30)
         Fail("a column's values are too small for float32; export in float64");
-      text += fmt::format(
-          "  x[{}] = {};\n", k,
-          role == kLevel ? fmt::format("{} == {}", cell, level)
-          : role == kEmptyFlag
-              ? fmt::format("isnan({}) != 0", cell)
-              : fmt::format("((isnan({0}) ? {1} : {0}) - {2}) / {3}", cell, Number(column.fill),
-                            Number(column.shift), Number(column.scale)));
+      text += Format("  x[{}] = {};\n", k,
+                     role == kLevel ? Format("{} == {}", cell, level)
+                     : role == kEmptyFlag
+                         ? Format("isnan({}) != 0", cell)
+                         : Format("((isnan({0}) ? {1} : {0}) - {2}) / {3}", cell,
+                                  Number(column.fill), Number(column.shift), Number(column.scale)));
     }
     return text;
   }
@@ -194,11 +190,10 @@ class HeaderWriter {
     const Outputs& outputs = model_.outputs();
     const bool normalize = network_.units().normalize;
     const auto sloped = [](bool present, std::string_view indent, std::string_view slope) {
-      return present
-                 ? fmt::format("{}for (k = 0; k < $_ENCODED; ++k) y += {} * x[k];\n", indent, slope)
-                 : "";
+      return present ? Format("{}for (k = 0; k < $_ENCODED; ++k) y += {} * x[k];\n", indent, slope)
+                     : "";
     };
-    std::string text = fmt::format(
+    std::string text = Format(
         "{}{}  for (o = 0; o < $_OUTPUTS; ++o) outputs[o] = 0;\n"
         "  for (j = 0; j < $_UNITS; ++j) {{\n"
         "    const @_real s = r2[j], g = {};\n"
@@ -215,16 +210,14 @@ class HeaderWriter {
         sloped(!weights.slopes.empty(), "      ", "slopes[j][o * $_ENCODED + k]"),
         normalize ? " / total" : "", sloped(!weights.linear.empty(), "    ", "linear[o][k]"));
     for (Index o = 0; o < network_.outputs(); ++o) {
-      const std::string sum = fmt::format("outputs[{}] + {}", o, Number(weights.intercept[o]));
-      text +=
-          fmt::format("  outputs[{}] = {};\n", o,
-                      outputs.classifies() ? sum
-                                           : fmt::format("{} + {} * ({})", Number(outputs.shift[o]),
-                                                         Number(outputs.scale[o]), sum));
+      const std::string sum = Format("outputs[{}] + {}", o, Number(weights.intercept[o]));
+      text += Format("  outputs[{}] = {};\n", o,
+                     outputs.classifies() ? sum
+                                          : Format("{} + {} * ({})", Number(outputs.shift[o]),
+                                                   Number(outputs.scale[o]), sum));
     }
     return outputs.classifies()
-               ? fmt::format("{}{}{}", text, outputs.link == Link::kSoftmax ? kSoftmax : kClip,
-                             kShares)
+               ? Format("{}{}{}", text, outputs.link == Link::kSoftmax ? kSoftmax : kClip, kShares)
                : text;
   }
 

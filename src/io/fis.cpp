@@ -1,6 +1,5 @@
 // The format has no membership that takes any value at each level of a category.
 // A rule that looks at one becomes a rule for each level, weighted by its membership.
-#include <fmt/format.h>
 
 #include "core/fail.h"
 #include "core/numeric.h"
@@ -53,10 +52,10 @@ std::vector<FisRule> SplitByLevel(const std::vector<FisRule>& rules, std::span<c
 
 std::string Variable(std::string_view section, const std::string& name, double low, double high,
                      const std::vector<std::string>& functions) {
-  std::string text = fmt::format("\n[{}]\nName='{}'\nRange=[{} {}]\nNumMFs={}\n", section, name,
-                                 low, high, functions.size());
+  std::string text = Format("\n[{}]\nName='{}'\nRange=[{} {}]\nNumMFs={}\n", section, name, low,
+                            high, functions.size());
   for (std::size_t n = 0; n < functions.size(); ++n)
-    text += fmt::format("MF{}={}\n", n + 1, functions[n]);
+    text += Format("MF{}={}\n", n + 1, functions[n]);
   return text;
 }
 
@@ -67,22 +66,22 @@ std::string Input(const Encoder& encoder, Index k, std::span<const Rule> sources
   const ColumnEncoding& column = encoder.columns()[k];
   const double margin = 100 * std::max(column.high - column.low, column.scale);
   std::vector<std::string> functions = {
-      fmt::format("'any':'gaussmf',[{} {}]", 1e30 * margin, column.fill)};
+      Format("'any':'gaussmf',[{} {}]", 1e30 * margin, column.fill)};
   for (Index n = 0; n < std::ssize(column.levels); ++n) {
-    functions.push_back(fmt::format("'{}':'trimf',[{} {} {}]",
-                                    Numbered("level", n, column.levels[n]), n - 1, n, n + 1));
+    functions.push_back(
+        Format("'{}':'trimf',[{} {} {}]", Numbered("level", n, column.levels[n]), n - 1, n, n + 1));
   }
   std::vector<Index> positions(sources.size());
   for (std::size_t n = 0; column.numeric() && n < sources.size(); ++n) {
     const double width = sources[n].widths[encoder.FirstInput(k)];
     if (std::isinf(width)) continue;
     positions[n] = std::ssize(functions);
-    functions.push_back(fmt::format("'r{}':'gaussmf',[{} {}]", n + 1, width,
-                                    sources[n].centers[encoder.FirstInput(k)]));
+    functions.push_back(
+        Format("'r{}':'gaussmf',[{} {}]", n + 1, width, sources[n].centers[encoder.FirstInput(k)]));
   }
   for (FisRule& rule : rules) rule.terms[k] += 1 + positions[rule.source];
   const bool coded = !column.levels.empty();
-  return Variable(fmt::format("Input{}", k + 1), Numbered("x", k, column.name),
+  return Variable(Format("Input{}", k + 1), Numbered("x", k, column.name),
                   coded ? -0.5 : column.low - margin,
                   coded ? column.levels.size() - 0.5 : column.high + margin, functions);
 }
@@ -98,11 +97,11 @@ std::string Output(const Model& model, Index o, std::span<const Rule> sources,
     for (Index k = 0; !slopes.empty() && k < std::ssize(encoder.columns()); ++k)
       terms.push_back(encoder.columns()[k].numeric() ? slopes(o, encoder.FirstInput(k)) : 0);
     terms.push_back(rule.constants[o]);
-    functions.push_back(fmt::format("'r{}':'{}',[{}]", functions.size() + 1,
-                                    slopes.empty() ? "constant" : "linear", fmt::join(terms, " ")));
+    functions.push_back(Format("'r{}':'{}',[{}]", functions.size() + 1,
+                               slopes.empty() ? "constant" : "linear", Join(terms, " ")));
   }
   const double margin = std::max(100 * outputs.scale[o], std::abs(outputs.shift[o]));
-  return Variable(fmt::format("Output{}", o + 1),
+  return Variable(Format("Output{}", o + 1),
                   Numbered("y", o, outputs.classifies() ? outputs.labels[o] : outputs.names[o]),
                   outputs.shift[o] - margin, outputs.shift[o] + margin, functions);
 }
@@ -129,7 +128,7 @@ std::string ToFis(const Model& model) {
   }
 
   // Octave reads these keys in this order only.
-  std::string text = fmt::format(
+  std::string text = Format(
       "[System]\nName='rbfnet'\nType='sugeno'\nVersion=2.0\nNumInputs={}\nNumOutputs={}\nNumRules={"
       "}\nAndMethod='prod'\n"
       "OrMethod='max'\nImpMethod='prod'\nAggMethod='sum'\nDefuzzMethod='{}'\n",
@@ -138,8 +137,8 @@ std::string ToFis(const Model& model) {
   for (Index o = 0; o < outputs; ++o) text += Output(model, o, sources, rules);
   text += "\n[Rules]\n";
   for (std::size_t n = 0; n < rules.size(); ++n) {
-    text += fmt::format("{}, {} ({}) : 1\n", fmt::join(rules[n].terms, " "),
-                        fmt::join(std::vector(outputs, n + 1), " "), rules[n].weight);
+    text += Format("{}, {} ({}) : 1\n", Join(Vector(std::from_range, rules[n].terms), " "),
+                   Join(Vector(outputs, n + 1), " "), rules[n].weight);
   }
   return text;
 }

@@ -1,7 +1,7 @@
 // Plain numeric columns get fuzzylite's Gaussian and Linear terms. Categories and
 // empty cells need its Function terms, which spell out the encoding.
-#include <fmt/format.h>
 
+#include "core/format.h"
 #include "core/numeric.h"
 #include "io/identifiers.h"
 #include "rbfnet/fuzzy/rules.h"
@@ -17,10 +17,10 @@ constexpr double kSumWeight = 1e20;
 
 // Its formula parser takes every sign for an operator, even in an exponent.
 std::string Literal(double value) {
-  const std::string digits = fmt::format("{:.16e}", std::abs(value));
+  const std::string digits = Format("{:.16e}", std::abs(value));
   const std::size_t e = digits.find('e');
-  return fmt::format("({}{}{}1e{})", value < 0 ? "0-" : "", digits.substr(0, e),
-                     digits[e + 1] == '-' ? '/' : '*', digits.substr(e + 2));
+  return Format("({}{}{}1e{})", value < 0 ? "0-" : "", digits.substr(0, e),
+                digits[e + 1] == '-' ? '/' : '*', digits.substr(e + 2));
 }
 
 class FllWriter {
@@ -39,7 +39,7 @@ class FllWriter {
     for (Index o = 0; o < count; ++o) {
       text += OutputVariable(Score(o), normalized_);
       for (std::size_t n = 0; n < rules_.size(); ++n)
-        text += fmt::format("  term: r{} {}\n", n + 1, Consequent(rules_[n], o));
+        text += Format("  term: r{} {}\n", n + 1, Consequent(rules_[n], o));
     }
     for (Index o = 0; outputs_.classifies() && o < count; ++o)
       text += OutputVariable(Chance(o), true) + "  term: chance Function " + Probability(o) + "\n";
@@ -49,15 +49,13 @@ class FllWriter {
         " implication: none\n  activation: General\n";
     const std::string always = Variable(0) + " is any";
     for (std::size_t n = 0; n < rules_.size(); ++n) {
-      text += "  rule: if " + (antecedents_[n].empty()
-                                   ? always
-                                   : fmt::format("{}", fmt::join(antecedents_[n], " and ")));
+      text += "  rule: if " + (antecedents_[n].empty() ? always : Join(antecedents_[n], " and "));
       for (Index o = 0; o < count; ++o)
-        text += fmt::format(" {} {} is r{}", o == 0 ? "then" : "and", Score(o), n + 1);
-      text += fmt::format(" with {}\n", normalized_ ? kAverageWeight : kSumWeight);
+        text += Format(" {} {} is r{}", o == 0 ? "then" : "and", Score(o), n + 1);
+      text += Format(" with {}\n", normalized_ ? kAverageWeight : kSumWeight);
     }
     for (Index o = 0; outputs_.classifies() && o < count; ++o)
-      text += fmt::format("  rule: if {} then {} is chance\n", always, Chance(o));
+      text += Format("  rule: if {} then {} is chance\n", always, Chance(o));
     return text;
   }
 
@@ -79,42 +77,42 @@ class FllWriter {
     const auto [role, position, level] = encoder_.inputs()[input];
     const ColumnEncoding& column = encoder_.columns()[position];
 
-    const std::string given = fmt::format("gt({},0-1e308)", cell);
-    if (role == Encoder::Input::Role::kLevel) return fmt::format("eq({},{})", cell, level);
-    if (role == Encoder::Input::Role::kEmptyFlag) return fmt::format("(1-{})", given);
+    const std::string given = Format("gt({},0-1e308)", cell);
+    if (role == Encoder::Input::Role::kLevel) return Format("eq({},{})", cell, level);
+    if (role == Encoder::Input::Role::kEmptyFlag) return Format("(1-{})", given);
     return IsPlain(column)
                ? cell
-               : fmt::format("(pow({0},{1})*{1}+{2}*(1-{1}))", cell, given, Literal(column.fill));
+               : Format("(pow({0},{1})*{1}+{2}*(1-{1}))", cell, given, Literal(column.fill));
   }
 
   std::string InputVariable(Index k) {
     const ColumnEncoding& column = encoder_.columns()[k];
-    std::string text = fmt::format(
+    std::string text = Format(
         "InputVariable: {}\n  enabled: true\n  range: {} {}\n  lock-range: false\n", Variable(k),
         column.low, column.numeric() ? column.high : std::max(0.0, column.levels.size() - 1.0));
     for (Index n = 0; n < std::ssize(column.levels); ++n)
-      text += fmt::format("  # {}\n", Numbered("level ", n, column.levels[n]));
+      text += Format("  # {}\n", Numbered("level ", n, column.levels[n]));
     const Index first = encoder_.FirstInput(k);
     for (std::size_t n = 0; n < rules_.size(); ++n) {
       const Rule& rule = rules_[n];
       std::vector<std::string> squares;
       for (Index input = first; input < first + column.width(); ++input) {
         if (std::isinf(rule.widths[input])) continue;
-        squares.push_back(fmt::format("pow(({}-{})/{},2)", Encoded(input, "x"),
-                                      Literal(rule.centers[input]), Literal(rule.widths[input])));
+        squares.push_back(Format("pow(({}-{})/{},2)", Encoded(input, "x"),
+                                 Literal(rule.centers[input]), Literal(rule.widths[input])));
       }
       if (squares.empty()) continue;
-      text += IsPlain(column) ? fmt::format("  term: r{} Gaussian {} {}\n", n + 1,
-                                            rule.centers[first], rule.widths[first])
-                              : fmt::format("  term: r{} Function exp(0-({})/2)\n", n + 1,
-                                            fmt::join(squares, "+"));
-      antecedents_[n].push_back(fmt::format("{} is r{}", Variable(k), n + 1));
+      text += IsPlain(column)
+                  ? Format("  term: r{} Gaussian {} {}\n", n + 1, rule.centers[first],
+                           rule.widths[first])
+                  : Format("  term: r{} Function exp(0-({})/2)\n", n + 1, Join(squares, "+"));
+      antecedents_[n].push_back(Format("{} is r{}", Variable(k), n + 1));
     }
     return text;
   }
 
   static std::string OutputVariable(const std::string& name, bool average) {
-    return fmt::format(
+    return Format(
         "OutputVariable: {}\n  enabled: true\n  range: -inf inf\n  lock-range: false\n  "
         "aggregation: none\n"
         "  defuzzifier: Weighted{} TakagiSugeno\n  default: nan\n  lock-previous: false\n",
@@ -125,13 +123,13 @@ class FllWriter {
     Vector terms(rule.slopes.Row(o).begin(), rule.slopes.Row(o).end());
     terms.push_back(rule.constants[o]);
     if (!normalized_) Scale(terms, 1 / kSumWeight);
-    if (terms.size() == 1) return fmt::format("Constant {}", terms[0]);
+    if (terms.size() == 1) return Format("Constant {}", terms[0]);
     if (std::ranges::all_of(encoder_.columns(), IsPlain))
-      return fmt::format("Linear {}", fmt::join(terms, " "));
+      return Format("Linear {}", Join(terms, " "));
     std::string formula = "Function " + Literal(terms.back());
     for (Index k = 0; k < encoder_.width(); ++k)
-      formula += fmt::format("+{}*{}", Literal(terms[k]),
-                             Encoded(k, Variable(encoder_.inputs()[k].column)));
+      formula +=
+          Format("+{}*{}", Literal(terms[k]), Encoded(k, Variable(encoder_.inputs()[k].column)));
     return formula;
   }
 
@@ -140,13 +138,11 @@ class FllWriter {
     std::vector<std::string> terms;
     terms.reserve(outputs_.labels.size());
     // The faint floor makes the classes equally likely if no score is positive.
-    const auto clipped = [&](Index c) {
-      return fmt::format("(({0}+abs({0}))/2+1/1e300)", Score(c));
-    };
+    const auto clipped = [&](Index c) { return Format("(({0}+abs({0}))/2+1/1e300)", Score(c)); };
     const bool softmax = outputs_.link == Link::kSoftmax;
     for (Index c = 0; c < std::ssize(outputs_.labels); ++c)
-      terms.push_back(softmax ? fmt::format("exp({}-{})", Score(c), Score(o)) : clipped(c));
-    return fmt::format("{}/({})", softmax ? "1" : clipped(o), fmt::join(terms, "+"));
+      terms.push_back(softmax ? Format("exp({}-{})", Score(c), Score(o)) : clipped(c));
+    return Format("{}/({})", softmax ? "1" : clipped(o), Join(terms, "+"));
   }
 
   const Encoder& encoder_;

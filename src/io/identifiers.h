@@ -1,10 +1,10 @@
 // Names for exports, in which the user's text can never be mistaken for code.
 #pragma once
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <string>
+
+#include "core/format.h"
 
 namespace rbfnet {
 
@@ -24,7 +24,7 @@ inline std::string Slug(std::string_view text) {
 /// Such as "x3_O2" for "O2 (%)". The number makes it unique, and never a keyword.
 inline std::string Numbered(std::string_view prefix, std::ptrdiff_t number, std::string_view text) {
   const std::string slug = Slug(text).substr(0, 32);
-  return fmt::format("{}{}{}{}", prefix, number, slug.empty() ? "" : "_", slug);
+  return Format("{}{}{}{}", prefix, number, slug.empty() ? "" : "_", slug);
 }
 
 }  // namespace rbfnet

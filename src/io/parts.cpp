@@ -12,8 +12,8 @@ void FailInconsistent() {
 
 Matrix RowOf(std::span<const double> values) { return Matrix(AsRow(values)); }
 
-const Matrix& Get(const Tensors& tensors, const std::string& name, std::optional<Index> cols) {
-  const auto found = tensors.find(name);
+const Matrix& Get(const Tensors& tensors, std::string_view name, std::optional<Index> cols) {
+  const auto found = tensors.find(std::string(name));
   if (found == tensors.end() || (cols && found->second.rows() > 0 && found->second.cols() != *cols))
     FailInconsistent();
   return found->second;

@@ -24,7 +24,7 @@ inline std::string Text(const Json& json) try {
 Matrix RowOf(std::span<const double> values);
 
 /// A tensor with the given columns, unless it has no rows.
-const Matrix& Get(const Tensors& tensors, const std::string& name, std::optional<Index> cols = {});
+const Matrix& Get(const Tensors& tensors, std::string_view name, std::optional<Index> cols = {});
 Vector GetVector(const Tensors& tensors, const std::string& name);
 
 /// Tied widths are stored once: as one row if all units share them, as one column if all inputs do.

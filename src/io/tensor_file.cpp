@@ -23,8 +23,8 @@ constexpr std::size_t kChecksumBytes = 8;
 
 std::string Checksum(std::string_view bytes) {
   const std::string_view covered = bytes.substr(kChecksumAt + kChecksumBytes);
-  return fmt::format("{:08x}",
-                     crc32_z(0, reinterpret_cast<const Bytef*>(covered.data()), covered.size()));
+  return Format("{:08x}",
+                crc32_z(0, reinterpret_cast<const Bytef*>(covered.data()), covered.size()));
 }
 
 [[noreturn]] void FailDamaged(std::string_view why) {

@@ -43,9 +43,9 @@ void ForEachStrip(const Context& context, Index rows, const auto& work) {
 void AddProduct(Operand a, Operand b, MutableView c, double factor) {
   assert(a.cols() == b.rows() && a.rows() == c.rows() && b.cols() == c.cols());
   if (c.empty() || a.cols() == 0) return;
-  Blas().dgemm(Flag(b.transposed), Flag(a.transposed), Int(c.cols()), Int(c.rows()), Int(a.cols()),
-               &factor, b.matrix.data(), Int(b.matrix), a.matrix.data(), Int(a.matrix), &kOne,
-               c.data(), Int(c));
+  Blas()->dgemm(Flag(b.transposed), Flag(a.transposed), Int(c.cols()), Int(c.rows()), Int(a.cols()),
+                &factor, b.matrix.data(), Int(b.matrix), a.matrix.data(), Int(a.matrix), &kOne,
+                c.data(), Int(c));
 }
 
 Matrix Product(Operand a, Operand b) {
@@ -66,8 +66,8 @@ Matrix Product(const Context& context, Operand a, Operand b) {
 
 void AddGram(Operand a, MutableView gram, double factor) {
   if (a.matrix.empty()) return;
-  Blas().dsyrk("U", Flag(!a.transposed), Int(a.rows()), Int(a.cols()), &factor, a.matrix.data(),
-               Int(a.matrix), &kOne, gram.data(), Int(gram));
+  Blas()->dsyrk("U", Flag(!a.transposed), Int(a.rows()), Int(a.cols()), &factor, a.matrix.data(),
+                Int(a.matrix), &kOne, gram.data(), Int(gram));
 }
 
 void AddGram(const Context& context, MatrixView a, MutableView gram, double factor) {
@@ -92,7 +92,7 @@ bool Cholesky(const Context& context, MutableView matrix) {
     const MutableView panel = matrix.Cols(first, width);
     const MutableView pivot = panel.Rows(first, width);
     int info = 0;
-    Blas().dpotrf("U", Int(width), pivot.data(), Int(pivot), &info);
+    Blas()->dpotrf("U", Int(width), pivot.data(), Int(pivot), &info);
     if (info != 0) return false;
 
     const Index rest = first + width;
@@ -107,12 +107,12 @@ bool Cholesky(const Context& context, MutableView matrix) {
 void SolveLower(MatrixView lower, MutableView rows, bool transposed) {
   if (rows.empty()) return;
   if (rows.rows() == 1) {  // dtrsm would first copy the whole triangle.
-    Blas().dtrsv("U", Flag(!transposed), "N", Int(rows.cols()), lower.data(), Int(lower),
-                 rows.data(), Int(1));
+    Blas()->dtrsv("U", Flag(!transposed), "N", Int(rows.cols()), lower.data(), Int(lower),
+                  rows.data(), Int(1));
     return;
   }
-  Blas().dtrsm("L", "U", Flag(!transposed), "N", Int(rows.cols()), Int(rows.rows()), &kOne,
-               lower.data(), Int(lower), rows.data(), Int(rows));
+  Blas()->dtrsm("L", "U", Flag(!transposed), "N", Int(rows.cols()), Int(rows.rows()), &kOne,
+                lower.data(), Int(lower), rows.data(), Int(rows));
 }
 
 void SolveLower(const Context& context, MatrixView lower, MutableView rows) {
@@ -127,7 +127,7 @@ void SolveCholesky(MatrixView lower, MutableView rows) {
 
 Matrix InverseFromCholesky(Matrix lower) {
   int info = 0;
-  Blas().dpotri("U", Int(lower.rows()), lower.data(), Int(lower.view()), &info);
+  Blas()->dpotri("U", Int(lower.rows()), lower.data(), Int(lower.view()), &info);
   Symmetrize(lower);
   return lower;
 }
@@ -138,21 +138,21 @@ void AddToFactor(MutableView a, MutableView lower) {
   Vector reflectors(block * size);
   Vector work(block * size);
   int info = 0;
-  Blas().dtpqrt(Int(a.cols()), Int(size), Int(0), Int(block), lower.data(), Int(lower), a.data(),
-                Int(a), reflectors.data(), Int(block), work.data(), &info);
+  Blas()->dtpqrt(Int(a.cols()), Int(size), Int(0), Int(block), lower.data(), Int(lower), a.data(),
+                 Int(a), reflectors.data(), Int(block), work.data(), &info);
 }
 
 Lu::Lu(Matrix matrix) : factors_(std::move(matrix)), pivots_(factors_.rows()) {
   const Int size(factors_.rows());
   int info = 0;
-  Blas().dgetrf(size, size, factors_.data(), size, pivots_.data(), &info);
+  Blas()->dgetrf(size, size, factors_.data(), size, pivots_.data(), &info);
 }
 
 void Lu::Solve(MutableView rows) const {
   const Int size(factors_.rows());
   int info = 0;
-  Blas().dgetrs("N", size, Int(rows.rows()), factors_.data(), size, pivots_.data(), rows.data(),
-                Int(rows), &info);
+  Blas()->dgetrs("N", size, Int(rows.rows()), factors_.data(), size, pivots_.data(), rows.data(),
+                 Int(rows), &info);
 }
 
 RowSkeleton ChooseRows(Matrix matrix, Index count) {
@@ -160,8 +160,8 @@ RowSkeleton ChooseRows(Matrix matrix, Index count) {
   Vector reflectors(matrix.rows());
   Vector work(70 * (matrix.rows() + 1));
   int info = 0;
-  Blas().dgeqp3(Int(matrix.cols()), Int(matrix.rows()), matrix.data(), Int(matrix.view()),
-                order.data(), reflectors.data(), work.data(), Int(std::ssize(work)), &info);
+  Blas()->dgeqp3(Int(matrix.cols()), Int(matrix.rows()), matrix.data(), Int(matrix.view()),
+                 order.data(), reflectors.data(), work.data(), Int(std::ssize(work)), &info);
   count = std::min({count, matrix.rows(), matrix.cols()});
   while (count > 1 && std::abs(matrix(count - 1, count - 1)) < 1e-17 * std::abs(matrix(0, 0)))
     --count;
@@ -187,8 +187,8 @@ Spectrum SymmetricSpectrum(Matrix matrix) {
   Vector work(1 + 70 * size + 2 * size * size);
   std::vector<int> indices(3 + 5 * size);
   int info = 0;
-  Blas().dsyevd("V", "U", Int(size), matrix.data(), Int(matrix.view()), values.data(), work.data(),
-                Int(std::ssize(work)), indices.data(), Int(std::ssize(indices)), &info);
+  Blas()->dsyevd("V", "U", Int(size), matrix.data(), Int(matrix.view()), values.data(), work.data(),
+                 Int(std::ssize(work)), indices.data(), Int(std::ssize(indices)), &info);
   RequireConvergence(info);
   return {std::move(values), std::move(matrix)};
 }
@@ -200,9 +200,9 @@ Svd SingularValues(Matrix matrix) {
   Vector work(4 * size * size + 70 * size);
   std::vector<int> indices(8 * size);
   int info = 0;
-  Blas().dgesdd("S", Int(size), Int(size), matrix.data(), Int(size), result.values.data(),
-                result.right.data(), Int(size), left.data(), Int(size), work.data(),
-                Int(std::ssize(work)), indices.data(), &info);
+  Blas()->dgesdd("S", Int(size), Int(size), matrix.data(), Int(size), result.values.data(),
+                 result.right.data(), Int(size), left.data(), Int(size), work.data(),
+                 Int(std::ssize(work)), indices.data(), &info);
   RequireConvergence(info);
   result.left = Transposed(left);
   return result;

@@ -1,5 +1,4 @@
-// The Fortran routines in use. The native library links them from OpenBLAS;
-// the Python module borrows SciPy's, so that its wheel ships no BLAS.
+// The Fortran routines in use, from an OpenBLAS that is loaded when one is first needed.
 #pragma once
 
 #include <string>
@@ -26,8 +25,26 @@ struct Routines {
   void (*dgesdd)(C, I, I, Out, I, Out, Out, I, Out, I, Out, I, int*, int*);
 };
 
-/// They run on one thread, since their rounding changes with the count.
-const Routines& Blas();
+/// Leave to call a routine, as in `Blas()->dgemm(...)`. Rounding changes with OpenBLAS's number of
+/// threads, so it is one for as long as any call lasts, and is then put back.
+class Blas {
+ public:
+  /// @throws std::bad_alloc if there is no room for OpenBLAS's buffer, for which it would wait
+  /// forever.
+  Blas();
+  Blas(const Blas&) = delete;
+  Blas& operator=(const Blas&) = delete;
+  ~Blas();
+
+  const Routines* operator->() const { return routines_; }
+
+ private:
+  Routines* routines_;
+};
+
+/// Before the first call, names a library to load in place of the system's. Its symbols start with
+/// `prefix`.
+void UseBlas(std::string path, std::string prefix);
 
 /// The library and its kernel, for bug reports.
 std::string BlasName();

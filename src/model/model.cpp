@@ -166,9 +166,9 @@ Matrix Model::PredictInterval(const Table& table, double level, const Context& c
   const Intervals& intervals = *profile_.intervals;
   if (!intervals.Reaches(level)) {
     context.Note(
-        fmt::format("{} held-out rows cannot vouch for level {}, so the intervals are infinite; "
-                    "ask for a lower level",
-                    intervals.rows, level));
+        Format("{} held-out rows cannot vouch for level {}, so the intervals are infinite; "
+               "ask for a lower level",
+               intervals.rows, level));
   }
   return MapRows(
       context, table, 2 * network_.outputs(), [&](MatrixView inputs, MutableView result) {

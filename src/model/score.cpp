@@ -11,7 +11,7 @@ namespace {
 
 Matrix OneHotLabels(const Context& context, const Outputs& outputs, const Table& table) {
   const auto note = [&](const std::string& /*place*/, const std::string& label) {
-    context.Note(fmt::format("the model has no class {}; its rows count as wrong", Quoted(label)));
+    context.Note(Format("the model has no class {}; its rows count as wrong", Quoted(label)));
   };
   const Column positions =
       LabelPositions(table, table.columns[table.Require(outputs.names[0])], outputs.labels, note);

@@ -52,7 +52,7 @@ Solved SolveDirectly(const Context& context, const Pass& pass, Sums sums, Probe 
 void RequireRoomToSolve(const Context& context, Index features, bool pseudo_inverse) {
   const double matrices = pseudo_inverse || features <= kMaxSpectralSize ? 8 : 3;
   context.RequireMemory(8.0 * features * (matrices * features + 3 * kHeldOutRows),
-                        fmt::format("solving for {} weights at once", features),
+                        Format("solving for {} weights at once", features),
                         "use fewer units, such as centers='kmeans' with n_units=2000");
 }
 

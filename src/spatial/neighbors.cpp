@@ -1,5 +1,6 @@
 #include "spatial/neighbors.h"
 
+#include <cstdint>  // Before nanoflann, which uses it without including it.
 #include <nanoflann.hpp>
 
 namespace rbfnet {

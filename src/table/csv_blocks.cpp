@@ -24,7 +24,7 @@ Spelling SpellingOf(const CsvLayout& layout, const CsvOptions& options) {
   for (const auto& record : layout.sample) {
     const auto has = [&](char mark) {
       return std::ranges::any_of(record, [&](const auto& cell) {
-        return cell.find(mark) != std::string::npos && DecimalMarkOf(cell) == mark;
+        return cell.contains(mark) && DecimalMarkOf(cell) == mark;
       });
     };
     spelling.saw_decimal_point = spelling.saw_decimal_point || has('.');
@@ -65,7 +65,7 @@ void TidyColumns(Table& table, std::vector<std::string>& notes) {
       if (row == table.rows) continue;
       if (kept.empty()) {
         notes.push_back(
-            fmt::format("{}: left out the unnamed first column, as a row index", table.source));
+            Format("{}: left out the unnamed first column, as a row index", table.source));
         continue;
       }
       Fail("{}: column {} has values but no name in the header; name it or remove it",
@@ -73,9 +73,9 @@ void TidyColumns(Table& table, std::vector<std::string>& notes) {
     }
     if (!names.insert(column.name).second) {
       const std::string repeated = column.name;
-      for (int n = 1; !names.insert(column.name = fmt::format("{}.{}", repeated, n)).second;) ++n;
-      notes.push_back(fmt::format("{}: a second column {} is called {}", table.source,
-                                  Quoted(repeated), Quoted(column.name)));
+      for (int n = 1; !names.insert(column.name = Format("{}.{}", repeated, n)).second;) ++n;
+      notes.push_back(Format("{}: a second column {} is called {}", table.source, Quoted(repeated),
+                             Quoted(column.name)));
     }
     kept.push_back(std::move(column));
   }
@@ -140,7 +140,7 @@ Table CsvBlocks::Next() {
                    kMaxRowBytes);
 
   for (const std::string& note : std::exchange(layout_.notes, {}))
-    notes_.push_back(fmt::format("{}: {}", source_, note));
+    notes_.push_back(Format("{}: {}", source_, note));
   table.named = layout_.named;
   table.spelling = spelling_;
   TidyColumns(table, notes_);

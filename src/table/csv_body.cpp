@@ -55,9 +55,9 @@ class ChunkParser {
       chunk_.fault = "a quote is opened and never closed; close or remove it";
     } else if (std::ssize(field) > kMaxFieldBytes) {
       chunk_.fault =
-          fmt::format("a field is longer than {} bytes; look for a stray quote", kMaxFieldBytes);
+          Format("a field is longer than {} bytes; look for a stray quote", kMaxFieldBytes);
     } else if (!wanted) {
-      chunk_.fault = fmt::format(
+      chunk_.fault = Format(
           "there are more fields than the header's {}; quote any cell that holds the delimiter",
           names_.size());
     } else if (text_[k]) {
@@ -100,8 +100,8 @@ class ChunkParser {
       chunk_.lines.pop_back();
     } else if (fields < required_ && chunk_.fault.empty()) {
       chunk_.fault =
-          fmt::format("there are {} fields where the header has {}; complete the row or remove it",
-                      fields, required_);
+          Format("there are {} fields where the header has {}; complete the row or remove it",
+                 fields, required_);
     }
   }
 
@@ -184,7 +184,7 @@ std::vector<std::string_view> SplitBody(std::string_view body, char delimiter, s
     std::size_t end =
         std::min(body.find_first_of("\r\n", std::min(kChunkBytes, wanted)), body.size() - 1) + 1;
     if (body.substr(end - 1).starts_with("\r\n")) ++end;
-    if (body.substr(0, end).find('"') != std::string_view::npos) {
+    if (body.substr(0, end).contains('"')) {
       CsvScanner scanner(body, delimiter);
       while (scanner.position() < body.data() + end || !scanner.record_ended()) scanner.Field();
       end = scanner.position() - body.data();
@@ -197,9 +197,8 @@ std::vector<std::string_view> SplitBody(std::string_view body, char delimiter, s
 
 std::optional<double> PlainCell(std::string_view cell, bool trust_points) {
   double value = 0;
-  const auto [stop, error] = fast_float::from_chars(cell.begin(), cell.end(), value);
-  if (error == std::errc() && stop == cell.end() &&
-      (trust_points || cell.find('.') == std::string_view::npos))
+  const auto [stop, error] = std::from_chars(cell.begin(), cell.end(), value);
+  if (error == std::errc() && stop == cell.end() && (trust_points || !cell.contains('.')))
     return value;
   if (SpellsMissing(cell)) return kNaN;
   return {};

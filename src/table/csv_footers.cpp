@@ -17,7 +17,7 @@ bool IsFooter(const std::vector<std::string>& fields, std::string_view above, st
   if (alone && fields.size() < width && width > 2 && !SpellsNumber(fields[0])) return true;
   static const std::set<std::string> totals = {"total", "totals", "total:", "grandtotal", "sum"};
   return std::ranges::any_of(fields, [&](const std::string& field) {
-    return totals.contains(NameKey(field)) && above.find(field) == std::string_view::npos;
+    return totals.contains(NameKey(field)) && !above.contains(field);
   });
 }
 
@@ -35,8 +35,8 @@ void DropFooters(CsvLayout& layout) {
     if (std::ranges::count(line, '"') % 2 == 1 ||
         !IsFooter(CsvScanner(line, layout.delimiter).Record(), above, layout.names.size()))
       return;
-    layout.notes.push_back(fmt::format("left out the closing line {}, as a total or a note",
-                                       Quoted(line.substr(0, end - start))));
+    layout.notes.push_back(Format("left out the closing line {}, as a total or a note",
+                                  Quoted(line.substr(0, end - start))));
     layout.body = above;
     ++dropped;
   }

@@ -92,7 +92,7 @@ Reading BestReading(std::string_view text, const CsvOptions& options) {
   // Commas come after the others, since a file of decimal commas splits at them evenly too.
   Reading best = Read(text, options.delimiter.value_or(','), expected);
   for (const char delimiter : options.delimiter ? std::string() : "|;\t ") {
-    if (text.substr(0, kSampleBytes).find(delimiter) == std::string_view::npos) continue;
+    if (!text.substr(0, kSampleBytes).contains(delimiter)) continue;
     Reading other = Read(text, delimiter, expected);
     const bool wins_ties = delimiter != ' ' && std::get<1>(other.Merit());
     if (wins_ties ? other.Merit() >= best.Merit() : other.Merit() > best.Merit())
@@ -134,8 +134,8 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
     }
     if (first + 1 < std::ssize(reading.records) &&
         HoldsUnits(reading.records[first], reading.records[first + 1])) {
-      layout.notes.push_back(fmt::format("left out line {}, as a row of units",
-                                         reading.records[first++].next_line - 1));
+      layout.notes.push_back(
+          Format("left out line {}, as a row of units", reading.records[first++].next_line - 1));
     }
   } else {
     const auto is_data = [&](const Record& r) {
@@ -144,7 +144,7 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
     const auto found = std::ranges::find_if(reading.records, is_data);
     first = found == reading.records.end() ? 0 : found - reading.records.begin();
     layout.names.clear();
-    for (Index k = 0; k < reading.width; ++k) layout.names.push_back(fmt::format("x{}", k));
+    for (Index k = 0; k < reading.width; ++k) layout.names.push_back(Format("x{}", k));
   }
   if (first > 0) {
     layout.body = text.substr(reading.records[first - 1].next - text.data());

@@ -1,8 +1,8 @@
 // Splits delimited text into fields without copying it.
 #pragma once
 
-#include <fast_float/fast_float.h>
-
+#include <charconv>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,7 +35,7 @@ class CsvScanner {
   /// Takes the next field only if it is nothing but a number. The fast path.
   bool Number(double& value) {
     if (ShortDecimal(value)) return true;
-    const auto [stop, error] = fast_float::from_chars(at_, end_, value);
+    const auto [stop, error] = std::from_chars(at_, end_, value);
     if (error != std::errc() || !EndsField(stop)) return false;
     Finish(stop);
     return true;
@@ -64,19 +64,31 @@ class CsvScanner {
     Index after = 0;
     if (at != end_ && *at == '.') {
       ++at;
-      for (; end_ - at >= 8 && fast_float::is_made_of_eight_digits_fast(at); at += 8, after += 8) {
-        whole = 100'000'000 * whole + fast_float::parse_eight_digits_unrolled(at);
-      }
+      for (; end_ - at >= 8 && AppendEightDigits(at, whole); at += 8) after += 8;
       after += take_digits();
     }
     if (before + after == 0 || !EndsField(at)) return false;
     if (before + after > kMostDigits || whole > std::uint64_t{1} << 53U) {
-      fast_float::from_chars(at_ + negative, at, value);
+      std::from_chars(at_ + negative, at, value);
     } else {
       value = static_cast<std::int64_t>(whole) / kPowers[after];
     }
     value *= kSigns[negative];
     Finish(at);
+    return true;
+  }
+
+  // If the next eight bytes are all digits, reads them at once, in the lanes of one integer.
+  static bool AppendEightDigits(const char* at, std::uint64_t& whole) {
+    constexpr std::uint64_t kEachByte = 0x0101010101010101;
+    std::uint64_t lanes = 0;
+    std::memcpy(&lanes, at, sizeof lanes);
+    lanes ^= '0' * kEachByte;
+    // A lane over 9 has a bit in its upper half, or gains one when 6 is added.
+    if (((lanes | (lanes + 6 * kEachByte)) & (0xF0 * kEachByte)) != 0) return false;
+    lanes = (10 * lanes + (lanes >> 8U)) & 0x00FF00FF00FF00FFU;
+    lanes = (100 * lanes + (lanes >> 16U)) & 0x0000FFFF0000FFFFU;
+    whole = 100'000'000 * whole + ((10'000 * lanes + (lanes >> 32U)) & 0xFFFFFFFFU);
     return true;
   }
 

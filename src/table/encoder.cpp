@@ -43,10 +43,10 @@ void RequireSameKind(const Table& table, const Column& column, const ColumnEncod
 void UnseenLevels::Report(const Context& context) const {
   for (const auto& [name, found] : by_column) {
     context.Note(
-        fmt::format("column {}: {} of {} rows have an unseen or rare category, taken as none of "
-                    "the known ones: {}",
-                    Quoted(name), found.rows, rows,
-                    QuotedList(std::vector(found.levels.begin(), found.levels.end()))));
+        Format("column {}: {} of {} rows have an unseen or rare category, taken as none of "
+               "the known ones: {}",
+               Quoted(name), found.rows, rows,
+               QuotedList(std::vector(found.levels.begin(), found.levels.end()))));
   }
 }
 

@@ -69,7 +69,7 @@ char DecimalMarkFor(const Table& table, const Column& column) {
   const bool commas = table.spelling.saw_decimal_comma;
   const std::string& cell = column.levels[static_cast<Index>(column[row])];
   if (points != commas) return points ? '.' : ',';
-  if (cell.find(',') == std::string::npos && !commas && !table.spelling.doubt_points) return '.';
+  if (!cell.contains(',') && !commas && !table.spelling.doubt_points) return '.';
   Fail(
       "{}: {} is ambiguous, since its mark may separate thousands or decimals; pass --decimal . or "
       "--decimal ,",
@@ -212,9 +212,8 @@ Table InterpretInputs(const Context& context, const Table& table) {
   });
   for (const Column& column : result.columns) {
     if (column.kind != ColumnKind::kIgnored) continue;
-    context.Note(
-        fmt::format("left out column {}: it has nearly a value per row, like an identifier",
-                    Quoted(column.name)));
+    context.Note(Format("left out column {}: it has nearly a value per row, like an identifier",
+                        Quoted(column.name)));
   }
   return result;
 }

@@ -79,8 +79,7 @@ std::optional<double> ParseNumber(std::string_view cell, char decimal) {
   const char* const end = plain->data() + plain->size();
   const auto [stop, error] = std::from_chars(plain->data(), end, value);
   if (stop != end || error == std::errc::invalid_argument || std::isnan(value)) return {};
-  if (error == std::errc::result_out_of_range)
-    value = plain->find('-') == std::string::npos ? kInfinity : 0;
+  if (error == std::errc::result_out_of_range) value = plain->contains('-') ? 0 : kInfinity;
   return negative ? -value : value;
 }
 

@@ -24,9 +24,8 @@ Column Column::Text(std::string name, std::span<const std::string> cells) {
 Table Table::Borrow(MatrixView matrix, std::string_view prefix) {
   Table table{.rows = matrix.rows(), .named = false};
   for (Index k = 0; k < matrix.cols(); ++k) {
-    table.columns.push_back({.name = fmt::format("{}{}", prefix, k),
-                             .cells = matrix.data() + k,
-                             .stride = matrix.stride()});
+    table.columns.push_back(
+        {.name = Format("{}{}", prefix, k), .cells = matrix.data() + k, .stride = matrix.stride()});
   }
   return table;
 }
@@ -84,8 +83,8 @@ Table Table::Rows(Index first, Index count) const {
 }
 
 std::string Table::Where(Index row, const Column& column) const {
-  return fmt::format("{} {}, column {}", source.empty() ? "row" : source + ", line", NumberOf(row),
-                     Quoted(column.name));
+  return Format("{} {}, column {}", source.empty() ? "row" : source + ", line", NumberOf(row),
+                Quoted(column.name));
 }
 
 void ForEachSlice(const Context& context, const Table& table, Index width,

@@ -51,7 +51,7 @@ std::string Printable(std::string_view text) {
 std::string Quoted(std::string_view text) {
   std::size_t size = std::min<std::size_t>(text.size(), 60);
   while (size < text.size() && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80) ++size;
-  return fmt::format("'{}{}'", Printable(text.substr(0, size)), size < text.size() ? "..." : "");
+  return Format("'{}{}'", Printable(text.substr(0, size)), size < text.size() ? "..." : "");
 }
 
 std::string QuotedList(std::span<const std::string> texts) {
@@ -60,9 +60,7 @@ std::string QuotedList(std::span<const std::string> texts) {
   for (const std::string& text : texts.first(std::min(kShown, texts.size()))) {
     list += (list.empty() ? "" : ", ") + Quoted(text);
   }
-  return texts.size() > kShown ? fmt::format("{} and {} more", list, texts.size() - kShown) : list;
+  return texts.size() > kShown ? Format("{} and {} more", list, texts.size() - kShown) : list;
 }
-
-std::string NumberText(double value) { return fmt::format("{}", value); }
 
 }  // namespace rbfnet

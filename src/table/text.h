@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/format.h"
+
 namespace rbfnet {
 
 /// Without the spaces around it, no-break ones included.
@@ -22,9 +24,6 @@ std::string Printable(std::string_view text);
 /// For messages: printable, cut if long, and in quotes.
 std::string Quoted(std::string_view text);
 std::string QuotedList(std::span<const std::string> texts);
-
-/// The shortest digits that read back as the same number.
-std::string NumberText(double value);
 
 /// And free of NUL.
 bool IsAscii(std::string_view text);

@@ -1,7 +1,5 @@
 #include "table/times.h"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cctype>
 #include <chrono>
@@ -10,6 +8,7 @@
 #include <cstring>
 #include <ctime>
 
+#include "core/format.h"
 #include "table/numbers.h"
 #include "table/text.h"
 

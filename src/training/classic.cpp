@@ -59,7 +59,7 @@ class ClassicFit {
                                : options_.Places(Placement::kGrow) ? "kmeans"
                                                                    : Described("centers");
     const std::string method =
-        fmt::format("{} centres, {} widths{}", placed, widths_used_, refines ? ", refined" : "");
+        Format("{} centres, {} widths{}", placed, widths_used_, refines ? ", refined" : "");
     if (!has_targets())
       return {.network = {units, {Matrix(units.count(), 0), {}, {}, {}}}, .method = method};
 

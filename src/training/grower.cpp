@@ -1,7 +1,6 @@
 #include "training/grower.h"
 
-#include <fmt/core.h>
-
+#include "core/format.h"
 #include "rbfnet/centers/clustering.h"
 #include "rbfnet/model/score.h"
 #include "rbfnet/widths/widths.h"
@@ -56,12 +55,12 @@ class Trainer {
     return Train(state, kProjectionSteps);
   }
 
-  Projected Train(const Projected& state, int steps) {
+  Projected Train(const Projected& state, int steps, double min_gain = 1) {
     if (recipe_.minibatch)
       return {DescendMinibatches(job_, rows_, state.network, *recipe_.minibatch, random_)};
     const bool tied = recipe_.start != Recipe::Start::kClusters;
     return Project(job_, rows_.Head(tied ? kTiedRows : kProjectedRows), state.network.units(),
-                   state.prior, {recipe_.terms, tied, steps});
+                   state.prior, {recipe_.terms, tied, steps, min_gain});
   }
 
  private:
@@ -134,7 +133,7 @@ std::vector<Candidate> GrowCandidate(const Job& job, const Folds& folds, Recipe 
   Index units = recipe.first_units;
   int relocations = 0;
   for (int stalls = 0;;) {
-    job.context.Progress(fmt::format("{}, {} units", recipe.name, units),
+    job.context.Progress(Format("{}, {} units", recipe.name, units),
                          std::log1p(units) / std::log1p(recipe.max_units + 1));
     job.context.ParallelFor(folds.count(), [&](Index f) {
       states[f] = std::make_unique<Projected>(
@@ -186,14 +185,16 @@ Projected Polish(const Job& job, const Sample& rows, const Candidate& candidate,
                  const GrowthGoal& goal) {
   // Variable projection has many local minima. Each fold found one, and the evidence of all the
   // rows picks.
-  const auto train = [&](const Projected& state, int steps) {
-    return Trainer(job, rows, candidate.recipe, goal.seed, 8).Train(state, steps);
+  const auto train = [&](const Projected& state, auto... limits) {
+    return Trainer(job, rows, candidate.recipe, goal.seed, 8).Train(state, limits...);
   };
   std::vector<Projected> starts = candidate.members;
   if (!candidate.recipe.minibatch && candidate.recipe.start == Recipe::Start::kClusters) {
     job.context.ParallelFor(std::ssize(starts),
                             [&](Index f) { starts[f] = train(starts[f], kProjectionSteps); });
     starts[0] = std::ranges::min(starts, {}, &Projected::cost);
+    // On nearly exact data the last digits lie along a flat valley, so a slow stretch is no end.
+    return train(starts[0], 16 * kProjectionSteps, 0.3);
   }
   return train(starts[0], 8 * kProjectionSteps);
 }

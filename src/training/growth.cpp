@@ -1,9 +1,8 @@
 #include "training/growth.h"
 
-#include <fmt/core.h>
-
 #include <mutex>
 
+#include "core/format.h"
 #include "core/moments.h"
 #include "rbfnet/centers/clustering.h"
 #include "rbfnet/core/error.h"
@@ -204,8 +203,8 @@ class Growth {
       if (share == 0) break;
       for (const Projected& member : plain[c]->members) members.push_back(member.network);
       factors.resize(members.size(), total * share / folds_.count());
-      method += fmt::format("{} {} ({:.0f}%)", method.empty() ? "a blend of" : ",",
-                            plain[c]->recipe.name, 100 * share);
+      method += Format("{} {} ({:.0f}%)", method.empty() ? "a blend of" : ",",
+                       plain[c]->recipe.name, 100 * share);
     }
     const Index max_units =
         DistinctRows(rows_.inputs, options_.unit_count.value_or(kMaxGrownUnits)).rows();

@@ -91,7 +91,7 @@ void Parse(std::string_view name, std::string_view text, decltype(FitOptions::wi
   if (const auto number = ReadNumber<double>(text)) {
     field = *number;
   } else {
-    Parse(fmt::format("{}, if not a number,", name), text, field.emplace<WidthRule>());
+    Parse(Format("{}, if not a number,", name), text, field.emplace<WidthRule>());
   }
 }
 
@@ -110,31 +110,33 @@ void Parse(std::string_view name, std::string_view text, ClassWeights& field) {
   } while (!text.empty());
 }
 
-std::string Format(const Matrix& /*array*/) { return "array"; }
+std::string TextOf(const Matrix& /*array*/) { return "array"; }
 
 template <class T>
-std::string Format(const T& field) {
+std::string TextOf(const T& field) {
   if constexpr (std::is_enum_v<T>) {
     return NamesOf(field)[field];
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return NumberText(field);
   } else {
-    return fmt::format("{}", field);
+    return Format("{}", field);
   }
 }
 
 template <class T>
-std::string Format(const std::optional<T>& field) {
-  return field ? Format(*field) : "auto";
+std::string TextOf(const std::optional<T>& field) {
+  return field ? TextOf(*field) : "auto";
 }
 
 template <class... T>
-std::string Format(const std::variant<T...>& field) {
-  return std::visit([](const auto& value) { return Format(value); }, field);
+std::string TextOf(const std::variant<T...>& field) {
+  return std::visit([](const auto& value) { return TextOf(value); }, field);
 }
 
-std::string Format(const ClassWeights& field) {
+std::string TextOf(const ClassWeights& field) {
   std::string text;
   for (const auto& [label, weight] : field.by_label)
-    text += fmt::format("{}{}={}", text.empty() ? "" : ",", label, weight);
+    text += Format("{}{}={}", text.empty() ? "" : ",", label, weight);
   return field.balanced ? "balanced" : text.empty() ? "none" : text;
 }
 
@@ -151,7 +153,7 @@ std::vector<OptionInfo> DescribeOptions(FitOptions options) {
   std::vector<OptionInfo> described;
   VisitOptions(options,
                [&](const char* name, const char* flag, const auto& field, std::string help) {
-                 described.push_back({name, flag, std::move(help), Format(field)});
+                 described.push_back({name, flag, std::move(help), TextOf(field)});
                });
   return described;
 }

@@ -44,15 +44,14 @@ Projected Project(const Job& job, const Sample& rows, const Units& start, const 
   if (start.inputs() > std::max(rows.rows(), kFewInputs) && options.steps > 0 &&
       IsLinearModel(start, options.terms))
     return ProjectInRowSpace(job, rows, start, options);
-  constexpr double kMinGain = 1;  // In log evidence.
   Evidence evidence(job, rows, start, options.terms, options.tied);
   Vector point = evidence.Start(prior);
   Vector gradient(point.size());
   double& log_alpha = point[0];
   for (int attempt = 0; attempt < 20; ++attempt, log_alpha = std::max(log_alpha, -20.0) + 5) {
     const Vector best =
-        linalg::Minimize(std::ref(evidence), point, job.OutOfTime() ? 0 : options.steps, kMinGain,
-                         [&] { return job.OutOfTime(); });
+        linalg::Minimize(std::ref(evidence), point, job.OutOfTime() ? 0 : options.steps,
+                         options.min_gain, [&] { return job.OutOfTime(); });
     const double cost = evidence(best, gradient);
     if (!std::isfinite(cost))
       continue;  // New units can make the last ridge too faint to solve with.

@@ -11,6 +11,7 @@ struct ProjectionOptions {
   Terms terms = {};
   bool tied = false;
   int steps = 40;
+  double min_gain = 1;  ///< It stops once five steps gain less log evidence than this.
 };
 
 struct Projected {

@@ -146,8 +146,8 @@ SimplifyResult Simplify(const Model& model, const Table& inputs, const Table& ta
   std::optional<Trained> smaller = Simplifier(context, model, rows, tolerance * spread).Run();
   const double before = error_of(model.network());
   if (!smaller) return {model, before, before};
-  smaller->method = fmt::format("{}, simplified from {} units", model.summary().method,
-                                model.network().units().count());
+  smaller->method = Format("{}, simplified from {} units", model.summary().method,
+                           model.network().units().count());
   smaller->history = model.summary().history;
   return {Assemble(context, model.encoder(), model.outputs(), SampleRows(rows), rows.rows(),
                    *smaller, model.summary().options, 0),

@@ -33,9 +33,9 @@ Task InferTask(const Context& context, const Table& targets) {
       CountWholeValues(AsFullNumbers(targets, column, "target"), targets.rows, kFewValues);
   if (values > 2 && values <= kFewValues && targets.rows > 2 * values) {
     context.Note(
-        fmt::format("target {} has only {} values, and is fitted as a number; if they are classes, "
-                    "pass --task classification",
-                    Quoted(column.name), values));
+        Format("target {} has only {} values, and is fitted as a number; if they are classes, "
+               "pass --task classification",
+               Quoted(column.name), values));
   }
   return values == 2 && targets.rows > 2 ? Task::kClassification : Task::kRegression;
 }

@@ -20,7 +20,7 @@ FIT_PENGUINS = "fit penguins.csv -t species -o m.rbf --centers kmeans"
 
 
 def table(done):
-    return pd.read_csv(io.StringIO(done.stdout), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(done.stdout))
 
 
 def test_pips_command_and_python_make_the_same_file(command, penguins):

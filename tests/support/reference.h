@@ -3,14 +3,16 @@
 
 #include <gtest/gtest.h>
 
+#include <ranges>
+
 #include "core/random.h"
 #include "rbfnet/rbfnet.h"
 
 namespace rbfnet::testing {
 
-inline const std::vector<Basis> kBases = [] {
-  std::vector<Basis> all;
-  for (int n = 0; n <= static_cast<int>(Basis::kQuintic); ++n) all.push_back(static_cast<Basis>(n));
+inline constexpr auto kBases = [] {
+  std::array<Basis, static_cast<int>(Basis::kQuintic) + 1> all{};
+  for (auto [n, basis] : std::views::enumerate(all)) basis = static_cast<Basis>(n);
   return all;
 }();
 

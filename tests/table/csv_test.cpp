@@ -1,5 +1,5 @@
-#include <fmt/core.h>
 
+#include "core/format.h"
 #include "table/interpret.h"
 #include "table/numbers.h"
 #include "table/times.h"
@@ -18,7 +18,7 @@ std::string Understood(const std::string& text, const CsvOptions& options = {}) 
     for (Index i = 0; i < table.rows; ++i) {
       cells += " " + (column.has_levels() && column[i] >= 0
                           ? column.levels[static_cast<Index>(column[i])]
-                          : fmt::format("{}", column[i]));
+                          : Format("{}", column[i]));
     }
     cells += "\n";
   }
@@ -72,8 +72,7 @@ TEST(Csv, FaultsNameTheirLineAndTheirCure) {
       {"\n\n", "f.csv", "empty"}};
   for (const auto& [text, place, cure] : cases) {
     const std::string message = Refusal(text);
-    EXPECT_TRUE(message.find(place) != std::string::npos && message.find(cure) != std::string::npos)
-        << text << " gave " << message;
+    EXPECT_TRUE(message.contains(place) && message.contains(cure)) << text << " gave " << message;
   }
 }
 
@@ -93,7 +92,7 @@ TEST(Csv, ALargeFileKeepsItsValuesAndLinesAcrossChunks) {
   for (Index i = 0; i < values.rows(); i += 2) values(i, 0) = std::round(values(i, 0) * 1e9) / 1e5;
   std::string text = "a,b,c\n";
   for (Index i = 0; i < values.rows(); ++i)
-    text += fmt::format("{},\"line\n{}\",{}\n", values(i, 0), i % 7, i == 100'000 ? "word" : "1");
+    text += Format("{},\"line\n{}\",{}\n", values(i, 0), i % 7, i == 100'000 ? "word" : "1");
   const Table table = ParseCsv(Context({.threads = 3}), text, "f.csv");
   EXPECT_EQ(GatherRows(table.Select(std::vector<std::string>{"a"})), values);
   EXPECT_EQ(table.columns[1].levels[static_cast<Index>(table.columns[1][119'999])], "line\n5");

@@ -5,9 +5,9 @@
 namespace rbfnet::testing {
 namespace {
 
-const std::vector<Placement> kPlacements = {Placement::kSample, Placement::kKMeans, Placement::kLbg,
-                                            Placement::kLbgU,   Placement::kOls,    Placement::kGas,
-                                            Placement::kGrow};
+constexpr std::array kPlacements = {Placement::kSample, Placement::kKMeans, Placement::kLbg,
+                                    Placement::kLbgU,   Placement::kOls,    Placement::kGas,
+                                    Placement::kGrow};
 
 TEST(Fit, EveryPlacementLearnsAndIgnoresThreadsAndRowOrder) {
   Random random(1);

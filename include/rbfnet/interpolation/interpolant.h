@@ -79,6 +79,7 @@ class Interpolant {
   [[nodiscard]] double Reach() const;
 
  private:
+  struct Setup;
   struct State;
   explicit Interpolant(std::shared_ptr<const State> state) : state_(std::move(state)) {}
   std::shared_ptr<const State> state_;

@@ -1,0 +1,16 @@
+# Most of the time of a source goes on the standard library's templates. So the sources of a
+# folder are compiled a few together: few enough that one edit rebuilds in seconds. Hence no two
+# files of a folder may use one name for their private parts.
+function(rbfnet_build_quickly target)
+  set(together 6)
+  get_target_property(sources ${target} SOURCES)
+  list(REVERSE sources)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    math(EXPR group "(0${seen_${folder}}) / ${together}")
+    math(EXPR seen_${folder} "0${seen_${folder}} + 1")
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder}_${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
