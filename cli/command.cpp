@@ -26,14 +26,16 @@ std::optional<double> Arguments::Number(const std::string& key, double low, doub
 std::string Arguments::Output(const std::string& option) const {
   namespace fs = std::filesystem;
   std::string output = TextOr(option, "-");
-  if (output == "-") return output;
+  const fs::path written = output == "-" ? "/dev/stdout" : output;
   std::error_code error;
   for (const char* key : {"model", "table", "--at"}) {
-    if (Has(key) && fs::is_regular_file(output, error) &&
-        fs::equivalent(Text(key) == "-" ? "/dev/stdin" : Text(key), output, error)) {
-      Fail<InvalidOption>("the output {} would overwrite an input; choose another name", output);
+    if (Has(key) && fs::is_regular_file(written, error) &&
+        fs::equivalent(Text(key) == "-" ? "/dev/stdin" : Text(key), written, error)) {
+      Fail<InvalidOption>("the output would overwrite the input {}; choose another name",
+                          Text(key));
     }
   }
+  if (output == "-") return output;
   const fs::path folder = fs::absolute(output).parent_path();
   if (!fs::is_directory(folder, error))
     Fail<FileError>("cannot write {}: there is no folder {}", output, folder.string());

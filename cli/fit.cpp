@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 #include "core/fail.h"
 #include "core/output_file.h"
+#include "core/suffixes.h"
 #include "rbfnet/rbfnet.h"
 #include "table/interpret.h"
 #include "table/levels.h"
@@ -63,9 +64,12 @@ void FitTable(const Arguments& arguments, const Context& context) {
     Fail<InvalidOption>("--target is required: name the column to predict");
   const FitOptions options = OptionsFrom(arguments);
   const std::string output = arguments.Output();
+  RequireModelName(output);
   CsvOptions reading = ReadingOptions(arguments);
   reading.expected = NamesIn(arguments, "--target");
   reading.verbatim = NamesIn(arguments, "--categorical");
+  if (options.task == Task::kClassification) reading.verbatim.append_range(reading.expected);
+  if (!options.task) reading.verbatim_if_binary = reading.expected;
   const CsvFile file(context, arguments.Text("table"), reading);
   const auto targets = [&](const Table& table) {
     return table.Select(NamesIn(arguments, "--target", &table));
@@ -81,7 +85,7 @@ void FitTable(const Arguments& arguments, const Context& context) {
                               : Fit(batches, options, context);
   Save(fit.model, output);
   ClearProgress();
-  if (output != "-")
+  if (!IsStandardOutput(output))
     WriteFile("-", Overview(fit.model) + Format("Time:           {:.2f} s\n", fit.seconds));
 }
 

@@ -1,8 +1,12 @@
+#include "cli/axes.h"
 #include "cli/grid.h"
 #include "cli/points.h"
 #include "cli/tables.h"
 #include "cli/terminal.h"
+#include "core/input_file.h"
 #include "core/numeric.h"
+#include "core/output_file.h"
+#include "core/suffixes.h"
 #include "kernels/basis_names.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
@@ -40,23 +44,29 @@ class Gridder {
                   .columns[arguments.Has("--value") ? table_.Require(arguments.Text("--value"))
                                                     : table_.columns.size() - 1]
                   .name};
-    names_ = CoordinateNames(arguments, context, table_.Without(value_));
-    coordinates_ = NumbersIn(table_, names_, "coordinate");
+    axes_ = Axes::Of(arguments, context, table_.Without(value_));
+    coordinates_ = NumbersIn(table_, axes_.names, "coordinate");
   }
 
   void Run(const InterpolationOptions& options, const std::string& output,
            const std::string& residuals) const {
-    if (arguments_.Has("--cell") && names_.size() != 2)
+    if (arguments_.Has("--cell") && axes_.names.size() != 2)
       Fail<InvalidOption>("a grid needs two coordinates, not {}; pass --inputs X,Y, or use --at",
-                          names_.size());
+                          axes_.names.size());
     const Grid grid =
         arguments_.Has("--cell") ? Grid::From(arguments_, context_, coordinates_) : Grid();
-    const Table queries = arguments_.Has("--at")
-                              ? ReadPoints(arguments_, context_, arguments_.Text("--at"), names_)
-                              : Table();
-    const Matrix wanted = arguments_.Has("--at") ? QueryCoordinates(queries) : grid.Centers();
+    const Table queries = arguments_.Has("--at") ? ReadPoints(arguments_, context_,
+                                                              arguments_.Text("--at"), axes_.names)
+                                                 : Table();
+    const Matrix wanted = arguments_.Has("--at")
+                              ? NumbersIn(queries, axes_.In(queries, table_), "coordinate")
+                              : grid.Centers();
     const Matrix positions = Positions(
         arguments_, arguments_.Has("--at") || arguments_.Has("--cell") ? wanted : coordinates_);
+
+    if (!axes_.unused.empty())
+      context_.Note(
+          Format("not used as coordinates: {}; --inputs can add them", QuotedList(axes_.unused)));
 
     const Interpolant surface(Positions(arguments_, coordinates_),
                               NumbersIn(table_, value_, "value"), options, context_);
@@ -66,31 +76,18 @@ class Gridder {
     if (!arguments_.Has("--cell") && !arguments_.Has("--at")) return;
 
     const Matrix values = ValuesNearData(surface, positions);
-    if (Lower(output).ends_with(".asc")) {
+    if (SuffixOf(output) == ".asc") {
       grid.Write(values.flat(), output);
       return;
     }
     Table result{.rows = wanted.rows()};
-    AddColumns(result, wanted, names_);
+    AddColumns(result, wanted, axes_.names);
     AddColumns(result, values, value_);
-    if (arguments_.Has("--at")) KeepColumns(result, queries, arguments_);
+    if (arguments_.Has("--at")) AddColumns(result, KeptColumns(queries, arguments_));
     WriteCsv(context_, result, output);
   }
 
  private:
-  // By name if both files have names, and otherwise by position.
-  Matrix QueryCoordinates(const Table& queries) const {
-    if (queries.named && table_.named) return NumbersIn(queries, names_, "coordinate");
-    if (queries.columns.size() == table_.columns.size() && !queries.named && !table_.named)
-      return NumbersIn(queries, names_, "coordinate");
-    if (queries.columns.size() != names_.size())
-      Fail("{} has {} columns, and should have the {} coordinates", queries.source,
-           queries.columns.size(), names_.size());
-    std::vector<std::string> own(names_.size());
-    std::ranges::transform(queries.columns, own.begin(), &Column::name);
-    return NumbersIn(queries, own, "coordinate");
-  }
-
   // Far cells of a grid become no data. Far queries were asked for, so they are only counted,
   // unless there is a limit.
   Matrix ValuesNearData(const Interpolant& surface, MatrixView positions) const {
@@ -123,7 +120,7 @@ class Gridder {
       std::ranges::transform(surface.values().flat(), misfit->flat(), misfit->data(),
                              std::minus<>());
     Table result{.rows = table_.rows};
-    AddColumns(result, coordinates_, names_);
+    AddColumns(result, coordinates_, axes_.names);
     AddColumns(result, surface.values(), value_);
     AddColumns(result, fitted, {"residual"});
     AddColumns(result, left_out, {"misfit"});
@@ -134,9 +131,31 @@ class Gridder {
   const Context& context_;
   Table table_;
   std::vector<std::string> value_;
-  std::vector<std::string> names_;
+  Axes axes_;
   Matrix coordinates_;
 };
+
+// Refuses a name that cannot be written now, rather than after the solve.
+void CheckOutputName(const std::string& path, bool grid) try {
+  if (!grid || SuffixOf(path) != ".asc") DelimiterForName(path);
+} catch (const InvalidOption& error) {
+  Fail<InvalidOption>("{}; with --cell, .asc gives a grid that GIS tools open and convert",
+                      error.what());
+}
+
+// The option's value is optional, so in `--residuals *.csv` it takes a file of points.
+void RequireEarlierResiduals(const std::string& path) {
+  if (std::error_code error;
+      IsStandardOutput(path) || !std::filesystem::is_regular_file(path, error))
+    return;
+  std::string start;
+  InputFile(path, path).Append(start, 1 << 16);
+  if (start.empty() || start.substr(0, start.find_first_of("\r\n")).ends_with("misfit")) return;
+  Fail<InvalidOption>(
+      "--residuals would overwrite {}, which holds something else; choose another name, or remove "
+      "it",
+      path);
+}
 
 void Interpolate(const Arguments& arguments, const Context& context) {
   const std::string output = arguments.Output();
@@ -151,8 +170,13 @@ void Interpolate(const Arguments& arguments, const Context& context) {
       std::filesystem::weakly_canonical(residuals) == std::filesystem::weakly_canonical(output)) {
     Fail<InvalidOption>("the residuals and the surface need a file each; pass --residuals FILE");
   }
-  if (!arguments.Has("--cell") && (Lower(output).ends_with(".asc") || arguments.Has("--bounds")))
+  if (!arguments.Has("--cell") && (SuffixOf(output) == ".asc" || arguments.Has("--bounds")))
     Fail<InvalidOption>("a .asc file and --bounds need --cell");
+  CheckOutputName(output, arguments.Has("--cell"));
+  if (!only_residuals && !residuals.empty()) {
+    CheckOutputName(residuals, false);
+    RequireEarlierResiduals(residuals);
+  }
   const InterpolationOptions options = InterpolationOptionsFrom(arguments);
   Gridder(arguments, context).Run(options, output, residuals);
 }

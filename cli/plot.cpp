@@ -1,8 +1,8 @@
 #include "cli/tables.h"
 #include "core/fail.h"
 #include "core/output_file.h"
+#include "core/suffixes.h"
 #include "rbfnet/rbfnet.h"
-#include "table/text.h"
 
 namespace rbfnet::cli {
 namespace {
@@ -13,7 +13,7 @@ void Plot(const Arguments& arguments, const Context& context) {
         "plot needs Python's libraries: pip install 'rbfnet[plot]', and use the rbfnet command "
         "that it installs");
   const std::string output = arguments.Output();
-  const std::string suffix = Lower(std::filesystem::path(output).extension().string());
+  const std::string suffix = SuffixOf(output);
   if (suffix != ".png" && suffix != ".svg" && suffix != ".pdf")
     Fail<InvalidOption>("the suffix of {} must be .png, .svg or .pdf", output);
   const Model model = LoadPredictor(arguments);

@@ -1,4 +1,4 @@
-// Which columns of a table are coordinates, and where they put each row.
+// Tables of points, and where their coordinates put each row.
 #pragma once
 
 #include "cli/command.h"
@@ -8,10 +8,6 @@ namespace rbfnet::cli {
 /// Reads CSV, or XYZ with no header.
 Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& path,
                  std::vector<std::string> expected);
-
-/// Those of --inputs, or of the `others` if that is plain: east first, then north.
-std::vector<std::string> CoordinateNames(const Arguments& arguments, const Context& context,
-                                         const Table& others);
 
 /// The named columns, every cell a finite number.
 Matrix NumbersIn(const Table& table, const std::vector<std::string>& names, std::string_view what);

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "core/format.h"
 #include "core/output_file.h"
+#include "core/suffixes.h"
 #include "rbfnet/rbfnet.h"
 
 namespace rbfnet::cli {
@@ -11,6 +12,7 @@ namespace {
 
 void SimplifyModel(const Arguments& arguments, const Context& context) {
   const std::string output = arguments.Output();
+  RequireModelName(output);
   const double tolerance = arguments.Number("--tolerance", 0, 1).value_or(0.01);
   const Model model = LoadPredictor(arguments);
   const Table table = ReadTableFor(model, arguments, context);
@@ -19,7 +21,7 @@ void SimplifyModel(const Arguments& arguments, const Context& context) {
       Simplify(model, table.Without(targets), table.Select(targets), tolerance, context);
   Save(result.model, output);
   ClearProgress();
-  if (output == "-") return;
+  if (IsStandardOutput(output)) return;
   WriteFile("-",
             Format("Units: {} to {}\nError on these rows: {} to {}\n",
                    model.network().units().count(), result.model.network().units().count(),

@@ -2,8 +2,9 @@
 
 #include <sstream>
 
-#include "core/names.h"
+#include "model/names.h"
 #include "rbfnet/rbfnet.h"
+#include "table/gather.h"
 #include "table/text.h"
 
 namespace rbfnet::cli {
@@ -39,7 +40,8 @@ std::vector<Option> WithReadingOptions(std::vector<Option> options) {
   options.insert(options.end(),
                  {{"--delimiter", "One of , ; | : ^ ~ tab space", kValue, group},
                   {"--decimal", "The decimal mark: . or ,", kValue, group},
-                  {"--date-order", "How to read 03/04/2026: dmy or mdy", kValue, group},
+                  {"--date-order", "How to read 03/04/26: dmy, mdy or ymd", kValue, group},
+                  {"--last-year", "The latest year that two digits can mean", kValue, group},
                   {"--encoding", "Such as windows-1252 or utf-16 (default: UTF-8)", kValue, group},
                   {"--no-header", "The first row is data; columns are x0, x1, ...", kFlag, group}});
   return options;
@@ -51,8 +53,9 @@ CsvOptions ReadingOptions(const Arguments& arguments) {
                      .header = !arguments.Has("--no-header"),
                      .decimal = Character(arguments, "--decimal", ".,")};
   if (arguments.Has("--date-order"))
-    options.date_order =
-        Names<DateOrder, 2>{{"dmy", "mdy"}}.Parse("--date-order", arguments.Text("--date-order"));
+    options.date_order = kDateOrderNames.Parse("--date-order", arguments.Text("--date-order"));
+  if (const auto year = arguments.Number("--last-year", 1100, 9999))
+    options.last_year = static_cast<int>(*year);
   return options;
 }
 
@@ -74,13 +77,18 @@ Table ReadTableFor(const Model& model, const Arguments& arguments, const Context
 void MapTable(const Model& model, const Arguments& arguments, const Context& context,
               const std::string& output, Index width,
               const std::function<Table(const Table& inputs)>& work) {
-  const CsvFile file(context, arguments.Text("table"), ReadingOptions(arguments, model));
+  CsvOptions reading = ReadingOptions(arguments, model);
+  std::vector<std::string>& numeric = reading.keep_rows_numeric_in.emplace();
+  for (const ColumnEncoding& column : model.encoder().columns()) {
+    if (column.numeric()) numeric.push_back(column.name);
+  }
   CsvWriter writer(output);
   UnseenLevels unseen;
-  file([&](const Table& block) {
-    ForEachSlice(context, block, width, [&](const Table& table) {
-      Table result = work(model.encoder().Align(table, unseen));
-      KeepColumns(result, table, arguments);
+  CsvFile(context, arguments.Text("table"), reading)([&](const Table& block) {
+    const Table kept = KeptColumns(block, arguments);
+    ForEachSlice(context, model.encoder().Align(block, unseen), width, [&](const Table& inputs) {
+      Table result = work(inputs);
+      AddColumns(result, CopyRows(kept, inputs.first_row, inputs.rows));
       writer.Write(context, result);
     });
   });
@@ -110,8 +118,12 @@ void AddColumns(Table& table, Matrix values, const std::vector<std::string>& nam
   }
 }
 
-void KeepColumns(Table& table, const Table& source, const Arguments& arguments) {
-  for (Column& column : source.Select(NamesIn(arguments, "--keep", &source)).columns) {
+Table KeptColumns(const Table& source, const Arguments& arguments) {
+  return source.Select(NamesIn(arguments, "--keep", &source));
+}
+
+void AddColumns(Table& table, Table more) {
+  for (Column& column : more.columns) {
     while (std::ranges::count(table.columns, column.name, &Column::name) > 0)
       column.name += "_input";
     table.columns.push_back(std::move(column));

@@ -35,7 +35,10 @@ std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& 
 
 void AddColumns(Table& table, Matrix values, const std::vector<std::string>& names);
 
-/// Adds the columns of `source` that --keep names.
-void KeepColumns(Table& table, const Table& source, const Arguments& arguments);
+/// Any whose name is taken gains "_input".
+void AddColumns(Table& table, Table more);
+
+/// The columns of `source` that --keep names.
+Table KeptColumns(const Table& source, const Arguments& arguments);
 
 }  // namespace rbfnet::cli

@@ -9,4 +9,5 @@ if(NOT _oldest OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS _oldest)
 endif()
 
 # What we ship carries the C++ runtime, since the system's may be older than the compiler's.
-set(RBFNET_STATIC_RUNTIME -static-libstdc++ -static-libgcc)
+# libgcc_s stays shared: glibc ends a thread through it, and two unwinders in one process abort.
+set(RBFNET_STATIC_RUNTIME -static-libstdc++)

@@ -32,6 +32,9 @@ void BindOptions(nb::module_& module) {
             self.class_weights.by_label = std::move(weights);
           },
           "weights"_a)
+      .def_prop_ro("class_weights",
+                   [](const FitOptions& self) { return self.class_weights.by_label; })
+      .def_rw("column_shaped", &FitOptions::column_shaped)
       .def(
           "set_label_kind",
           [](FitOptions& self, const std::string& kind) {

@@ -56,7 +56,7 @@ Matrix RawRows(const Model& model, const Table& table, const Context& context) {
 }
 
 Matrix Targets(const Model& model, const Table& table, const Context& context) {
-  return TargetsByPosition(context, model.outputs(), table);
+  return TargetsByPosition(context, model.outputs(), model.outputs().Match(table));
 }
 
 std::pair<Model, Vector> SimplifyModel(const Model& model, const Table& inputs,
@@ -83,6 +83,7 @@ void BindModel(nb::module_& module) {
       .def_prop_ro("input_names", [](const Model& self) { return self.encoder().InputNames(); })
       .def_prop_ro("label_kind",
                    [](const Model& self) { return kLabelKindNames[self.outputs().label_kind]; })
+      .def_prop_ro("column_shaped", [](const Model& self) { return self.outputs().column_shaped; })
       .def_prop_ro("link", [](const Model& self) { return kLinkNames[self.outputs().link]; })
       .def("parameters", Parameters, "scaled"_a = false)
       .def("encoding", Encoding)

@@ -84,6 +84,7 @@ NB_MODULE(_core, module) {
       [](const std::filesystem::path& path) { rbfnet::linalg::UseBlas(path, "scipy_"); },
       nb::arg("path"));
   module.def("allowed_threads", rbfnet::AllowedThreads);
+  module.def("allowed_memory", [] { return rbfnet::Context().memory(); });
   module.def("main", Main, nb::arg("arguments"), nb::arg("onnx"), nb::arg("plot"));
   BindTable(module);
   BindModel(module);

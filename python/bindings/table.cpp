@@ -1,5 +1,7 @@
 #include "model/names.h"
 #include "python/bindings/bindings.h"
+#include "table/column_index.h"
+#include "table/levels.h"
 
 namespace rbfnet::python {
 namespace {
@@ -37,9 +39,29 @@ void BindTable(nb::module_& module) {
           },
           "rows"_a, "named"_a)
       .def_ro("rows", &Table::rows)
+      .def_ro("named", &Table::named)
+      .def_prop_ro("width", [](const Table& self) { return self.columns.size(); })
       .def_rw("raw", &Table::raw)
       .def("add", Add, "cells"_a, "names"_a, "kind"_a = "number",
            "levels"_a = std::vector<std::string>());
+  module.def(
+      "match_levels",
+      [](std::vector<std::string> levels, const std::vector<std::string>& known) {
+        return MatchLevels({.name = "", .levels = std::move(levels)}, known);
+      },
+      "levels"_a, "known"_a);
+  module.def(
+      "find_columns",
+      [](const std::vector<std::string>& names, const std::vector<std::string>& wanted) {
+        Table table;
+        for (const std::string& name : names) table.columns.push_back({name});
+        ColumnIndex index(table);
+        std::vector<std::optional<Index>> positions;
+        positions.reserve(wanted.size());
+        for (const std::string& name : wanted) positions.push_back(index.Find(name));
+        return positions;
+      },
+      "names"_a, "wanted"_a);
 }
 
 }  // namespace rbfnet::python

@@ -14,7 +14,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, check_random_state
 
 from rbfnet import _core
-from rbfnet._tables import Floats, as_table, as_weights, is_frame
+from rbfnet._frames import index_of, labels_of, paired, select
+from rbfnet._tables import Floats, as_table, as_weights
 from rbfnet._threads import thread_count
 
 PARAMETERS = """
@@ -61,6 +62,9 @@ PARAMETERS = """
 
 class RBFBase(BaseEstimator):
     """Holds the parameters, and a fitted C++ model."""
+
+    _labels: list[Any] | None = None
+    """Those of the training frame's columns, if they were not text that C++ could match."""
 
     def __init__(
         self,
@@ -111,6 +115,7 @@ class RBFBase(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         tags.input_tags.string = True
+        tags.input_tags.sparse = True
         return tags
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -174,14 +179,17 @@ class RBFBase(BaseEstimator):
         partial: bool = False,
     ) -> None:
         resumes = partial and self.__sklearn_is_fitted__()
-        inputs = self._table(X) if resumes else as_table(X)[0]
-        batch = _core.Batch(inputs, targets, as_weights(sample_weight, inputs.rows))
+        inputs = self._table(X) if resumes else as_table(X)
+        weights = as_weights(paired(X, sample_weight, "sample_weight"), inputs.rows)
+        batch = _core.Batch(inputs, targets, weights)
         settings = (options, self._threads, bool(self.verbose))
         if partial:
             fit = _core.partial_fit(self._resumed if resumes else None, batch, *settings)
         else:
             fit = _core.fit(batch, *settings)
         self._adopt(fit, incremental=partial)
+        if not resumes:
+            self._labels = None if inputs.named or index_of(X) is None else labels_of(X)
 
     def _require_target(self, y: Any) -> None:
         if y is None:
@@ -213,10 +221,12 @@ class RBFBase(BaseEstimator):
 
     def _table(self, X: Any) -> _core.Table:
         model = self._fitted
-        table, width = as_table(X)
-        if width != self.n_features_in_ and not (model.named and is_frame(X)):
+        if self._labels and not model.named:
+            X = select(X, self._labels)
+        table = as_table(X)
+        if table.width != self.n_features_in_ and not (model.named and table.named):
             raise ValueError(
-                f"X has {width} features, but {type(self).__name__} is expecting "
+                f"X has {table.width} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input."
             )
         return table

@@ -7,6 +7,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from rbfnet._base import PARAMETERS, RBFBase
 from rbfnet._core import Table
+from rbfnet._frames import paired
 from rbfnet._tables import Floats, as_table, as_targets
 
 
@@ -19,7 +20,7 @@ class RBFFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RBFBase):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Place and size the units."""
-        targets = Table(as_table(X)[0].rows, True) if y is None else as_targets(y)[0]
+        targets = Table(as_table(X).rows, True) if y is None else as_targets(paired(X, y))[0]
         numeric = y is None or np.asarray(y).dtype.kind == "f"
         self._fit(X, targets, self._options("regression" if numeric else "auto"), sample_weight)
         return self

@@ -5,47 +5,41 @@ import json
 import os
 from functools import lru_cache
 from itertools import combinations_with_replacement
+from types import GenericAlias
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rbfnet import _core
+from rbfnet._axes import Axes, filled
+from rbfnet._frames import in_order_of, index_of, paired
 from rbfnet._threads import thread_count
 
 
-def _filled(values: ArrayLike, dtype: type) -> NDArray[Any]:
-    """A C-ordered array, with NaN for what was masked, so that C++ names its row."""
-    if isinstance(values, np.ma.MaskedArray):
-        values = np.where(np.ma.getmaskarray(values), np.nan, values.data)
-    return np.asarray(values, dtype=dtype, order="C")
-
-
-def _points(points: ArrayLike, name: str) -> NDArray[np.float64]:
-    array = _filled(points, float)
-    if array.ndim != 2:
-        raise ValueError(f"`{name}` must be a 2-dimensional array.")
-    return array
+@lru_cache
+def _layout(shape: tuple[int, ...], is_complex: bool, axes: Axes) -> str:
+    return json.dumps({"shape": shape, "complex": is_complex, "axes": axes._asdict()})
 
 
 @lru_cache
-def _layout(shape: tuple[int, ...], is_complex: bool) -> str:
-    return json.dumps({"shape": shape, "complex": is_complex})
-
-
-@lru_cache
-def _shape_and_type(layout: str) -> tuple[tuple[int, ...], type]:
+def _read_layout(layout: str) -> tuple[tuple[int, ...], type, Axes]:
     described = json.loads(layout or '{"shape": [-1]}')
-    return tuple(described["shape"]), np.complex128 if described.get("complex") else np.float64
+    axes = described.get("axes", {"names": (), "in_days": False})
+    return (
+        tuple(described["shape"]),
+        np.complex128 if described.get("complex") else np.float64,
+        Axes(tuple(axes["names"]), axes["in_days"]),
+    )
 
 
-def _columns(d: ArrayLike, rows: int) -> tuple[NDArray[np.float64], str]:
+def _columns(d: ArrayLike, rows: int, axes: Axes) -> tuple[NDArray[np.float64], str]:
     """Return the values as real columns, and the layout that restores their shape and type."""
     is_complex = np.iscomplexobj(d)
-    values = _filled(d, complex if is_complex else float)
+    values = filled(d, complex if is_complex else float)
     if values.shape[:1] != (rows,):
         raise ValueError(f"Expected the first axis of `d` to have length {rows}.")
-    layout = _layout(values.shape[1:], is_complex)
+    layout = _layout(values.shape[1:], is_complex, axes)
     return values.reshape(rows, values.size // max(rows, 1)).view(np.float64), layout
 
 
@@ -58,7 +52,8 @@ class RBFInterpolator:
 
     Parameters
     ----------
-    y : array of shape (sites, dimensions)
+    y : array or data frame of shape (sites, dimensions)
+        Frames of queries are then matched by name. Dates and durations count in days.
     d : array of shape (sites, ...)
         The values, real or complex.
     neighbors : int, optional
@@ -82,6 +77,13 @@ class RBFInterpolator:
         In place of a wrong fit. It gives the cause, the rows and the argument that mends it.
     """
 
+    _index: Any = None
+    """That of the sites, if they came as a pandas frame."""
+
+    @classmethod
+    def __class_getitem__(cls, item: Any) -> GenericAlias:
+        return GenericAlias(cls, item)
+
     def __init__(
         self,
         y: ArrayLike,
@@ -95,13 +97,15 @@ class RBFInterpolator:
         tol: float = 1e-6,
         n_jobs: int | None = None,
     ) -> None:
-        sites = _points(y, "y")
-        values, layout = _columns(d, len(sites))
+        axes = Axes.of(y)
+        sites = axes.read(y, "y")
+        values, layout = _columns(paired(y, d, "d"), len(sites), axes)
+        self._index = index_of(y)
         options = _core.InterpolationOptions()
         options.kernel, options.tolerance = kernel.lower(), tol
         options.auto_smoothing, options.auto_epsilon = _is_auto(smoothing), _is_auto(epsilon)
         if not options.auto_smoothing:
-            amounts = _filled(smoothing, float)
+            amounts = filled(paired(y, smoothing, "smoothing"), float)
             if amounts.shape not in ((), (len(sites),)):
                 raise ValueError(
                     f"Expected `smoothing` to be a scalar or have shape ({len(sites)},)."
@@ -120,7 +124,7 @@ class RBFInterpolator:
         fitted.layout = layout
         self._fitted = fitted
         options = fitted.options
-        self.d_shape, self.d_dtype = _shape_and_type(layout)
+        self.d_shape, self.d_dtype, self._axes = _read_layout(layout)
         self.kernel, self.epsilon, self.neighbors = (
             options.kernel,
             options.epsilon,
@@ -184,11 +188,13 @@ class RBFInterpolator:
 
     def __call__(self, x: ArrayLike) -> NDArray[Any]:
         """Return the values at ``x``, of shape (points, dimensions)."""
-        return self._shaped(self._fitted.evaluate(_points(x, "x"), thread_count(self.n_jobs)))
+        return self._shaped(
+            self._fitted.evaluate(self._axes.read(x, "x"), thread_count(self.n_jobs))
+        )
 
     def gradient(self, x: ArrayLike) -> NDArray[Any]:
         """Return the derivatives at ``x``, with the dimensions as the last axis."""
-        points = _points(x, "x")
+        points = self._axes.read(x, "x")
         flat = self._fitted.gradient(points, thread_count(self.n_jobs))
         by_axis = flat.reshape(len(flat), flat.shape[1] // points.shape[1], points.shape[1])
         return np.moveaxis(self._shaped(by_axis.swapaxes(1, 2)), 1, -1)
@@ -199,14 +205,14 @@ class RBFInterpolator:
 
     def with_values(self, d: ArrayLike) -> Self:
         """Return an interpolator of new values on the same sites, with no new set-up."""
-        values, layout = _columns(d, len(self.y))
+        values, layout = _columns(in_order_of(self._index, d, "d"), len(self.y), self._axes)
         other = copy.copy(self)
         other._adopt(self._fitted.with_values(values, thread_count(self.n_jobs)), layout)
         return other
 
     def covered(self, x: ArrayLike) -> NDArray[np.bool_]:
         """Return False for each point that is more than about three spacings from every site."""
-        distances = self._fitted.distances(_points(x, "x"), thread_count(self.n_jobs))
+        distances = self._fitted.distances(self._axes.read(x, "x"), thread_count(self.n_jobs))
         return distances.reshape(-1) <= self._fitted.reach()
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -10,6 +10,7 @@ from rbfnet import _core
 from rbfnet._classifier import RBFClassifier
 from rbfnet._features import RBFFeatures
 from rbfnet._interpolator import RBFInterpolator
+from rbfnet._labels import positions_among
 from rbfnet._regressor import RBFRegressor
 
 Estimator = RBFRegressor | RBFClassifier | RBFFeatures
@@ -18,7 +19,7 @@ _READ_LABEL: dict[str, Any] = {
     "text": str,
     "integer": lambda text: int(text) if text.lstrip("-").isdigit() else int(float(text)),
     "float": float,
-    "boolean": lambda text: text == "True",
+    "boolean": lambda text: text.lower() == "true",
 }
 
 
@@ -33,6 +34,16 @@ def _parameter(name: str, text: str, model: _core.Model) -> Any:
         return text
 
 
+def _class_weights(text: str, classes: Any) -> dict[Any, float]:
+    options = _core.Options()
+    options.set("class_weight", text)
+    weights = options.class_weights
+    return {
+        classes.tolist()[position] if position >= 0 else label: weights[label]
+        for label, position in zip(weights, positions_among(classes, weights), strict=True)
+    }
+
+
 def as_estimator(fit: _core.Fit) -> Estimator:
     """Wrap a C++ model, with the parameters that it was fitted with."""
     model = fit.model
@@ -44,11 +55,15 @@ def as_estimator(fit: _core.Fit) -> Estimator:
         estimator.classes_ = np.array(labels, dtype=object if model.label_kind == "text" else None)
     elif info["targets"]:
         estimator = RBFRegressor()
-        estimator._flat = len(info["targets"]) == 1
+        estimator._flat = len(info["targets"]) == 1 and not model.column_shaped
     else:
         estimator = RBFFeatures()
     for name in estimator.get_params().keys() & info["options"].keys():
         setattr(estimator, name, _parameter(name, info["options"][name], model))
+    if isinstance(weights := estimator.class_weight, str) and "=" in weights:
+        estimator.class_weight = _class_weights(
+            weights, getattr(estimator, "classes_", np.empty(0))
+        )
     estimator._adopt(fit, incremental=fit.resumable)
     return estimator
 

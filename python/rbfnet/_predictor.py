@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rbfnet import _core
 from rbfnet._base import RBFBase
 from rbfnet._extras import onnx_bytes
+from rbfnet._frames import paired
 from rbfnet._rules import Rules
 from rbfnet._tables import Floats
 
@@ -99,7 +100,7 @@ class RBFPredictor(RBFBase):
         at most ``tolerance``. The result's ``simplification_`` gives the change.
         """
         model, errors = self._fitted.simplify(
-            self._table(X), self._targets(y), tolerance, self._threads
+            self._table(X), self._targets(paired(X, y)), tolerance, self._threads
         )
         smaller = copy.deepcopy(self)
         smaller._adopt(_core.Fit(model))

@@ -4,9 +4,11 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import MultiOutputMixin, RegressorMixin
+from sklearn.metrics import r2_score
 
 from rbfnet._base import PARAMETERS
 from rbfnet._core import Table
+from rbfnet._frames import paired
 from rbfnet._predictor import RBFPredictor
 from rbfnet._tables import Floats, as_targets
 
@@ -17,19 +19,29 @@ class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to an array, or to a data frame that may hold text, dates and empty cells."""
-        self._require_target(y)
-        targets, flat = as_targets(y)
-        self._fit(X, targets, self._options("regression"), sample_weight)
-        self._flat = flat
+        self._flat = self._learn(X, y, sample_weight, partial=False)
         return self
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from more rows. The first call, or ``fit``, fixes the encoding and the units."""
-        self._require_target(y)
-        targets, flat = as_targets(y)
-        self._fit(X, targets, self._options("regression"), sample_weight, partial=True)
-        self.__dict__.setdefault("_flat", flat)
+        self.__dict__.setdefault("_flat", self._learn(X, y, sample_weight, partial=True))
         return self
+
+    def _learn(self, X: Any, y: Any, sample_weight: Any, *, partial: bool) -> bool:
+        """Return whether ``y`` was flat."""
+        self._require_target(y)
+        targets, flat = as_targets(paired(X, y))
+        options = self._options("regression")
+        options.column_shaped = not flat
+        self._fit(X, targets, options, sample_weight, partial=partial)
+        return flat
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R², averaged over the targets. Rows and targets are paired as in ``fit``."""
+        predicted = self._predict(X)
+        truth = self._fitted.targets(self._targets(paired(X, y)), self._threads)
+        weights = paired(X, sample_weight, "sample_weight")
+        return float(r2_score(truth, predicted, sample_weight=weights))
 
     def predict(self, X: Any) -> Floats:
         """Return the targets, shaped as ``y`` was."""

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rbfnet import _core
-from rbfnet._classifier import RBFClassifier, encode_labels
+from rbfnet._classifier import RBFClassifier
 from rbfnet._extras import require
+from rbfnet._frames import in_order_of, index_of
+from rbfnet._labels import encode_labels, factorize
 from rbfnet._regressor import RBFRegressor
 from rbfnet._tables import as_table, as_targets, as_weights
 from rbfnet._threads import thread_count
@@ -37,11 +39,15 @@ def _whole_rows(collection: Any) -> Any:
 
 
 def _partitions(collection: Any) -> list[Any]:
-    # Optimising each collection apart could give them different partitions.
-    return list(np.ravel(_whole_rows(collection).to_delayed(optimize_graph=False)))
+    # Optimising each collection apart could give them different partitions. Simplifying does not,
+    # and it keeps a frame from reading columns that it has no use for.
+    collection = _whole_rows(collection)
+    if not isinstance(collection, dask.array.Array):
+        collection = collection.simplify()
+    return list(np.ravel(collection.to_delayed(optimize_graph=False)))
 
 
-def _aligned(column: Any, rows: Any) -> list[Any]:
+def _aligned(column: Any, rows: Any, name: str) -> list[Any]:
     """The partitions of ``column``, cut where those of ``rows`` are."""
     parts = _partitions(rows)
     if column is None:
@@ -50,24 +56,43 @@ def _aligned(column: Any, rows: Any) -> list[Any]:
     if is_dask_collection(column) and not sized:
         if column.npartitions != len(parts):
             raise ValueError(
-                f"X has {len(parts)} partitions, but its targets or weights have "
-                f"{column.npartitions}; partition them alike"
+                f"X has {len(parts)} partitions, but {name} has {column.npartitions}; "
+                "partition them alike"
             )
         return _partitions(column)
     lengths = rows.chunks[0] if isinstance(rows, dask.array.Array) else (np.nan,)
-    if np.isnan(lengths).any():
+    if index_of(column) is not None and not isinstance(rows, dask.array.Array):
+        # Dask sorts a frame by its index, so its rows may no longer be in the order of `column`.
+        first, *rest = compute(*map(delayed(index_of), parts))
+        lengths = tuple(map(len, (first, *rest)))
+        index = first.append(rest)
+        column = in_order_of(index, column, name)
+        if len(column) == len(index):
+            column = column.set_axis(index)
+    elif np.isnan(lengths).any():
         lengths = compute(*map(delayed(len), parts))
     if sum(lengths) != len(column):
-        raise ValueError(
-            f"X has {sum(lengths)} rows, but its targets or weights have {len(column)}"
-        )
+        raise ValueError(f"X has {sum(lengths)} rows, but {name} has {len(column)}")
     cut = column.iloc if hasattr(column, "iloc") else column if sized else np.asarray(column)
     ends = np.cumsum(lengths).tolist()
     return [delayed(cut[end - length : end]) for end, length in zip(ends, lengths, strict=True)]
 
 
+def _paired(X: Any, column: Any, name: str) -> Any:
+    """One partition of ``column``, in the order of the rows of ``X``."""
+    index = index_of(X)
+    column = in_order_of(index, column, name)
+    own = index_of(column)
+    if index is None or own is None or own.equals(index) or not own.isin(index).any():
+        return column
+    raise ValueError(
+        f"X and {name} hold different rows, by their index; partition them alike, or pass "
+        f"{name} as an array to pair them by position"
+    )
+
+
 def _distinct(y: Any) -> Any:
-    return encode_labels(y)[0] if len(y) else None
+    return factorize(y)[0] if len(y) else None
 
 
 def _answer(
@@ -77,8 +102,9 @@ def _answer(
         if len(X) == len(y) == 0:
             batch = _core.Batch(_core.Table(0, False), _core.Table(0, False), None)
         else:
+            y, weights = _paired(X, y, "y"), _paired(X, weights, "sample_weight")
             targets = as_targets(y)[0] if classes is None else encode_labels(y, classes)[1]
-            batch = _core.Batch(as_table(X)[0], targets, as_weights(weights, len(X)))
+            batch = _core.Batch(as_table(X), targets, as_weights(weights, len(X)))
         return _core.answer(request, batch, threads)
     except ValueError as error:
         raise ValueError(f"partition {number}: {error}") from None
@@ -107,22 +133,24 @@ def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Esti
             f"the estimator must be an RBFRegressor or an RBFClassifier, not {estimator!r}"
         )
     estimator._require_target(y)
-    targets = _aligned(y, X)
-    parts = list(zip(_partitions(X), targets, _aligned(sample_weight, X), strict=True))
+    targets = _aligned(y, X, "y")
+    weights = _aligned(sample_weight, X, "sample_weight")
+    parts = list(zip(_partitions(X), targets, weights, strict=True))
     classes = None
     if isinstance(estimator, RBFClassifier):
         found = [part for part in compute(*map(delayed(_distinct), targets)) if part is not None]
         if not found:
             raise ValueError("the table has no rows")
-        classes = encode_labels(np.concatenate(2 * found))[0]
+        classes = factorize(np.concatenate(found))[0]
         options = estimator._class_options(classes)
     else:
         options = estimator._options("regression")
+        options.column_shaped = (y.ndim if hasattr(y, "ndim") else np.ndim(y)) > 1
 
     ask = partial(_ask, parts, classes, thread_count(estimator.n_jobs or 1))
     estimator._adopt(_core.fit_remotely(ask, options, estimator._threads, bool(estimator.verbose)))
     if classes is None:
-        estimator._flat = (y.ndim if hasattr(y, "ndim") else np.ndim(y)) == 1
+        estimator._flat = not options.column_shaped
     else:
         estimator.classes_ = classes
     return estimator
@@ -137,7 +165,9 @@ def _predict_frame(rows: Any, estimator: Any, method: str, empty: Any, names: li
 
     values = _predict(rows, estimator, method, empty)
     if values.ndim == 1:
-        return pd.Series(values, rows.index, name=names[0])
+        # Without the type, an empty partition would leave a writer guessing what it holds.
+        text = all(isinstance(label, str) for label in getattr(estimator, "classes_", [None]))
+        return pd.Series(values, rows.index, "string" if text else None, names[0])
     return pd.DataFrame(values, rows.index, names)
 
 

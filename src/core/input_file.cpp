@@ -13,17 +13,64 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::size_t kReadBytes =
-    1 << 18;  // They stay in the cache between being cleared and being filled.
+// They stay in the cache between being read and being used.
+constexpr std::size_t kReadBytes = 1 << 18;
+
+bool StartsAsGzip(std::FILE* file) {
+  const int first = std::getc(file);
+  const int second = std::getc(file);
+  for (const int byte : {second, first}) std::ungetc(byte, file);
+  return first == 0x1F && second == 0x8B;
+}
 
 }  // namespace
 
 InputFile::InputFile(const fs::path& path, std::string name)
-    : file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose),
+    : file_(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rbe"),
+            std::fclose),
       name_(std::move(name)) {
   if (!file_) Fail<FileError>("cannot read {}: {}", name_, SystemMessage());
-  gzbuffer(file_.get(), 1U << 16U);
   if (std::error_code error; fs::is_regular_file(path, error)) size_ = fs::file_size(path);
+  if (!StartsAsGzip(file_.get())) return;
+  gzip_.reset(new z_stream{}, [](z_stream* stream) {
+    inflateEnd(stream);
+    delete stream;
+  });
+  constexpr int kGzipFormat = 16 + MAX_WBITS;
+  if (inflateInit2(gzip_.get(), kGzipFormat) != Z_OK) throw std::bad_alloc();
+  packed_.resize(kReadBytes);
+}
+
+std::size_t InputFile::ReadStored(std::span<char> bytes) {
+  const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), file_.get());
+  if (std::ferror(file_.get()) != 0) Fail<FileError>("cannot read {}: {}", name_, SystemMessage());
+  return count;
+}
+
+// A gzip file is a series of members. zlib's own gzread stops in silence at one that is damaged.
+std::size_t InputFile::ReadUnpacked(std::span<char> bytes) {
+  z_stream& stream = *gzip_;
+  stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_out = bytes.size();
+  while (stream.avail_out > 0) {
+    if (stream.avail_in == 0) {
+      stream.next_in = reinterpret_cast<Bytef*>(packed_.data());
+      stream.avail_in = ReadStored(packed_);
+    }
+    const bool between_members = stream.total_in == 0;
+    if (between_members && stream.avail_in == 0) break;
+    if (between_members && *stream.next_in == 0) {  // Tapes and some archivers pad with zeros.
+      ++stream.next_in;
+      --stream.avail_in;
+    } else if (const int status = inflate(&stream, Z_NO_FLUSH); status == Z_STREAM_END) {
+      inflateReset(&stream);
+    } else if (status != Z_OK) {
+      errno = EIO;
+      Fail<FileError>("cannot read {}: its gzip data is damaged ({}); copy or compress it again",
+                      name_, stream.msg != nullptr ? stream.msg : "unexpected end of file");
+    }
+  }
+  return bytes.size() - stream.avail_out;
 }
 
 void InputFile::Reserve(std::string& bytes) const {
@@ -32,21 +79,19 @@ void InputFile::Reserve(std::string& bytes) const {
 }
 
 bool InputFile::Append(std::string& bytes, std::size_t count) {
-  int got = 1;
-  for (; got > 0 && count > 0; count -= got) {
+  while (count > 0) {
     const std::size_t size = bytes.size();
     bytes.resize(size + std::min(count, kReadBytes));
-    got = std::max(gzread(file_.get(), &bytes[size], bytes.size() - size), 0);
+    const std::span<char> room = std::span(bytes).subspan(size);
+    const std::size_t got = gzip_ ? ReadUnpacked(room) : ReadStored(room);
     bytes.resize(size + got);
+    if (got < room.size()) return false;
+    count -= got;
   }
-  int status = Z_OK;
-  const std::string_view message = gzerror(file_.get(), &status);
-  if (status != Z_OK)
-    Fail<FileError>("cannot read {}: {}", name_, message.substr(message.rfind(": ") + 2));
-  return got > 0;
+  return true;
 }
 
-double InputFile::done() const { return size_ > 0 ? gzoffset(file_.get()) / size_ : 0; }
+double InputFile::done() const { return size_ > 0 ? std::ftell(file_.get()) / size_ : 0; }
 
 std::string ReadFile(const fs::path& path, double limit) {
   std::string bytes;

@@ -4,11 +4,12 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "rbfnet/core/context.h"
 
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's.
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's.
 
 namespace rbfnet {
 
@@ -30,7 +31,12 @@ class InputFile {
   double done() const;
 
  private:
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::size_t ReadStored(std::span<char> bytes);
+  std::size_t ReadUnpacked(std::span<char> bytes);
+
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::shared_ptr<z_stream_s> gzip_;  // Null for a plain file.
+  std::string packed_;
   std::string name_;
   double size_ = 0;
 };

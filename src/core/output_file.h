@@ -9,8 +9,8 @@
 
 namespace rbfnet {
 
-/// Writes beside `path`, and takes its place only on Commit. "-" is standard
-/// output; it, pipes and devices are written directly.
+/// Writes a draft, which takes the place of the file at `path` only on Commit. Links are followed.
+/// Pipes, devices and open descriptors such as /dev/stdout or "-" are written directly.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
@@ -23,11 +23,17 @@ class OutputFile {
 
  private:
   void Check(bool succeeded) const;
+  bool DraftBeside();
+  void CopyInPlace();
 
-  std::filesystem::path path_;
-  std::filesystem::path draft_;
+  std::filesystem::path name_;    // As the user gave it.
+  std::filesystem::path target_;  // Where its links lead.
+  std::filesystem::path draft_;   // If there is one beside the target.
+  bool in_place_ = false;         // Whether the draft is nameless, and will be copied.
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
 };
+
+bool IsStandardOutput(const std::filesystem::path& path);
 
 void WriteFile(const std::filesystem::path& path, std::string_view bytes);
 

@@ -1,5 +1,7 @@
 #include "interpolation/global_solver.h"
 
+#include <numeric>
+
 #include "core/fail.h"
 #include "interpolation/direct_sum.h"
 
@@ -41,7 +43,24 @@ std::optional<Solution> GlobalSolver::Iterate(const Context& context, MatrixView
   return {};
 }
 
+// The tail absorbs a constant exactly. Taking it out first keeps the rounding in proportion to the
+// values' range, by which the fit is judged, and not to their level.
 Solution GlobalSolver::Solve(const Context& context, MatrixView values) const {
+  if (system_.degree < 0) return SolveAndCheck(context, values);
+  Matrix centered(values);
+  Vector levels;
+  for (Index o = 0; o < values.rows(); ++o) {
+    const auto [low, high] = std::ranges::minmax(values.Row(o));
+    const double level = levels.emplace_back(std::midpoint(low, high));
+    const bool flat = high - level <= 4 * kEpsilon * std::abs(level);
+    for (double& value : centered.Row(o)) value = flat ? 0 : value - level;
+  }
+  Solution solution = SolveAndCheck(context, centered);
+  for (Index o = 0; o < values.rows(); ++o) solution.polynomial(o, 0) += levels[o];
+  return solution;
+}
+
+Solution GlobalSolver::SolveAndCheck(const Context& context, MatrixView values) const {
   const double tolerance = sites_.options().tolerance;
   const bool iterates = PrefersIteration(values.rows());
   std::optional<Solution> best = iterates ? Iterate(context, values) : std::nullopt;

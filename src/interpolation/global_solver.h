@@ -23,6 +23,7 @@ class GlobalSolver {
   }
 
  private:
+  Solution SolveAndCheck(const Context& context, MatrixView values) const;
   bool PrefersIteration(Index columns) const;
   std::optional<Solution> Iterate(const Context& context, MatrixView values) const;
 

@@ -42,7 +42,7 @@ struct Interpolant::Setup {
 
   const NeighborIndex& Nearest() const { return index.Get(sites.system().sites); }
   Index neighbors() const { return sites.options().neighbors.value_or(sites.given().rows()); }
-  bool local() const { return neighbors() < sites.system().size(); }
+  bool local() const { return neighbors() < sites.all_copies(); }
 
   Sites sites;
   GlobalSolver solver{sites};

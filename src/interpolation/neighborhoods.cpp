@@ -1,5 +1,7 @@
 #include "interpolation/neighborhoods.h"
 
+#include <map>
+
 #include "core/fail.h"
 #include "interpolation/dense_solver.h"
 #include "interpolation/direct_sum.h"
@@ -19,13 +21,25 @@ void Neighborhoods::Find(std::span<const double> point, Index count, bool leave_
   if (leave_out) found.erase(found.begin());
 }
 
+Index Neighborhoods::SitesAround(std::span<const double> point, bool leave_out) const {
+  const Index most = std::min(count_, system_.size() - (leave_out ? 1 : 0));
+  if (sites_.all_copies() == system_.size()) return most;
+  std::vector<Neighbor> found;
+  Find(point, most, leave_out, found);
+  Index sites = 0;
+  for (Index copies = 0; sites < std::ssize(found) && copies < count_; ++sites)
+    copies += sites_.Copies(found[sites].row);
+  return sites;
+}
+
 // The nearest sites may all lie on one survey line, which leaves the polynomial open. Then more are
 // taken.
 Neighborhoods::Patch Neighborhoods::SolveAround(const Context& context,
                                                 std::span<const double> point,
                                                 bool leave_out) const {
   std::vector<Neighbor> found;
-  for (Index count = count_; count < 4 * system_.size(); count *= 4) {
+  for (Index count = std::max<Index>(1, SitesAround(point, leave_out)); count < 4 * system_.size();
+       count *= 4) {
     Find(point, count, leave_out, found);
     std::vector<Index> rows(found.size());
     std::ranges::transform(found, rows.begin(), &Neighbor::row);
@@ -45,34 +59,48 @@ Neighborhoods::Patch Neighborhoods::SolveAround(const Context& context,
 }
 
 Matrix Neighborhoods::Evaluate(const Context& context, MatrixView points, bool leave_out) const {
-  const Index count = std::min(count_, system_.size() - (leave_out ? 1 : 0));
+  // The systems of one batch must be of one size.
+  std::vector<Index> counts(points.rows());
+  context.ParallelRanges(points.rows(), 100 * count_, [&](Index first, Index size) {
+    for (Index i = first; i < first + size; ++i) counts[i] = SitesAround(points.Row(i), leave_out);
+  });
+  std::map<Index, std::vector<Index>> by_count;
+  for (const Index i : SpatialOrder(points)) by_count[counts[i]].push_back(i);
+  Matrix result(values_.rows(), points.rows());
+  for (const auto& [count, order] : by_count)
+    EvaluateAlike(context, points, order, count, leave_out, result);
+  return result;
+}
+
+void Neighborhoods::EvaluateAlike(const Context& context, MatrixView points,
+                                  std::span<const Index> order, Index count, bool leave_out,
+                                  MutableView result) const {
   const bool batched = count <= kMaxBatched && system_.degree >= MinimumDegree(system_.basis) &&
                        count >= std::max<Index>(1, sites_.tail().count());
-  const std::vector<Index> order = SpatialOrder(points);
-  Matrix result(values_.rows(), points.rows());
-  context.ParallelRanges(points.rows(), count * Square(count) / 6, [&](Index start, Index size) {
-    LocalBatch batch(system_, batched ? count : 0);
-    std::array<std::vector<Neighbor>, LocalBatch::kSize> found;
-    ForEachPiece(size, LocalBatch::kSize, [&](Index first, Index lanes) {
-      const std::span<const Index> rows = std::span(order).subspan(start + first, lanes);
-      for (Index lane = 0; batched && lane < lanes; ++lane) {
-        Find(points.Row(rows[lane]), count, leave_out, found[lane]);
-        batch.Set(lane, points.Row(rows[lane]), found[lane]);
-      }
-      if (batched) batch.Solve();
-      for (Index lane = 0; lane < lanes; ++lane) {
-        const MutableView answer = result.Cols(rows[lane], 1);
-        if (batched && batch.Sound(lane)) {
-          batch.Interpolate(lane, found[lane], values_, answer);
-          continue;
-        }
-        const MatrixView point = points.Rows(rows[lane], 1);
-        const Patch patch = SolveAround(context, point.Row(0), leave_out);
-        Copy(EvaluateDirectly(context, patch.system, patch.tail, patch.solution, point), answer);
-      }
-    });
-  });
-  return result;
+  context.ParallelRanges(
+      std::ssize(order), count * Square(count) / 6, [&](Index start, Index size) {
+        LocalBatch batch(system_, batched ? count : 0);
+        std::array<std::vector<Neighbor>, LocalBatch::kSize> found;
+        ForEachPiece(size, LocalBatch::kSize, [&](Index first, Index lanes) {
+          const std::span<const Index> rows = order.subspan(start + first, lanes);
+          for (Index lane = 0; batched && lane < lanes; ++lane) {
+            Find(points.Row(rows[lane]), count, leave_out, found[lane]);
+            batch.Set(lane, points.Row(rows[lane]), found[lane]);
+          }
+          if (batched) batch.Solve();
+          for (Index lane = 0; lane < lanes; ++lane) {
+            const MutableView answer = result.Cols(rows[lane], 1);
+            if (batched && batch.Sound(lane)) {
+              batch.Interpolate(lane, found[lane], values_, answer);
+              continue;
+            }
+            const MatrixView point = points.Rows(rows[lane], 1);
+            const Patch patch = SolveAround(context, point.Row(0), leave_out);
+            Copy(EvaluateDirectly(context, patch.system, patch.tail, patch.solution, point),
+                 answer);
+          }
+        });
+      });
 }
 
 Matrix Neighborhoods::Gradient(const Context& context, MatrixView points) const {

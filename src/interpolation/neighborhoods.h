@@ -31,6 +31,13 @@ class Neighborhoods {
   };
   void Find(std::span<const double> point, Index count, bool leave_out,
             std::vector<Neighbor>& found) const;
+
+  // How many distinct sites make up the count, some being repeated.
+  Index SitesAround(std::span<const double> point, bool leave_out) const;
+
+  // Fills the result's columns for these points, which each take `count` sites.
+  void EvaluateAlike(const Context& context, MatrixView points, std::span<const Index> order,
+                     Index count, bool leave_out, MutableView result) const;
   Patch SolveAround(const Context& context, std::span<const double> point, bool leave_out) const;
 
   const Sites& sites_;

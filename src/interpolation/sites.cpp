@@ -36,6 +36,7 @@ Sites::Sites(const Context& context, MatrixView given, InterpolationOptions opti
       std::tie(position[order[n]], row_of_site_[n]) = std::pair(n, rows[order[n]]);
     for (Index& site : site_of_row_) site = position[site];
   }
+  CountCopies();
   tail_ = std::make_unique<Tail>(system_.MakeTail());
   if (tail_->rank() == tail_->count()) return;
   const Index flat = Tail(system_.sites, 1, system_.rounding).rank() - 1;
@@ -104,6 +105,17 @@ void Sites::MergeRepeats() {
     system_.smoothing.push_back(smoothing(leader) > 0 ? smoothing(leader) / total / smoothing_unit_
                                                       : 0);
   }
+}
+
+// With no smoothing a repeat adds nothing, and SciPy would refuse it.
+void Sites::CountCopies() {
+  copies_.resize(system_.size());
+  for (const Index site : site_of_row_) {
+    const bool counts =
+        options_.neighbors && options_.repeats_are_neighbors && system_.smoothing[site] > 0;
+    copies_[site] = counts ? copies_[site] + 1 : 1;
+  }
+  all_copies_ = std::reduce(copies_.begin(), copies_.end());
 }
 
 Matrix Sites::Transform(MatrixView points) const {

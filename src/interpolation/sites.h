@@ -24,6 +24,10 @@ class Sites {
   const System& system() const { return system_; }
   const Tail& tail() const { return *tail_; }
 
+  /// How many of the `neighbors` a site counts for, and all the sites together.
+  Index Copies(Index site) const { return copies_[site]; }
+  Index all_copies() const { return all_copies_; }
+
   /// The system's unit of distance is the user's times this.
   double scale() const { return scale_; }
 
@@ -46,6 +50,7 @@ class Sites {
 
  private:
   void MergeRepeats();
+  void CountCopies();
   void Rescale();
 
   Matrix given_;
@@ -56,6 +61,8 @@ class Sites {
   std::vector<Index> site_of_row_;
   std::vector<Index> row_of_site_;  // Its row of least smoothing.
   Vector shares_;
+  std::vector<Index> copies_;
+  Index all_copies_ = 0;
   System system_;
   std::unique_ptr<Tail> tail_;
 };

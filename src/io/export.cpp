@@ -2,12 +2,12 @@
 
 #include "core/fail.h"
 #include "core/output_file.h"
-#include "table/text.h"
+#include "core/suffixes.h"
 
 namespace rbfnet {
 
 void Export(const Model& model, const std::filesystem::path& path, const ExportOptions& options) {
-  const std::string suffix = Lower(path.extension().string());
+  const std::string suffix = SuffixOf(path);
   if (model.outputs().names.empty())
     Fail("this model is a hidden layer alone, so it has no answer to export");
   if (options.float32 && suffix != ".h") Fail<InvalidOption>("float32 is only for a C header (.h)");

@@ -1,6 +1,5 @@
 #include "rbfnet/io/interpolant_file.h"
 
-#include "core/output_file.h"
 #include "io/kinds.h"
 #include "io/parts.h"
 #include "kernels/basis_names.h"
@@ -16,7 +15,8 @@ SavedInterpolant io::InterpolantFrom(const TensorFile& file) try {
       .epsilon = json.at("epsilon").get<double>(),
       .smoothing = GetVector(tensors, "smoothing"),
       .degree = json.at("degree").get<int>(),
-      .tolerance = json.at("tolerance")};
+      .tolerance = json.at("tolerance"),
+      .repeats_are_neighbors = json.value("repeats_are_neighbors", false)};
   if (json.at("neighbors") > 0) options.neighbors = json.at("neighbors").get<Index>();
   const Interpolant::Coefficients coefficients{Get(tensors, "coefficients"),
                                                Get(tensors, "polynomial"), json.at("residual")};
@@ -34,6 +34,7 @@ std::string Serialize(const SavedInterpolant& saved) {
                          {"neighbors", options.neighbors.value_or(0)},
                          {"epsilon", options.epsilon.value_or(1)},
                          {"tolerance", options.tolerance},
+                         {"repeats_are_neighbors", options.repeats_are_neighbors},
                          {"residual", interpolant.residual()},
                          {"layout", saved.layout}};
   auto [kernel, polynomial, residual] = interpolant.coefficients();
@@ -51,7 +52,7 @@ SavedInterpolant DeserializeInterpolant(std::string_view bytes) {
 }
 
 void Save(const SavedInterpolant& saved, const std::filesystem::path& path) {
-  WriteFile(path, Serialize(saved));
+  io::SaveBytes(path, Serialize(saved));
 }
 
 SavedInterpolant LoadInterpolant(const std::filesystem::path& path) {

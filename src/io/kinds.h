@@ -3,6 +3,8 @@
 
 #include "core/fail.h"
 #include "core/input_file.h"
+#include "core/output_file.h"
+#include "core/suffixes.h"
 #include "io/tensor_file.h"
 #include "rbfnet/io/interpolant_file.h"
 #include "rbfnet/training/fit.h"
@@ -14,6 +16,11 @@ inline constexpr const char* kInterpolantKind = "interpolant";
 
 FitResult FitFrom(const TensorFile& file);
 SavedInterpolant InterpolantFrom(const TensorFile& file);
+
+inline void SaveBytes(const std::filesystem::path& path, std::string_view bytes) {
+  RequireModelName(path);
+  WriteFile(path, bytes);
+}
 
 /// What `restore` makes of a file, with its name in any complaint.
 auto Open(const std::filesystem::path& path, const auto& restore) {

@@ -1,7 +1,6 @@
 #include "rbfnet/io/model_file.h"
 
 #include "core/numeric.h"
-#include "core/output_file.h"
 #include "io/kinds.h"
 #include "io/parts.h"
 #include "training/memory.h"
@@ -137,12 +136,12 @@ std::string SerializeResumable(const FitResult& fit) {
 FitResult DeserializeResumable(std::string_view bytes) { return io::FitFrom(DecodeTensors(bytes)); }
 
 void Save(const Model& model, const std::filesystem::path& path) {
-  WriteFile(path, Serialize(model));
+  io::SaveBytes(path, Serialize(model));
 }
 Model Load(const std::filesystem::path& path) { return LoadResumable(path).model; }
 
 void SaveResumable(const FitResult& fit, const std::filesystem::path& path) {
-  WriteFile(path, SerializeResumable(fit));
+  io::SaveBytes(path, SerializeResumable(fit));
 }
 FitResult LoadResumable(const std::filesystem::path& path) { return io::Open(path, io::FitFrom); }
 

@@ -24,6 +24,24 @@ Vector GetVector(const Tensors& tensors, const std::string& name) {
   return {values.begin(), values.end()};
 }
 
+void Put(const TextFormat& format, Json& json) {
+  if (format.decimal) json["decimal"] = std::string(1, *format.decimal);
+  if (format.date_order) json["date_order"] = kDateOrderNames[*format.date_order];
+  if (format.last_year) json["last_year"] = *format.last_year;
+}
+
+TextFormat GetTextFormat(const Json& json) {
+  TextFormat format;
+  if (json.contains("decimal")) format.decimal = json.at("decimal") == "," ? ',' : '.';
+  if (json.contains("date_order")) {
+    format.date_order = kDateOrderNames.Parse<InvalidData>(
+        "a column's date order", json.at("date_order").get<std::string>());
+  }
+  if (json.contains("last_year"))
+    format.last_year = std::clamp(json.at("last_year").get<int>(), 1100, 9999);
+  return format;
+}
+
 void Put(const Encoder& encoder, Json& json, Tensors& tensors) {
   json["named"] = encoder.named();
   for (const ColumnEncoding& column : encoder.columns()) {
@@ -31,6 +49,7 @@ void Put(const Encoder& encoder, Json& json, Tensors& tensors) {
                                {"kind", kColumnKindNames[column.kind]},
                                {"levels", column.levels},
                                {"flags_empty", column.flags_empty}});
+    Put(column.format, json["columns"].back());
     tensors["columns"].Append(
         AsRow(Vector{column.fill, column.shift, column.scale, column.low, column.high}));
   }
@@ -46,7 +65,7 @@ Encoder GetEncoder(const Json& json, const Tensors& tensors) {
                        kColumnKindNames.Parse<InvalidData>("a column's kind",
                                                            column.at("kind").get<std::string>()),
                        column.at("levels"), column.at("flags_empty"), row[0], row[1], row[2],
-                       row[3], row[4]});
+                       row[3], row[4], GetTextFormat(column)});
     if (!(columns.back().scale > 0) || (columns.back().numeric() && !columns.back().levels.empty()))
       FailInconsistent();
   }
@@ -108,6 +127,7 @@ void Put(const Outputs& outputs, Json& json, Tensors& tensors) {
   json["link"] = kLinkNames[outputs.link];
   json["labels"] = outputs.labels;
   json["label_kind"] = kLabelKindNames[outputs.label_kind];
+  if (outputs.column_shaped) json["column_shaped"] = true;
   tensors["target_shift"] = RowOf(outputs.shift);
   tensors["target_scale"] = RowOf(outputs.scale);
 }
@@ -119,7 +139,8 @@ Outputs GetOutputs(const Json& json, const Tensors& tensors) {
           GetVector(tensors, "target_scale"),
           json.at("labels"),
           kLabelKindNames.Parse<InvalidData>("the labels' kind",
-                                             json.at("label_kind").get<std::string>())};
+                                             json.at("label_kind").get<std::string>()),
+          json.value("column_shaped", false)};
 }
 
 // A Gram matrix or its factor is stored as its lower triangle.

@@ -31,6 +31,9 @@ Vector GetVector(const Tensors& tensors, const std::string& name);
 Matrix Compact(MatrixView widths);
 Matrix Broadcast(const Matrix& compact, const Matrix& like);
 
+void Put(const TextFormat& format, Json& json);
+TextFormat GetTextFormat(const Json& json);
+
 void Put(const Encoder& encoder, Json& json, Tensors& tensors);
 Encoder GetEncoder(const Json& json, const Tensors& tensors);
 

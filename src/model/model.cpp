@@ -1,9 +1,12 @@
 #include "rbfnet/model/model.h"
 
+#include <ranges>
+
 #include "core/fail.h"
 #include "network/hidden_layer.h"
 #include "network/locality.h"
 #include "rbfnet/network/gradient.h"
+#include "table/column_index.h"
 #include "table/interpret.h"
 #include "table/text.h"
 
@@ -49,13 +52,39 @@ bool WithinRanges(const Encoder& encoder, std::span<const double> inputs) {
     if (encoder.inputs()[k].role != Encoder::Input::Role::kValue) continue;
     const ColumnEncoding& column = encoder.columns()[encoder.inputs()[k].column];
     const double value = column.shift + column.scale * inputs[k];
-    const double margin = column.high - column.low + 1e-9 * std::abs(column.high);
+    // A constant may come back as a float32, or printed to six digits.
+    const double range = column.high - column.low;
+    const double size = std::abs(column.high);
+    const double margin = range > 1e-9 * size ? range : 5e-6 * size + 1e-12;
     if (value < column.low - margin || value > column.high + margin) return false;
   }
   return true;
 }
 
+// The mean stands in for a gap, and no indicator for a new category. Both look like familiar rows.
+bool NeverSeen(const ColumnEncoding& column, double raw) {
+  if (column.kind == ColumnKind::kIgnored) return false;
+  if (std::isnan(raw)) return !column.flags_empty;
+  return !column.numeric() && raw < 0 && std::ssize(column.levels) < kMaxIndicators;
+}
+
 }  // namespace
+
+Table Outputs::Match(const Table& targets) const {
+  if (targets.columns.size() != names.size())
+    Fail("the model has {} targets, but {} were given", names.size(), targets.columns.size());
+  if (!targets.named || targets.Names() == names) return targets;
+  ColumnIndex index(targets);
+  std::vector<std::optional<Index>> positions;
+  for (const std::string& name : names) positions.push_back(index.Find(name));
+  if (!std::ranges::contains(positions, std::optional<Index>())) return targets.Select(names);
+  for (const auto& [k, position] : std::views::enumerate(positions)) {
+    if (position.value_or(k) == k) continue;
+    Fail("the model's targets are {}, but {} were given; name them alike", QuotedList(names),
+         QuotedList(targets.Names()));
+  }
+  return targets;
+}
 
 void Outputs::Apply(MutableView values) const {
   for (Index i = 0; i < values.rows(); ++i) {
@@ -150,11 +179,20 @@ Matrix Model::Gradient(const Table& table, const Context& context) const {
 }
 
 Matrix Model::Covered(const Table& table, const Context& context) const {
-  return MapRows(context, table, 1, [&](MatrixView inputs, MutableView result) {
+  const Table aligned = encoder_.Align(context, table);
+  Matrix covered = MapRows(context, aligned, 1, [&](MatrixView inputs, MutableView result) {
     const Vector remoteness = profile_.coverage.Remoteness(inputs);
     for (Index i = 0; i < inputs.rows(); ++i)
       result(i, 0) = remoteness[i] <= 1 && WithinRanges(encoder_, inputs.Row(i)) ? 1 : 0;
   });
+  context.ParallelRanges(table.rows, encoder_.width(), [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      for (const auto& [column, cells] : std::views::zip(encoder_.columns(), aligned.columns)) {
+        if (NeverSeen(column, cells[i])) covered(i, 0) = 0;
+      }
+    }
+  });
+  return covered;
 }
 
 Matrix Model::PredictInterval(const Table& table, double level, const Context& context) const {

@@ -13,8 +13,7 @@ Matrix OneHotLabels(const Context& context, const Outputs& outputs, const Table&
   const auto note = [&](const std::string& /*place*/, const std::string& label) {
     context.Note(Format("the model has no class {}; its rows count as wrong", Quoted(label)));
   };
-  const Column positions =
-      LabelPositions(table, table.columns[table.Require(outputs.names[0])], outputs.labels, note);
+  const Column positions = LabelPositions(table, table.columns[0], outputs.labels, note);
   Matrix targets(table.rows, std::ssize(outputs.labels));
   for (Index i = 0; i < table.rows; ++i) {
     if (positions[i] >= 0) targets(i, static_cast<Index>(positions[i])) = 1;
@@ -106,18 +105,15 @@ class Tally {
 }  // namespace
 
 Matrix TargetsOf(const Context& context, const Outputs& outputs, const Table& table) {
-  if (outputs.classifies()) return OneHotLabels(context, outputs, table);
-  Table targets = table.Select(outputs.names);
-  for (Column& column : targets.columns) column = AsFullNumbers(table, column, "target");
-  return GatherRows(targets);
+  return TargetsByPosition(context, outputs, table.Select(outputs.names));
 }
 
 Matrix TargetsByPosition(const Context& context, const Outputs& outputs, Table targets) {
-  if (targets.columns.size() != outputs.names.size() || outputs.names.empty())
-    Fail("the model has {} targets, but {} were given", outputs.names.size(),
-         targets.columns.size());
-  for (std::size_t k = 0; k < outputs.names.size(); ++k) targets.columns[k].name = outputs.names[k];
-  return TargetsOf(context, outputs, targets);
+  targets.named = false;
+  targets = outputs.Match(targets);
+  if (outputs.classifies()) return OneHotLabels(context, outputs, targets);
+  for (Column& column : targets.columns) column = AsFullNumbers(targets, column, "target");
+  return GatherRows(targets);
 }
 
 double ErrorOf(MatrixView answers, MatrixView targets, std::span<const double> weights,
@@ -150,11 +146,13 @@ Score Evaluate(const Model& model, const Blocks& blocks, const Context& context)
   Tally tally(outputs);
   UnseenLevels unseen;
   blocks([&](const Table& block) {
-    ForEachSlice(context, block, std::ssize(outputs.scale), [&](const Table& table) {
-      if (table.rows == 0) return;
-      const Matrix targets = TargetsOf(context, outputs, table);
-      tally.Add(model.Predict(model.encoder().Align(table.Without(outputs.names), unseen), context),
-                targets);
+    if (block.rows == 0) return;
+    const Table answers = block.Select(outputs.names);
+    const Table aligned = model.encoder().Align(block.Without(outputs.names), unseen);
+    ForEachSlice(context, aligned, std::ssize(outputs.scale), [&](const Table& inputs) {
+      const Table slice = answers.Rows(inputs.first_row - block.first_row, inputs.rows);
+      const Matrix targets = TargetsByPosition(context, outputs, slice);
+      tally.Add(model.Predict(inputs, context), targets);
     });
   });
   unseen.Report(context);

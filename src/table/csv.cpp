@@ -1,12 +1,15 @@
 #include "rbfnet/table/csv.h"
 
 #include <map>
+#include <ranges>
 #include <set>
 
+#include "core/fail.h"
 #include "core/input_file.h"
+#include "core/suffixes.h"
 #include "table/csv_blocks.h"
-#include "table/interpret.h"
-#include "table/times.h"
+#include "table/format_clues.h"
+#include "table/text.h"
 
 namespace rbfnet {
 namespace {
@@ -43,6 +46,7 @@ Table ParseCsv(const Context& context, std::string bytes, const std::string& sou
 
 Table ReadCsv(const Context& context, const std::filesystem::path& path,
               const CsvOptions& options) {
+  RequireTextName(path);
   InputFile file(path, SourceName(path));
   context.RequireMemory(3 * file.size(), "holding " + SourceName(path),
                         "split it, or take a sample");
@@ -86,37 +90,65 @@ class CsvFile::Reader {
     }
   }
 
-  // One block may hold only dates such as 03/04/2026, which another part of the file settles.
-  void SettleDates(Table& block) {
+  // A block may hold only cells such as 03/04/2026 or 1.234, which another part of the file
+  // settles.
+  void SettleFormats(Table& block) {
+    const auto in_doubt = [&] {
+      return std::ranges::any_of(block.columns, [&](const Column& column) {
+        return clues_[column.name].LeaveDoubt(column.format);
+      });
+    };
+    if (!file_spelling_) AddClues(block);
+    if (!file_spelling_ && in_doubt()) {
+      Scan(false, [&](const Table& other, bool last) {
+        context_.Progress("reading formats", 1);
+        AddClues(other);
+        if (last) file_spelling_ = other.spelling;
+        return in_doubt();
+      });
+    }
+    block.spelling = file_spelling_.value_or(block.spelling);
     for (Column& column : block.columns) {
-      if (block.spelling.date_order || column.kind != ColumnKind::kText ||
-          std::ranges::none_of(column.levels, DependsOnDateOrder))
-        continue;
-      const auto [known, added] = date_orders_.try_emplace(column.name);
-      std::optional<DateOrder>& order = known->second;
-      if (added) {
-        Scan(false, [&](const Table& other, bool /*last*/) {
-          context_.Progress("reading dates", 1);
-          order = DateOrderIn(other.columns[other.Require(column.name)]);
-          return !order;
-        });
-      }
-      column.date_order = order;
+      column.format = column.format.Or(clues_[column.name].Format());
+      RequireOneDecimalMark(block, column);
     }
   }
 
  private:
+  void AddClues(const Table& block) {
+    for (const Column& column : block.columns) clues_[column.name].Add(column);
+  }
+
+  // Rows that were read with decimal points have been used, and cannot be taken back.
+  void RequireOneDecimalMark(const Table& block, const Column& column) {
+    if (column.kind == ColumnKind::kNumber && !read_with_points_.contains(column.name)) {
+      const auto is_fraction = [&](Index row) {
+        return std::abs(column[row] - std::rint(column[row])) > 0;
+      };
+      if (std::ranges::any_of(std::views::iota(Index{0}, block.rows), is_fraction))
+        read_with_points_.insert(column.name);
+    }
+    if (column.format.decimal != ',' || !read_with_points_.contains(column.name)) return;
+    Fail(
+        "{}: column {} has both decimal points and cells that only a decimal comma explains; pass "
+        "--decimal , if points group its thousands, or else correct those cells",
+        source_, Quoted(column.name));
+  }
+
   const Context& context_;
   Rereadable input_;
   std::string source_;
   CsvOptions options_;
   std::vector<bool> text_fields_;
   std::set<std::string> noted_;
-  std::map<std::string, std::optional<DateOrder>> date_orders_;
+  std::map<std::string, FormatClues> clues_;
+  std::optional<Spelling> file_spelling_;  // Set once the clues are those of the whole file.
+  std::set<std::string> read_with_points_;
 };
 
 CsvFile::CsvFile(const Context& context, const std::filesystem::path& path, CsvOptions options)
     : reader_(std::make_shared<Reader>(context, path, std::move(options))) {
+  RequireTextName(path);
   reader_->Scan(false, [&](Table& block, bool last) {
     if (last) whole_ = std::move(block);
     return false;
@@ -129,7 +161,7 @@ void CsvFile::operator()(const std::function<void(const Table&)>& visit) const {
     return;
   }
   reader_->Scan(true, [&](Table& block, bool /*last*/) {
-    reader_->SettleDates(block);
+    reader_->SettleFormats(block);
     visit(block);
     return true;
   });

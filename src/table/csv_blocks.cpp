@@ -13,14 +13,12 @@
 namespace rbfnet {
 namespace {
 
-// Text kept back from each block: more than any field, and enough to tell a closing total from a
-// level.
+// Text kept back from each block: more than any field, and rows enough to know a total by.
 constexpr std::size_t kHeldBack = 2 * kMaxFieldBytes;
 constexpr std::size_t kMaxRowBytes = 64 * kMaxFieldBytes;
 
-Spelling SpellingOf(const CsvLayout& layout, const CsvOptions& options) {
-  Spelling spelling{options.decimal, options.date_order};
-  spelling.doubt_points = layout.delimiter == ';';
+Spelling SpellingOf(const CsvLayout& layout) {
+  Spelling spelling{.doubt_points = layout.delimiter == ';'};
   for (const auto& record : layout.sample) {
     const auto has = [&](char mark) {
       return std::ranges::any_of(record, [&](const auto& cell) {
@@ -34,21 +32,29 @@ Spelling SpellingOf(const CsvLayout& layout, const CsvOptions& options) {
 }
 
 // Whether 1.234 can be read as it stands, before the rest of its column is seen.
-bool TrustsPoints(const Spelling& spelling) {
-  if (spelling.decimal) return *spelling.decimal == '.';
+bool TrustsPoints(const Spelling& spelling, std::optional<char> decimal) {
+  if (decimal) return *decimal == '.';
   return !spelling.saw_decimal_comma && (spelling.saw_decimal_point || !spelling.doubt_points);
 }
 
+// The fields that the first rows show to need more than reading as numbers.
 std::vector<bool> TextFields(const CsvLayout& layout, const CsvOptions& options,
-                             bool trust_points) {
-  std::set<std::string> verbatim;
-  for (const std::string& name : options.verbatim) verbatim.insert(NameKey(name));
-  std::vector<bool> text(layout.names.size());
+                             const Spelling& spelling) {
+  const bool trust_points = TrustsPoints(spelling, options.decimal);
+  // Where thousands are grouped by points, commas mark decimals, and so do not separate fields.
+  const bool points_may_group =
+      !options.decimal && !spelling.saw_decimal_point && layout.delimiter != ',';
+  const std::vector<bool> may_be_binary = AreListed(layout.names, options.verbatim_if_binary);
+  std::vector<bool> text = AreListed(layout.names, options.verbatim);
   for (std::size_t k = 0; k < text.size(); ++k) {
-    text[k] = verbatim.contains(NameKey(layout.names[k])) ||
-              std::ranges::any_of(layout.sample, [&](const auto& record) {
-                return k < record.size() && !PlainCell(record[k], trust_points);
-              });
+    std::set<std::string_view> values;
+    for (const Fields& row : layout.sample) {
+      if (k >= row.size() || text[k]) continue;
+      text[k] =
+          !PlainCell(row[k], trust_points) || (points_may_group && DependsOnDecimalMark(row[k]));
+      if (may_be_binary[k]) values.insert(row[k]);
+    }
+    if (may_be_binary[k] && values.size() <= 2) text[k] = true;
   }
   return text;
 }
@@ -71,11 +77,10 @@ void TidyColumns(Table& table, std::vector<std::string>& notes) {
       Fail("{}: column {} has values but no name in the header; name it or remove it",
            table.Where(row, column), k + 1);
     }
-    if (!names.insert(column.name).second) {
-      const std::string repeated = column.name;
-      for (int n = 1; !names.insert(column.name = Format("{}.{}", repeated, n)).second;) ++n;
-      notes.push_back(Format("{}: a second column {} is called {}", table.source, Quoted(repeated),
-                             Quoted(column.name)));
+    if (const std::string name = ClaimName(column.name, names); name != column.name) {
+      notes.push_back(Format("{}: a second column {} is called {}", table.source,
+                             Quoted(column.name), Quoted(name)));
+      column.name = name;
     }
     kept.push_back(std::move(column));
   }
@@ -90,17 +95,17 @@ CsvBlocks::CsvBlocks(const Context& context, Refill refill, std::string source,
     : context_(context),
       refill_(std::move(refill)),
       source_(std::move(source)),
-      encoding_(options.encoding),
-      decoder_(encoding_),
+      options_(options),
+      decoder_(options.encoding),
       block_bytes_(block_bytes),
       text_fields_(std::move(text_fields)) {
   Fill(block_bytes_ + kHeldBack);
   if (text_.starts_with("\uFEFF")) text_.erase(0, 3);
   layout_ = FindLayout(text_, source_, options);
   start_ = layout_.body.data() - text_.data();
-  spelling_ = SpellingOf(layout_, options);
-  trust_points_ = TrustsPoints(spelling_);
-  if (text_fields_.empty()) text_fields_ = TextFields(layout_, options, trust_points_);
+  spelling_ = SpellingOf(layout_);
+  trust_points_ = TrustsPoints(spelling_, options.decimal);
+  if (text_fields_.empty()) text_fields_ = TextFields(layout_, options, spelling_);
 }
 
 void CsvBlocks::Fill(std::size_t size) {
@@ -114,7 +119,7 @@ void CsvBlocks::Fill(std::size_t size) {
     Fail(
         "{}, line {}: this is not {} text; name its encoding, as in --encoding windows-1252 or "
         "--encoding utf-16, or save it as CSV UTF-8",
-        source_, layout_.first_line + std::ranges::count(text_, '\n'), encoding_);
+        source_, layout_.first_line + std::ranges::count(text_, '\n'), options_.encoding);
   }
 }
 
@@ -130,6 +135,14 @@ std::vector<std::string_view> CsvBlocks::NextParts() {
   }
 }
 
+void CsvBlocks::DropTotals(Table& table) {
+  constexpr int kMostTotals = 2;
+  const std::vector<bool> categories = AreListed(layout_.names, options_.verbatim);
+  for (int n = 0; n < kMostTotals && EndsInTotals(table, blocks_read_ > 0, categories); ++n)
+    layout_.notes.push_back(
+        Format("left out line {}, as a row of totals", table.NumberOf(--table.rows)));
+}
+
 Table CsvBlocks::Next() {
   const std::vector<std::string_view> parts = NextParts();
   Table table = ReadBody(context_, parts, layout_, source_, text_fields_, trust_points_);
@@ -139,13 +152,19 @@ Table CsvBlocks::Next() {
     Fail<TooLarge>("{}, line {}: a row is longer than {} bytes", source_, layout_.first_line,
                    kMaxRowBytes);
 
-  for (const std::string& note : std::exchange(layout_.notes, {}))
-    notes_.push_back(Format("{}: {}", source_, note));
   table.named = layout_.named;
   table.spelling = spelling_;
-  TidyColumns(table, notes_);
+  for (Column& column : table.columns)
+    column.format = {options_.decimal, options_.date_order, options_.last_year};
   NoteDecimalMarks(table);
   spelling_ = table.spelling;
+  if (done_ && !layout_.keeps_rows) DropTotals(table);
+  ++blocks_read_;
+  for (const std::string& note : std::exchange(layout_.notes, {})) {
+    if (std::string full = Format("{}: {}", source_, note); !std::ranges::contains(notes_, full))
+      notes_.push_back(std::move(full));
+  }
+  TidyColumns(table, notes_);
   return table;
 }
 

@@ -13,7 +13,7 @@ class CsvBlocks {
   /// Appends up to a count of bytes, and returns whether there may be more.
   using Refill = std::function<bool(std::string& bytes, std::size_t count)>;
 
-  /// `text_fields`, if not empty, are those that an earlier pass found.
+  /// Borrows the options. `text_fields`, if not empty, are those that an earlier pass found.
   CsvBlocks(const Context& context, Refill refill, std::string source, const CsvOptions& options,
             std::size_t block_bytes, std::vector<bool> text_fields = {});
 
@@ -29,11 +29,12 @@ class CsvBlocks {
  private:
   void Fill(std::size_t size);
   std::vector<std::string_view> NextParts();
+  void DropTotals(Table& table);
 
   const Context& context_;
   Refill refill_;
   std::string source_;
-  std::string encoding_;
+  const CsvOptions& options_;
   Decoder decoder_;
   std::size_t block_bytes_;
   std::vector<bool> text_fields_;
@@ -42,6 +43,7 @@ class CsvBlocks {
   std::size_t start_ = 0;  // Of the rows not yet parsed, which are at the layout's first line.
   bool exhausted_ = false;
   bool done_ = false;
+  Index blocks_read_ = 0;
   CsvLayout layout_;
   Spelling spelling_;
   bool trust_points_ = true;

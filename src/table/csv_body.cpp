@@ -1,6 +1,7 @@
 #include "table/csv_body.h"
 
 #include <map>
+#include <set>
 
 #include "core/fail.h"
 #include "core/numeric.h"
@@ -21,7 +22,8 @@ struct Chunk {
   Index line_count = 0;
   std::map<Index, LevelIndex> levels;
   std::vector<bool> not_plain;  // Fields that have to be read again, as text.
-  std::string fault;            // At the last of `lines`.
+  std::set<std::string_view> notes;
+  std::string fault;  // At the last of `lines`.
 };
 
 class ChunkParser {
@@ -29,6 +31,7 @@ class ChunkParser {
   ChunkParser(std::string_view part, const CsvLayout& layout, const std::vector<bool>& text,
               bool trust_points, MutableView cells)
       : scanner_(part, layout.delimiter),
+        layout_(layout),
         names_(layout.names),
         text_(text),
         trust_points_(trust_points) {
@@ -78,8 +81,27 @@ class ChunkParser {
     return true;
   }
 
+  // A comment is prose, so a quote in it opens nothing.
+  [[gnu::noinline]] bool SkipComment() {
+    CsvScanner rest = scanner_;
+    if (!layout_.shape.IsComment(CsvScanner(rest.Line(), layout_.delimiter).Record())) return false;
+    chunk_.notes.insert("left out the lines that start with #, as comments");
+    scanner_ = rest;
+    return true;
+  }
+
+  // A blank line is a row only where a row has one field.
+  [[gnu::noinline]] void KeepOrDropEmptyRow(Index fields) {
+    if (layout_.keeps_rows && (fields > 1 || names_.size() == 1)) {
+      chunk_.notes.insert("rows of empty cells are kept, so that the output has a row for each");
+    } else {
+      chunk_.lines.pop_back();
+    }
+  }
+
   [[gnu::flatten]] void ParseRecord() {
     if (names_[0].starts_with(*scanner_.position()) && SkipRepeatedHeader()) return;
+    if (*scanner_.position() == '#' && SkipComment()) return;
     const std::span<double> row = chunk_.cells.Row(std::ssize(chunk_.lines));
     chunk_.lines.push_back(scanner_.lines_passed());
     bool blank = true;
@@ -95,9 +117,9 @@ class ChunkParser {
       if (fields < width) row[fields] = value;
       ++fields;
     } while (!scanner_.record_ended());
-    for (Index k = fields; !blank && k < width; ++k) row[k] = kNaN;
+    for (Index k = fields; k < width; ++k) row[k] = kNaN;
     if (blank) {
-      chunk_.lines.pop_back();
+      KeepOrDropEmptyRow(fields);
     } else if (fields < required_ && chunk_.fault.empty()) {
       chunk_.fault =
           Format("there are {} fields where the header has {}; complete the row or remove it",
@@ -106,6 +128,7 @@ class ChunkParser {
   }
 
   CsvScanner scanner_;
+  const CsvLayout& layout_;
   const std::vector<std::string>& names_;
   const std::vector<bool>& text_;
   bool trust_points_;
@@ -152,6 +175,7 @@ Table Join(std::vector<Chunk>& chunks, CsvLayout& layout, const std::vector<bool
     if (place != chunk.cells.data())
       std::copy_n(chunk.cells.data(), std::ssize(chunk.lines) * width, place);
     for (const Index offset : chunk.lines) lines.push_back(line + offset);
+    layout.notes.insert(layout.notes.end(), chunk.notes.begin(), chunk.notes.end());
     line += chunk.line_count;
   }
   layout.first_line = line;
@@ -198,7 +222,8 @@ std::vector<std::string_view> SplitBody(std::string_view body, char delimiter, s
 std::optional<double> PlainCell(std::string_view cell, bool trust_points) {
   double value = 0;
   const auto [stop, error] = std::from_chars(cell.begin(), cell.end(), value);
-  if (error == std::errc() && stop == cell.end() && (trust_points || !cell.contains('.')))
+  if (error == std::errc() && stop == cell.end() && !IsLongInteger(cell, value) &&
+      (trust_points || !cell.contains('.')))
     return value;
   if (SpellsMissing(cell)) return kNaN;
   return {};

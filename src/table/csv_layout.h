@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rbfnet/table/csv.h"
+#include "table/csv_asides.h"
 
 namespace rbfnet {
 
@@ -11,13 +12,19 @@ struct CsvLayout {
   std::string_view body;           ///< The text below the header.
   Index first_line = 1;            ///< Of the body.
   bool named = true;
-  std::vector<std::string> notes;                ///< On rows that were left out of it.
-  std::vector<std::vector<std::string>> sample;  ///< Its first records that are not empty.
+  bool keeps_rows = false;  ///< Whether every line that can be read as a row is one.
+  RowShape shape = {};
+  std::vector<std::string> notes = {};  ///< On lines that were left out of the body.
+  std::vector<Fields> sample = {};      ///< Its first rows that are not empty.
 };
 
 CsvLayout FindLayout(std::string_view text, const std::string& source, const CsvOptions& options);
 
-/// Cuts totals and notes from the end of the body, which must be the end of the file.
+/// Cuts notes, and totals that are no rows, from the end of the body. It must end the file.
 void DropFooters(CsvLayout& layout);
+
+/// For each of the `names`, whether it is among the `listed`, in any case and spacing.
+std::vector<bool> AreListed(std::span<const std::string> names,
+                            std::span<const std::string> listed);
 
 }  // namespace rbfnet

@@ -28,6 +28,13 @@ std::string_view CsvScanner::Field() {
   return Trim(quoted ? unquoted_.append(bare) : bare);
 }
 
+std::string_view CsvScanner::Line() {
+  const std::string_view rest(at_, end_);
+  const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+  Finish(line.end());
+  return line;
+}
+
 std::vector<std::string> CsvScanner::Record() {
   std::vector<std::string> fields;
   do {

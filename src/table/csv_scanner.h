@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "rbfnet/core/matrix.h"
+#include "table/numbers.h"
 
 namespace rbfnet {
 
@@ -32,11 +33,14 @@ class CsvScanner {
   std::string_view Field();
   std::vector<std::string> Record();
 
+  /// The rest of the line as it stands, whatever quotes it holds.
+  std::string_view Line();
+
   /// Takes the next field only if it is nothing but a number. The fast path.
   bool Number(double& value) {
     if (ShortDecimal(value)) return true;
     const auto [stop, error] = std::from_chars(at_, end_, value);
-    if (error != std::errc() || !EndsField(stop)) return false;
+    if (error != std::errc() || !EndsField(stop) || IsLongInteger({at_, stop}, value)) return false;
     Finish(stop);
     return true;
   }
@@ -69,6 +73,7 @@ class CsvScanner {
     }
     if (before + after == 0 || !EndsField(at)) return false;
     if (before + after > kMostDigits || whole > std::uint64_t{1} << 53U) {
+      if (after == 0) return false;
       std::from_chars(at_ + negative, at, value);
     } else {
       value = static_cast<std::int64_t>(whole) / kPowers[after];

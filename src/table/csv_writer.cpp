@@ -3,6 +3,7 @@
 
 #include "core/numeric.h"
 #include "core/output_file.h"
+#include "core/suffixes.h"
 #include "rbfnet/table/csv.h"
 #include "table/numbers.h"
 #include "table/text.h"
@@ -21,7 +22,9 @@ std::string TextCell(std::string_view text) {
   return '"' + cell + '"';
 }
 
-void AppendRow(const Table& table, Index row, std::string& text) {
+void AppendRow(const Table& table, Index row, char delimiter, std::string& text) {
+  // An empty line would be no row at all to most readers.
+  if (table.columns.size() == 1 && std::isnan(table.columns[0][row])) text += "\"\"";
   for (const Column& column : table.columns) {
     const double value = column[row];
     if (std::array<char, 32> digits; !std::isnan(value)) {
@@ -30,21 +33,21 @@ void AppendRow(const Table& table, Index row, std::string& text) {
                   : std::string_view(digits.data(),
                                      std::to_chars(digits.begin(), digits.end(), value).ptr);
     }
-    text += &column == &table.columns.back() ? '\n' : ',';
+    text += &column == &table.columns.back() ? '\n' : delimiter;
   }
 }
 
 }  // namespace
 
 CsvWriter::CsvWriter(const std::filesystem::path& path)
-    : file_(std::make_shared<OutputFile>(path)) {}
+    : delimiter_(DelimiterForName(path)), file_(std::make_shared<OutputFile>(path)) {}
 
 void CsvWriter::Write(const Context& context, const Table& table) {
   constexpr Index kPartsAtOnce = 32;
   Table escaped = table;
   std::string header;
   for (Column& column : escaped.columns) {
-    header += TextCell(column.name) + (&column == &escaped.columns.back() ? '\n' : ',');
+    header += TextCell(column.name) + (&column == &escaped.columns.back() ? '\n' : delimiter_);
     for (std::string& level : column.levels) level = TextCell(level);
   }
   if (!std::exchange(has_header_, true)) file_->Write(header);
@@ -56,7 +59,7 @@ void CsvWriter::Write(const Context& context, const Table& table) {
       const Index first = start + part * part_rows;
       std::string text;
       for (Index row = first; row < std::min(first + part_rows, table.rows); ++row)
-        AppendRow(escaped, row, text);
+        AppendRow(escaped, row, delimiter_, text);
       parts[part] = std::move(text);
     });
     for (const std::string& part : parts) file_->Write(part);

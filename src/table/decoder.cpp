@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <array>
 #include <cstdint>
 
 #include "core/fail.h"
@@ -35,6 +36,14 @@ bool Decoder::Decode(std::string& text, std::size_t start, bool last) {
     text.resize(text.size() - out_left);
   }
   pending_ = std::string(in, in_left);
+  if (last && fault == 0) {
+    // Some encodings hold a letter back, in case an accent follows it.
+    std::array<char, 64> held{};
+    char* out = held.data();
+    std::size_t out_left = held.size();
+    iconv(converter_.get(), nullptr, nullptr, &out, &out_left);
+    text.append(held.data(), out);
+  }
   const std::size_t nul = text.find('\0', start);
   if (nul != std::string::npos) text.resize(nul);
   return nul == std::string::npos && (fault == 0 || (fault == EINVAL && !last));

@@ -1,7 +1,11 @@
 #include "rbfnet/table/encoder.h"
 
+#include <ranges>
+
 #include "core/fail.h"
 #include "core/numeric.h"
+#include "table/column_index.h"
+#include "table/format_clues.h"
 #include "table/interpret.h"
 #include "table/levels.h"
 #include "table/text.h"
@@ -36,6 +40,52 @@ void RequireSameKind(const Table& table, const Column& column, const ColumnEncod
          encoding.kind == ColumnKind::kTime ? "dates, such as 2024-01-31, not numbers,"
                                             : "numbers, not dates,");
   }
+}
+
+// Text is read as training's was, unless its cells rule that out. But a file may have been saved in
+// another country, so it must settle its decimal mark, and day or month first, for itself.
+Column AlignNumbers(const Table& table, Column column, const ColumnEncoding& encoding) {
+  RequireSameKind(table, column, encoding);
+  if (!column.has_levels()) return column;
+  const FormatClues clues(column);
+  TextFormat expected = encoding.format;
+  if (!table.source.empty()) {
+    expected.decimal.reset();
+    if (clues.ConfuseDayAndMonth() && expected.date_order != DateOrder::kYearFirst)
+      expected.date_order.reset();
+  }
+  column.format = column.format.Or(clues.Format(expected));
+  return AsNumbers(table, column, encoding.kind);
+}
+
+// Where the table has each of the model's columns. One that the model ignores need not be there.
+std::vector<Index> PositionsOf(std::span<const ColumnEncoding> columns, bool named,
+                               const Table& table) {
+  ColumnIndex index(table);
+  const auto found = [&](const ColumnEncoding& column) {
+    return index.Find(column.name).has_value();
+  };
+  std::vector<Index> positions = Iota(std::ssize(columns));
+  if (!table.named || !named) {
+    if (table.columns.size() == columns.size()) return positions;
+    if (table.source.empty() || !std::ranges::all_of(columns, found)) {
+      Fail(
+          "the table has {} columns, but the model takes {}; without names, columns are matched by "
+          "position",
+          table.columns.size(), columns.size());
+    }
+  }
+  std::vector<const ColumnEncoding*> takers(table.columns.size());
+  for (auto&& [column, position] : std::views::zip(columns, positions)) {
+    if (column.kind == ColumnKind::kIgnored) continue;
+    if (position >= std::ssize(table.columns) || table.columns[position].name != column.name)
+      position = index.Require(column.name);
+    if (const ColumnEncoding* other = std::exchange(takers[position], &column)) {
+      Fail("the model takes both {} and {}, but the table has only {}; add the other column",
+           Quoted(other->name), Quoted(column.name), Quoted(table.columns[position].name));
+    }
+  }
+  return positions;
 }
 
 }  // namespace
@@ -85,39 +135,19 @@ Table Encoder::Align(const Context& context, const Table& table) const {
 
 Table Encoder::Align(const Table& table, UnseenLevels& unseen) const {
   unseen.rows += table.rows;
-  const auto found = [&](const ColumnEncoding& column) {
-    return table.Find(column.name).has_value();
-  };
-  const bool same_width = table.columns.size() == columns_.size();
-  if (table.raw && same_width) return table;
-  const bool by_name = table.named && named_;
-  const bool by_position =
-      !by_name && (same_width || table.source.empty() || !std::ranges::all_of(columns_, found));
-  if (by_position && !same_width) {
-    Fail(
-        "the table has {} columns, but the model takes {}; without names, columns are matched by "
-        "position",
-        table.columns.size(), columns_.size());
-  }
+  if (table.raw && table.columns.size() == columns_.size()) return table;
+  const std::vector<Index> positions = PositionsOf(columns_, named_, table);
   Table aligned = table;
   aligned.raw = true;
   aligned.columns.clear();
-  for (Index k = 0; k < std::ssize(columns_); ++k) {
-    const ColumnEncoding& encoding = columns_[k];
+  for (const auto& [encoding, position] : std::views::zip(columns_, positions)) {
     if (encoding.kind == ColumnKind::kIgnored) {
       aligned.columns.push_back({.name = encoding.name, .cells = &kNaN, .stride = 0});
-      continue;
+    } else if (encoding.numeric()) {
+      aligned.columns.push_back(AlignNumbers(table, table.columns[position], encoding));
+    } else {
+      aligned.columns.push_back(AlignCategory(table, table.columns[position], encoding, unseen));
     }
-    const bool in_place =
-        by_position || (k < std::ssize(table.columns) && table.columns[k].name == encoding.name);
-    const Column& column = table.columns[in_place ? k : table.Require(encoding.name)];
-    if (!encoding.numeric()) {
-      aligned.columns.push_back(AlignCategory(table, column, encoding, unseen));
-      continue;
-    }
-    RequireSameKind(table, column, encoding);
-    aligned.columns.push_back(column.has_levels() ? AsNumbers(table, column, encoding.kind)
-                                                  : column);
   }
   return aligned;
 }

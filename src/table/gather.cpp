@@ -76,9 +76,16 @@ Table GatherTable(std::span<const Table* const> tables, std::span<const RowRef> 
         tables, [&](const Table* table) { return !table->columns[k].levels.empty(); });
     result.columns.push_back(text ? GatherText(tables, k, rows, all_categories)
                                   : GatherNumbers(tables, k, rows));
-    result.columns.back().date_order = last.columns[k].date_order;
+    result.columns.back().format = last.columns[k].format;
   }
   return result;
+}
+
+Table CopyRows(const Table& table, Index first, Index count) {
+  if (table.columns.empty() || count == table.rows) return table.Rows(first, count);
+  std::vector<RowRef> rows;
+  for (const Index row : Iota(count, first)) rows.push_back({0, row});
+  return GatherTable(std::vector{&table}, rows, false);
 }
 
 }  // namespace rbfnet

@@ -15,4 +15,7 @@ struct RowRef {
 Table GatherTable(std::span<const Table* const> tables, std::span<const RowRef> rows,
                   bool all_categories);
 
+/// Some rows of one table, with only the levels that they use.
+Table CopyRows(const Table& table, Index first, Index count);
+
 }  // namespace rbfnet

@@ -2,8 +2,10 @@
 
 #include "core/fail.h"
 #include "core/numeric.h"
+#include "table/format_clues.h"
 #include "table/levels.h"
 #include "table/numbers.h"
+#include "table/parse_column.h"
 #include "table/text.h"
 #include "table/times.h"
 
@@ -12,10 +14,6 @@ namespace {
 
 // A set of categories seldom has more numbers than this among its levels.
 constexpr Index kFewLevels = 10;
-
-bool SpellsTime(std::string_view cell) {
-  return ParseTime(cell, DateOrder::kDayFirst) || ParseTime(cell, DateOrder::kMonthFirst);
-}
 
 // Such as "12 kg".
 bool SpellsQuantity(std::string_view cell) {
@@ -42,76 +40,19 @@ bool Mostly(const Column& column, std::span<const Index> counts, bool (*spells)(
   return rare || (levels > kFewLevels && other_levels <= kFewLevels);
 }
 
-// The mark that most of the telling cells use.
-std::optional<char> DecimalMarkIn(const Column& column) {
-  constexpr int kDecisive = 50;
-  int lead = 0;
-  for (const std::string& level : column.levels) {
-    if (const auto mark = DecimalMarkOf(level)) lead += *mark == '.' ? 1 : -1;
-    if (std::abs(lead) == kDecisive) break;
-  }
-  if (lead == 0) return {};
-  return lead > 0 ? '.' : ',';
-}
-
-char DecimalMarkFor(const Table& table, const Column& column) {
-  if (table.spelling.decimal) return *table.spelling.decimal;
-  if (const auto own = DecimalMarkIn(column)) return *own;
-  const auto doubtful = [&](Index k) {
-    const std::string& level = column.levels[k];
-    return level.find_first_of(".,") != std::string::npos &&
-           ParseNumber(level, '.') != ParseNumber(level, ',');
-  };
-  const Index row = FirstRowWith(column, table.rows, doubtful);
-  if (row == table.rows) return '.';
-
-  const bool points = table.spelling.saw_decimal_point;
-  const bool commas = table.spelling.saw_decimal_comma;
-  const std::string& cell = column.levels[static_cast<Index>(column[row])];
-  if (points != commas) return points ? '.' : ',';
-  if (!cell.contains(',') && !commas && !table.spelling.doubt_points) return '.';
-  Fail(
-      "{}: {} is ambiguous, since its mark may separate thousands or decimals; pass --decimal . or "
-      "--decimal ,",
-      table.Where(row, column), Quoted(cell));
-}
-
-DateOrder DateOrderFor(const Table& table, const Column& column) {
-  if (table.spelling.date_order) return *table.spelling.date_order;
-  if (const auto order = column.date_order ? column.date_order : DateOrderIn(column)) return *order;
-  const Index row = FirstRowWith(column, table.rows, [&](Index k) {
-    const std::string& level = column.levels[k];
-    return DependsOnDateOrder(level) &&
-           ParseTime(level, DateOrder::kDayFirst) != ParseTime(level, DateOrder::kMonthFirst);
-  });
-  if (row == table.rows) return DateOrder::kDayFirst;
-  Fail(
-      "{}: {} is ambiguous, since the day or the month may come first; pass --date-order dmy or "
-      "--date-order mdy",
-      table.Where(row, column), Quoted(column.levels[static_cast<Index>(column[row])]));
-}
-
-Column ParseLevels(const Table& table, const Column& column, ColumnKind kind) {
-  const bool time = kind == ColumnKind::kTime;
-  const char decimal = time ? '.' : DecimalMarkFor(table, column);
-  const DateOrder order = time ? DateOrderFor(table, column) : DateOrder::kDayFirst;
+// Whether many of its whole numbers differ only in digits that a double cannot hold.
+bool HoldsLongCodes(const Column& column) {
   Vector values;
   for (const std::string& level : column.levels) {
-    values.push_back((time ? ParseTime(level, order) : ParseNumber(level, decimal)).value_or(kNaN));
+    if (level.size() < 16) continue;
+    if (const auto value = PlainNumber(level); value && IsLongInteger(level, *value))
+      values.push_back(*value);
   }
-  const Index row = FirstRowWith(column, table.rows, [&](Index k) {
-    return std::isnan(values[k]) && !SpellsMissing(column.levels[k]);
-  });
-  if (row < table.rows) {
-    Fail(
-        "{}: {} is not a {}; correct or empty the cell, or, if the column holds categories, fit "
-        "with "
-        "--categorical (in Python, as a category dtype)",
-        table.Where(row, column), Quoted(column.levels[static_cast<Index>(column[row])]),
-        time ? "date" : "number");
-  }
-  return MapLevels(column, table.rows, values);
+  std::ranges::sort(values);
+  return 10 * std::ranges::unique(values).size() > values.size();
 }
+
+bool SpellsDuration(std::string_view cell) { return ParseDuration(cell).has_value(); }
 
 bool IsIdentifier(const Column& category, Index rows) {
   const std::vector<Index> counts = CountLevels(category, rows);
@@ -134,34 +75,26 @@ Column InterpretInput(const Table& table, const Column& column) {
 ColumnKind InferKind(const Column& column, Index rows) {
   if (column.kind != ColumnKind::kText) return column.kind;
   const std::vector<Index> counts = CountLevels(column, rows);
-  if (Mostly(column, counts, SpellsNumber, 1)) return ColumnKind::kNumber;
+  if (Mostly(column, counts, SpellsNumber, 1))
+    return HoldsLongCodes(column) ? ColumnKind::kCategory : ColumnKind::kNumber;
+  if (Mostly(column, counts, SpellsDuration, 1)) return ColumnKind::kNumber;
   if (Mostly(column, counts, SpellsTime, 1)) return ColumnKind::kTime;
   if (Mostly(column, counts, SpellsQuantity, 2 * kFewLevels)) return ColumnKind::kNumber;
   return ColumnKind::kCategory;
-}
-
-std::optional<DateOrder> DateOrderIn(const Column& column) {
-  for (const std::string& level : column.levels) {
-    if (!DependsOnDateOrder(level)) continue;
-    const bool day_first = ParseTime(level, DateOrder::kDayFirst).has_value();
-    if (day_first != ParseTime(level, DateOrder::kMonthFirst).has_value())
-      return day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
-  }
-  return {};
 }
 
 void NoteDecimalMarks(Table& table) {
   for (const Column& column : table.columns) {
     if (column.kind != ColumnKind::kText || InferKind(column, table.rows) != ColumnKind::kNumber)
       continue;
-    const std::optional<char> mark = DecimalMarkIn(column);
+    const std::optional<char> mark = FormatClues(column).Format().decimal;
     table.spelling.saw_decimal_point |= mark == '.';
     table.spelling.saw_decimal_comma |= mark == ',';
   }
 }
 
 Column AsNumbers(const Table& table, const Column& column, ColumnKind kind) {
-  Column numbers = column.has_levels() ? ParseLevels(table, column, kind) : column;
+  Column numbers = column.has_levels() ? ParseColumn(table, column, kind) : column;
   numbers.kind = kind;
   for (Index i = 0; i < table.rows; ++i) {
     if (std::isinf(numbers[i])) FailInfinite(table.Where(i, column));

@@ -10,9 +10,6 @@ namespace rbfnet {
 /// not make a category: reading the column then reports it.
 ColumnKind InferKind(const Column& column, Index rows);
 
-/// The order of day and month, if some date allows only one.
-std::optional<DateOrder> DateOrderIn(const Column& column);
-
 /// Records the decimal marks in the text columns, by which one column settles another.
 void NoteDecimalMarks(Table& table);
 

@@ -37,7 +37,7 @@ Encoder LearnEncoding(const Context& context, const Table& table, std::span<cons
   std::vector<ColumnEncoding> encodings(table.columns.size());
   const auto fit_column = [&](Index k) {
     const Column& column = table.columns[k];
-    encodings[k] = {column.name, column.kind};
+    encodings[k] = {.name = column.name, .kind = column.kind, .format = column.format};
     Vector values(rows.size());
     std::ranges::transform(rows, values.begin(), [&](Index row) { return column[row]; });
     if (encodings[k].numeric())

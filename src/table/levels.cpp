@@ -1,29 +1,29 @@
 #include "table/levels.h"
 
-#include <charconv>
 #include <map>
 
 #include "core/numeric.h"
 #include "table/numbers.h"
 #include "table/text.h"
+#include "table/times.h"
 
 namespace rbfnet {
 namespace {
 
-std::optional<double> PlainNumber(std::string_view text) {
-  double value = 0;
-  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
-  if (stop != text.end() || error != std::errc() || !std::isfinite(value)) return {};
-  return value;
-}
-
-// Equal for texts that differ in case, or in how they write one whole number.
+// Equal for texts that may stand for one value, however it was stored: 1, 1.0 and True; 02134 and
+// 2134; a fraction in single and in double precision; a date with and without its midnight.
 std::string LooseKey(std::string_view level) {
   level = Trim(level);
-  const std::optional<double> number = PlainNumber(level);
-  const bool whole = number && *number == std::round(*number) && std::abs(*number) < 0x1p53;
-  return whole && level.find_first_of("eE") == std::string_view::npos ? NumberText(*number)
-                                                                      : Lower(level);
+  if (const auto number =
+          PlainNumber(level).or_else([&] { return ParseBoolean(level); }).or_else([&] {
+            return ParseDuration(level);
+          })) {
+    if (IsLongInteger(level, *number)) return std::string(level);
+    return NumberText(*number == std::round(*number) ? *number + 0.0 : static_cast<float>(*number));
+  }
+  const bool iso_date = level.size() >= 10 && level[4] == '-' && level[7] == '-';
+  if (const auto days = iso_date ? ParseTime(level) : std::nullopt) return TimeText(*days);
+  return Lower(level);
 }
 
 bool SpellsEmptyLevel(std::string_view level) {
@@ -32,16 +32,21 @@ bool SpellsEmptyLevel(std::string_view level) {
 
 }  // namespace
 
-// Short codes such as "Aa" and "aa", and mixed case such as "AaBb", may differ on purpose.
+// Short codes such as "Aa" and "aa", and mixed case such as "AaBb", may differ on purpose. So may
+// 1.1 and 1.10, or 02134 and 2134. Only a whole number's ".0" is a matter of storage.
 std::string LevelKey(std::string_view level) {
   level = Trim(level);
-  const std::string loose = LooseKey(level);
+  if (PlainNumber(level)) {
+    const std::size_t point = level.find('.');
+    const bool whole = level.find_first_not_of('0', point + 1) == std::string_view::npos;
+    return Lower(whole ? level.substr(0, point) : level);
+  }
+  const std::string lower = Lower(level);
   const auto upper_after_lower = [](char a, char b) {
     return a >= 'a' && a <= 'z' && b >= 'A' && b <= 'Z';
   };
   const bool mixed = std::ranges::adjacent_find(level, upper_after_lower) != level.end();
-  return PlainNumber(level) || loose == "no" || (level.size() > 2 && !mixed) ? loose
-                                                                             : std::string(level);
+  return lower == "no" || (level.size() > 2 && !mixed) ? lower : std::string(level);
 }
 
 Column NumbersAsText(const Column& column, Index rows) {
@@ -50,8 +55,10 @@ Column NumbersAsText(const Column& column, Index rows) {
   Vector cells(rows, kNaN);
   for (Index i = 0; i < rows; ++i) {
     if (std::isnan(column[i])) continue;
-    const auto [entry, added] = codes.try_emplace(column[i], levels.size());
-    if (added) levels.push_back(NumberText(column[i]));
+    const double value = column[i] + 0.0;  // Minus zero is zero.
+    const auto [entry, added] = codes.try_emplace(value, levels.size());
+    if (added)
+      levels.push_back(column.kind == ColumnKind::kTime ? TimeText(value) : NumberText(value));
     cells[i] = entry->second;
   }
   Column text = Column::Numbers(column.name, std::move(cells));
@@ -94,8 +101,8 @@ Column AsCategory(const Column& column, Index rows, LevelRole role) {
     const std::string_view level = Trim(text.levels[k]);
     if (counts[k] == 0 || level.empty()) continue;
     if (role == LevelRole::kInput && !has_gaps && SpellsEmptyLevel(level)) continue;
-    spellings[{PlainNumber(level).value_or(kInfinity), LooseKey(level), LevelKey(level)}].push_back(
-        k);
+    const std::string key = LevelKey(level);
+    spellings[{PlainNumber(level).value_or(kInfinity), Lower(key), key}].push_back(k);
   }
 
   Vector codes(counts.size(), kNaN);

@@ -37,7 +37,7 @@ Column MapLevels(const Column& column, Index rows, std::span<const double> value
 /// Equal for the spellings of one level.
 std::string LevelKey(std::string_view level);
 
-/// A column of numbers as text, in the shortest digits that read back.
+/// A column of numbers as text, in the shortest digits that read back; of times, in ISO 8601.
 Column NumbersAsText(const Column& column, Index rows);
 
 enum class LevelRole { kInput, kLabel };

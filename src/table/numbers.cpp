@@ -57,6 +57,20 @@ bool SpellsMissing(std::string_view cell) {
   return std::ranges::count(spellings, Lower(cell)) > 0;
 }
 
+std::optional<double> PlainNumber(std::string_view text) {
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+  if (stop != text.end() || error != std::errc() || !std::isfinite(value)) return {};
+  return value;
+}
+
+std::optional<double> ParseBoolean(std::string_view cell) {
+  if (cell.size() > 5) return {};
+  const std::string word = Lower(cell);
+  if (word != "true" && word != "false") return {};
+  return word == "true" ? 1 : 0;
+}
+
 std::optional<double> ParseNumber(std::string_view cell, char decimal) {
   const Spellings currencies = {"$", "€", "£", "¥", "₹"};
   const Spellings minuses = {"-", "\u2212"};
@@ -81,6 +95,13 @@ std::optional<double> ParseNumber(std::string_view cell, char decimal) {
   if (stop != end || error == std::errc::invalid_argument || std::isnan(value)) return {};
   if (error == std::errc::result_out_of_range) value = plain->contains('-') ? 0 : kInfinity;
   return negative ? -value : value;
+}
+
+bool DependsOnDecimalMark(std::string_view cell) {
+  if (cell.find_first_of(".,") == std::string_view::npos) return false;
+  const std::optional<double> with_point = ParseNumber(cell, '.');
+  const std::optional<double> with_comma = ParseNumber(cell, ',');
+  return with_point && with_comma && with_point != with_comma;
 }
 
 std::optional<char> DecimalMarkOf(std::string_view cell) {

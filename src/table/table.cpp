@@ -1,6 +1,10 @@
 #include "rbfnet/table/table.h"
 
+#include <ranges>
+#include <set>
+
 #include "core/fail.h"
+#include "table/column_index.h"
 #include "table/levels.h"
 #include "table/text.h"
 
@@ -30,44 +34,31 @@ Table Table::Borrow(MatrixView matrix, std::string_view prefix) {
   return table;
 }
 
-std::optional<Index> Table::Find(std::string_view name) const {
-  const auto exact = std::ranges::find(columns, name, &Column::name);
-  if (exact != columns.end()) return exact - columns.begin();
-  const std::string key = NameKey(name);
-  std::optional<Index> found;
-  for (Index k = 0; k < std::ssize(columns); ++k) {
-    if (NameKey(columns[k].name) != key) continue;
-    if (found) {
-      Fail("{} could be column {} or column {}; rename one of them", Quoted(name),
-           Quoted(columns[*found].name), Quoted(columns[k].name));
-    }
-    found = k;
-  }
-  return found;
+std::vector<std::string> Table::Names() const {
+  return columns | std::views::transform(&Column::name) | std::ranges::to<std::vector>();
 }
 
-Index Table::Require(std::string_view name) const {
-  if (const auto found = Find(name)) return *found;
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const Column& column : columns) names.push_back(column.name);
-  Fail("{} has no column {}; its columns are {}", source.empty() ? "the table" : source,
-       Quoted(name), QuotedList(names));
+std::optional<Index> Table::Find(std::string_view name) const {
+  return ColumnIndex(*this).Find(name);
 }
+
+Index Table::Require(std::string_view name) const { return ColumnIndex(*this).Require(name); }
 
 Table Table::Select(std::span<const std::string> names) const {
+  ColumnIndex index(*this);
   Table result = *this;
   result.columns.clear();
-  for (const std::string& name : names) result.columns.push_back(columns[Require(name)]);
+  for (const std::string& name : names) result.columns.push_back(columns[index.Require(name)]);
   return result;
 }
 
 Table Table::Without(std::span<const std::string> names) const {
+  ColumnIndex index(*this);
+  std::set<std::string_view> unwanted;
+  for (const std::string& name : names) unwanted.insert(columns[index.Require(name)].name);
   Table result = *this;
-  for (const std::string& name : names) {
-    const std::string& exact = columns[Require(name)].name;
-    std::erase_if(result.columns, [&](const Column& column) { return column.name == exact; });
-  }
+  std::erase_if(result.columns,
+                [&](const Column& column) { return unwanted.contains(column.name); });
   return result;
 }
 

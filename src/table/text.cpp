@@ -42,6 +42,12 @@ std::string NameKey(std::string_view name) {
   return key;
 }
 
+std::string ClaimName(const std::string& name, std::set<std::string>& taken) {
+  std::string claimed = name;
+  for (int n = 1; !taken.insert(claimed).second; ++n) claimed = Format("{}.{}", name, n);
+  return claimed;
+}
+
 std::string Printable(std::string_view text) {
   std::string result(text);
   std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');

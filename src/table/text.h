@@ -1,6 +1,7 @@
 // Comparing and quoting the user's text.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ std::string Lower(std::string_view text);
 
 /// Equal for names that differ only in letter case, spaces and underscores.
 std::string NameKey(std::string_view name);
+
+/// `name`, or if that is taken "name.1", "name.2" and so on. It joins those taken.
+std::string ClaimName(const std::string& name, std::set<std::string>& taken);
 
 /// With control characters as spaces, so that it cannot break a line or steer a terminal.
 std::string Printable(std::string_view text);

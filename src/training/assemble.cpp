@@ -22,8 +22,9 @@ Vector Spreads(const Encoder& encoder, const Sample& rows) {
   Vector spreads(encoder.width(), 1);
   const std::vector<Moments> moments = ColumnMoments(rows.inputs, rows.weights);
   for (Index k = 0; k < encoder.width(); ++k) {
-    if (encoder.inputs()[k].role == Encoder::Input::Role::kValue && moments[k].deviation > 0)
-      spreads[k] = moments[k].deviation;
+    if (encoder.inputs()[k].role != Encoder::Input::Role::kValue) continue;
+    spreads[k] =
+        moments[k].deviation > 0 ? moments[k].deviation : std::max(1.0, std::abs(moments[k].mean));
   }
   return spreads;
 }

@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "solvers/solve.h"
+#include "table/format_clues.h"
 #include "table/interpret.h"
 #include "training/assemble.h"
 #include "training/classic.h"
@@ -9,6 +10,7 @@
 #include "training/memory.h"
 #include "training/partitions.h"
 #include "training/projection.h"
+#include "training/targets.h"
 
 namespace rbfnet {
 namespace {
@@ -81,20 +83,24 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
   return {std::move(model), Now() - start, std::move(memory)};
 }
 
-// What the sample shows each column to be. Empty if the survey already took them all for that.
-std::vector<ColumnKind> CorrectedKinds(const Survey& survey, const FitOptions& options) {
-  std::vector<ColumnKind> kinds;
+// Tells the plan what the sample shows each column to be. False if the survey already took them all
+// for that.
+bool CorrectKinds(const Survey& survey, const FitOptions& options, SurveyPlan& plan) {
+  const auto& [inputs, targets, weights] = survey.sample;
+  const ColumnKind target_kind = TaskOf(targets, options) == Task::kClassification
+                                     ? ColumnKind::kCategory
+                                     : ColumnKind::kNumber;
   bool corrected = false;
-  for (const Table* table : {&survey.sample.inputs, &survey.sample.targets}) {
+  for (const Table* table : {&inputs, &targets}) {
     for (const Column& column : table->columns) {
-      const bool labels = table == &survey.sample.targets && options.task == Task::kClassification;
-      const ColumnKind kind = labels ? ColumnKind::kCategory : InferKind(column, table->rows);
-      const bool was_numbers_too = survey.moments[kinds.size()].weight > 0;
+      const ColumnKind kind = table == &inputs ? InferKind(column, table->rows) : target_kind;
+      const bool was_numbers_too = survey.moments[plan.kinds.size()].weight > 0;
       corrected |= column.has_levels() && (kind != ColumnKind::kCategory || was_numbers_too);
-      kinds.push_back(kind);
+      plan.kinds.push_back(kind);
+      plan.formats.push_back(FormatClues(column).Format());
     }
   }
-  return corrected ? kinds : std::vector<ColumnKind>();
+  return corrected;
 }
 
 }  // namespace
@@ -107,7 +113,7 @@ FitResult FitPartitions(const Context& context, const Partitions& partitions,
   Survey survey = partitions.survey(plan);
   if (survey.rows == 0)
     Fail("{}", survey.weightless_rows > 0 ? kAllWeightsZero : "the table has no rows");
-  if (plan.kinds = CorrectedKinds(survey, options); !plan.kinds.empty()) {
+  if (CorrectKinds(survey, options, plan)) {
     survey = {};
     survey = partitions.survey(plan);
   }

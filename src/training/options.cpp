@@ -98,16 +98,19 @@ void Parse(std::string_view name, std::string_view text, decltype(FitOptions::wi
 void Parse(std::string_view name, std::string_view text, ClassWeights& field) {
   field = {.balanced = Lower(text) == "balanced"};
   if (field.balanced || Lower(text) == "none") return;
-  do {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string_view::npos)
-      Fail<InvalidOption>("{} must be 'balanced' or a weight for each label; got {}", name,
-                          Quoted(text));
+  // A label may itself hold "=" or ",", as "<=50K" does, so an item ends only after a number.
+  std::size_t start = 0;
+  for (std::size_t equals = 0; (equals = text.find('=', equals)) != std::string_view::npos;) {
+    const std::string_view label = Trim(text.substr(start, equals++ - start));
     const std::size_t end = std::min(text.find(',', equals), text.size());
-    Parse(name, Trim(text.substr(equals + 1, end - equals - 1)),
-          field.by_label[std::string(Trim(text.substr(0, equals)))]);
-    text.remove_prefix(std::min(end + 1, text.size()));
-  } while (!text.empty());
+    if (const auto weight = ReadNumber<double>(Trim(text.substr(equals, end - equals)))) {
+      field.by_label[std::string(label)] = *weight;
+      start = equals = end + 1;
+    }
+  }
+  if (start < text.size() || field.by_label.empty())
+    Fail<InvalidOption>("{} must be 'balanced' or a weight for each label; got {}", name,
+                        Quoted(text));
 }
 
 std::string TextOf(const Matrix& /*array*/) { return "array"; }

@@ -8,6 +8,7 @@
 #include "training/assemble.h"
 #include "training/classic.h"
 #include "training/memory.h"
+#include "training/targets.h"
 
 namespace rbfnet {
 namespace {
@@ -43,7 +44,7 @@ Encoding Widened(const Context& context, const Model& model, const Batch& batch,
   Outputs outputs = model.outputs();
   for (std::size_t o = 0; o < outputs.scale.size(); ++o) {
     if (outputs.scale[o] > kConstantTargetScale) continue;
-    const Matrix targets = TargetsByPosition(context, model.outputs(), batch.targets);
+    const Matrix targets = TargetsByPosition(context, outputs, outputs.Match(batch.targets));
     for (Index i = 0; i < targets.rows(); ++i)
       outputs.scale[o] = std::max(outputs.scale[o], std::abs(targets(i, o) - outputs.shift[o]));
   }

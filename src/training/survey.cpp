@@ -1,6 +1,7 @@
 #include "training/survey.h"
 
 #include <bit>
+#include <ranges>
 
 #include "table/gather.h"
 #include "table/interpret.h"
@@ -91,8 +92,9 @@ class BatchSurveyor {
     for (Table* table : {&batch_.inputs, &batch_.targets}) {
       for (Column& column : table->columns) {
         const ColumnKind kind = plan.kinds.empty() ? column.kind : plan.kinds.at(columns_.size());
-        if (column.kind == ColumnKind::kText &&
-            (kind == ColumnKind::kNumber || kind == ColumnKind::kTime))
+        if (!plan.formats.empty())
+          column.format = column.format.Or(plan.formats.at(columns_.size()));
+        if (column.has_levels() && (kind == ColumnKind::kNumber || kind == ColumnKind::kTime))
           column = AsNumbers(*table, column, kind);
         if (table == &batch_.targets) RequireFull(*table, column, "target");
         columns_.push_back(&column);
@@ -278,6 +280,8 @@ Batch Survey::Representative(const SurveyPlan& plan, Vector& weights) const {
   Batch batch =
       listed.size() == entries.size() ? sample : GatherBatch(std::vector{&sample}, listed);
   batch.weights = weights;
+  for (auto&& [column, format] : std::views::zip(batch.inputs.columns, plan.formats))
+    column.format = column.format.Or(format);
   return batch;
 }
 

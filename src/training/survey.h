@@ -20,6 +20,7 @@ struct SurveyPlan {
 
   /// What each column's text spells, inputs and then targets, once a first survey has shown it.
   std::vector<ColumnKind> kinds = {};
+  std::vector<TextFormat> formats = {};  ///< Likewise, so that every part is read alike.
 
   static SurveyPlan For(const Context& context, const FitOptions& options);
   Index SampleRows(Index columns) const;

@@ -7,71 +7,11 @@
 #include "table/canonical.h"
 #include "table/interpret.h"
 #include "table/learn_encoding.h"
-#include "table/levels.h"
 #include "table/text.h"
+#include "training/targets.h"
 
 namespace rbfnet {
 namespace {
-
-// How many distinct values a column of whole numbers has, up to one past `limit`, which any
-// fraction gives too.
-Index CountWholeValues(const Column& column, Index rows, Index limit) {
-  std::set<double> values;
-  for (Index i = 0; i < rows && std::ssize(values) <= limit; ++i) {
-    if (column[i] != std::round(column[i])) return limit + 1;
-    values.insert(column[i]);
-  }
-  return std::ssize(values);
-}
-
-Task InferTask(const Context& context, const Table& targets) {
-  constexpr Index kFewValues = 12;
-  if (targets.columns.size() != 1) return Task::kRegression;
-  const Column& column = targets.columns[0];
-  if (InferKind(column, targets.rows) == ColumnKind::kCategory) return Task::kClassification;
-  const Index values =
-      CountWholeValues(AsFullNumbers(targets, column, "target"), targets.rows, kFewValues);
-  if (values > 2 && values <= kFewValues && targets.rows > 2 * values) {
-    context.Note(
-        Format("target {} has only {} values, and is fitted as a number; if they are classes, "
-               "pass --task classification",
-               Quoted(column.name), values));
-  }
-  return values == 2 && targets.rows > 2 ? Task::kClassification : Task::kRegression;
-}
-
-// Leaves `targets` as full columns of numbers or of labels' positions.
-Outputs InterpretTargets(const Context& context, Table& targets, const FitOptions& options) {
-  Outputs outputs;
-  for (const Column& column : targets.columns) outputs.names.push_back(column.name);
-  if ((options.task ? *options.task : InferTask(context, targets)) == Task::kRegression) {
-    for (Column& column : targets.columns) column = AsFullNumbers(targets, column, "target");
-    return outputs;
-  }
-  if (targets.columns.size() != 1)
-    Fail("a classifier takes one target column, not {}", targets.columns.size());
-  Column& column = targets.columns[0];
-  if (!column.has_levels()) {
-    const bool whole =
-        CountWholeValues(AsNumbers(targets, column), targets.rows, kMaxClasses) <= kMaxClasses;
-    outputs.label_kind = whole ? LabelKind::kInteger : LabelKind::kFloat;
-  }
-  if (column.kind != ColumnKind::kCategory)
-    column = AsCategory(column, targets.rows, LevelRole::kLabel);
-  RequireFull(targets, column, "target");
-  if (std::ssize(column.levels) > kMaxClasses) {
-    Fail<TooLarge>(
-        "target {} has {} classes, and the limit is {}; use regression for a quantity, or merge "
-        "rare classes",
-        Quoted(column.name), column.levels.size(), kMaxClasses);
-  }
-  outputs.link = Link::kClipped;
-  outputs.labels = column.levels;
-  outputs.label_kind = options.label_kind.value_or(outputs.label_kind);
-  outputs.shift.assign(column.levels.size(), 0);
-  outputs.scale.assign(column.levels.size(), 1);
-  return outputs;
-}
 
 void ScaleTargets(std::span<const Moments> targets, bool intercept, Outputs& outputs) {
   for (const Moments& moments : targets) {
@@ -121,24 +61,6 @@ void CheckBatch(const Batch& batch) {
   }
 }
 
-Vector ClassFactors(const Outputs& outputs, const ClassWeights& class_weights,
-                    std::span<const double> totals) {
-  if (!class_weights.balanced && class_weights.by_label.empty()) return {};
-  if (!outputs.classifies())
-    Fail<InvalidOption>("class_weight is for classification; weigh a regression's rows instead");
-  Vector factors(outputs.labels.size(), 1);
-  for (std::size_t c = 0; class_weights.balanced && c < totals.size(); ++c)
-    factors[c] = totals[c] > 0 ? Sum(totals) / (totals.size() * totals[c]) : 0;
-  for (const auto& [label, factor] : class_weights.by_label) {
-    const double position = MatchLevels({.name = "", .levels = {label}}, outputs.labels)[0];
-    if (!(position >= 0))
-      Fail<InvalidOption>("class_weight names {}, but the classes are {}", Quoted(label),
-                          QuotedList(outputs.labels));
-    factors[static_cast<Index>(position)] = factor;
-  }
-  return factors;
-}
-
 TrainingRows TrainingRows::Prepare(const Context& context, const Batch& batch,
                                    const FitOptions& options, std::span<const Moments> known) {
   if (batch.inputs.rows == 0)
@@ -170,17 +92,11 @@ TrainingRows TrainingRows::Prepare(const Context& context, const Batch& batch,
 TrainingRows TrainingRows::Under(const Encoding& encoding, const Batch& batch,
                                  UnseenLevels& unseen) {
   const Outputs& outputs = encoding.outputs;
-  if (batch.targets.columns.size() != outputs.names.size())
-    Fail("the model has {} targets, but {} were given", outputs.names.size(),
-         batch.targets.columns.size());
   const auto refuse = [&](const std::string& place, const std::string& label) {
     Fail("{}: the model does not know the class {}; its classes are {}", place, Quoted(label),
          QuotedList(outputs.labels));
   };
-  const auto named = [&](const std::string& name) { return batch.targets.Find(name).has_value(); };
-  Table answers = batch.targets.named && std::ranges::all_of(outputs.names, named)
-                      ? batch.targets.Select(outputs.names)
-                      : batch.targets;
+  Table answers = outputs.Match(batch.targets);
   for (Column& column : answers.columns) {
     column = outputs.classifies() ? LabelPositions(answers, column, outputs.labels, refuse)
                                   : AsFullNumbers(answers, column, "target");

@@ -23,10 +23,6 @@ struct Encoding {
 /// @throws InvalidData if its shapes disagree, or a weight is negative or not finite.
 void CheckBatch(const Batch& batch);
 
-/// The factor for each class that `class_weights` asks for, given each one's total weight.
-Vector ClassFactors(const Outputs& outputs, const ClassWeights& class_weights,
-                    std::span<const double> totals);
-
 /// Borrows a batch's cells, and encodes a block of them on each read.
 class TrainingRows final : public RowSource {
  public:

@@ -104,11 +104,11 @@ TEST(Times, SpellingsOfOneMomentAgree) {
        {"2026-03-04 18:00", "2026-03-04T18:00:00Z", "2026-03-04T20:00:00.000+02:00",
         "2026/3/4 6:00 PM", "4.3.2026 18:00:00", "04/03/26 18:00", "4 March 2026 18:00",
         "04-Mar-2026 18:00", "Mar 4, 2026, 6:00:00 pm"}) {
-    EXPECT_EQ(ParseTime(text, DateOrder::kDayFirst), 20516.75) << text;
+    EXPECT_EQ(ParseTime(text), 20516.75) << text;
   }
   EXPECT_EQ(TimeText(20516.75), "2026-03-04 18:00:00");
   for (const char* text : {"2026-02-30", "10-20", "1.2.3", "May"})
-    EXPECT_FALSE(ParseTime(text, DateOrder::kDayFirst)) << text;
+    EXPECT_FALSE(ParseTime(text)) << text;
 }
 
 TEST(Numbers, WhatIsNotANumberIsRefused) {

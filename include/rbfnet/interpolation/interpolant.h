@@ -29,6 +29,9 @@ struct InterpolationOptions {
 
   /// The largest residual on the iterative path, as a share of the values' range.
   double tolerance = 1e-6;
+
+  /// Whether each smoothed repeat of a site is one of the `neighbors`, as in SciPy.
+  bool repeats_are_neighbors = true;
 };
 
 /// An immutable value, cheap to copy and safe to share between threads. Sites,

@@ -28,8 +28,14 @@ struct Outputs {
   Vector scale = {};
   std::vector<std::string> labels = {};  ///< One for each output of a classifier.
   LabelKind label_kind = LabelKind::kText;
+  bool column_shaped = false;  ///< Whether Python gave a single target as a matrix.
 
   bool classifies() const { return link != Link::kIdentity; }
+
+  /// A column of `targets` for each of `names`: by name if it has them all, and else by position.
+  /// @throws InvalidData if there are too few or too many, or if the names contradict the
+  /// positions.
+  [[nodiscard]] Table Match(const Table& targets) const;
 
   /// Turns the network's outputs into answers, in place.
   void Apply(MutableView values) const;
@@ -85,7 +91,8 @@ class Model {
   /// A classifier's outputs are those of Decide.
   [[nodiscard]] Matrix Gradient(const Table& table, const Context& context = Context()) const;
 
-  /// One column: 1 for a row near the training data, and 0 where the model extrapolates.
+  /// One column: 1 for a row near the training data, and 0 where the model extrapolates. A gap or a
+  /// category that training never showed is not covered.
   [[nodiscard]] Matrix Covered(const Table& table, const Context& context = Context()) const;
 
   /// For each target, a lower and an upper bound that hold it with probability `level`.

@@ -20,12 +20,20 @@ struct CsvOptions {
   bool numbers_mean_no_header = false;  ///< If not, a first row of numbers is an error.
   std::optional<char> decimal = {};
   std::optional<DateOrder> date_order = {};
+  std::optional<int> last_year = {};  ///< The latest that a year of two digits can mean.
 
   /// Names that the header should hold. They tell it from titles above it.
   std::vector<std::string> expected = {};
 
   /// Columns to keep as they are spelled, even if they look like numbers.
   std::vector<std::string> verbatim = {};
+
+  /// The same, if the first rows show at most two values, as the labels of two classes do.
+  std::vector<std::string> verbatim_if_binary = {};
+
+  /// To answer row for row, name the columns that must hold numbers or dates. A line is then left
+  /// out only if it cannot be read as a row; totals and rows of empty cells stay.
+  std::optional<std::vector<std::string>> keep_rows_numeric_in = {};
 };
 
 /// Reads a file, gzip or not; "-" is standard input. Columns of plain numbers
@@ -59,10 +67,11 @@ class CsvFile {
 class OutputFile;
 
 /// Writes a header and rows, with numbers in digits that read back exactly; "-"
-/// is standard output. Text that a spreadsheet would run as a formula gains a
-/// leading apostrophe. Any file at `path` stays as it was until Commit.
+/// is standard output, and a name in .tsv gets tabs. Text that a spreadsheet would run as a formula
+/// gains a leading apostrophe. Any file at `path` stays as it was until Commit.
 class CsvWriter {
  public:
+  /// @throws InvalidOption for the name of another format, such as .xlsx.
   explicit CsvWriter(const std::filesystem::path& path);
 
   /// Every table must have the columns of the first.
@@ -70,6 +79,7 @@ class CsvWriter {
   void Commit();
 
  private:
+  char delimiter_;
   std::shared_ptr<OutputFile> file_;
   bool has_header_ = false;
 };

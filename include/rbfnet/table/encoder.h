@@ -28,6 +28,7 @@ struct ColumnEncoding {
   double scale = 1;
   double low = 0;  ///< The range in training.
   double high = 0;
+  TextFormat format = {};  ///< Of the text that training read as numbers or times.
 
   bool numeric() const { return kind == ColumnKind::kNumber || kind == ColumnKind::kTime; }
   Index width() const { return (numeric() ? 1 : std::ssize(levels)) + (flags_empty ? 1 : 0); }

@@ -22,7 +22,21 @@ enum class ColumnKind {
   kIgnored,
 };
 
-enum class DateOrder { kDayFirst, kMonthFirst };
+enum class DateOrder { kDayFirst, kMonthFirst, kYearFirst };
+
+/// How to read text that could mean two things, such as 1.234 or 03/04/26. What is unset is
+/// inferred from the cells, and is an error if they do not settle it.
+struct TextFormat {
+  std::optional<char> decimal = {};
+  std::optional<DateOrder> date_order = {};
+  std::optional<int> last_year = {};  ///< The latest that a year of two digits can mean.
+
+  /// With what is unset here taken from `other`.
+  [[nodiscard]] TextFormat Or(const TextFormat& other) const {
+    return {decimal ? decimal : other.decimal, date_order ? date_order : other.date_order,
+            last_year ? last_year : other.last_year};
+  }
+};
 
 /// Every cell is a number, and NaN is an empty cell. Copies share the cells.
 struct Column {
@@ -31,10 +45,10 @@ struct Column {
   std::vector<std::string> levels = {};
 
   const void* cells = nullptr;
-  Index stride = 1;                          ///< In elements.
-  bool single = false;                       ///< Whether they are floats, not doubles.
-  std::shared_ptr<const void> owner = {};    ///< Null if the cells are borrowed.
-  std::optional<DateOrder> date_order = {};  ///< If other parts of its file have shown it.
+  Index stride = 1;                        ///< In elements.
+  bool single = false;                     ///< Whether they are floats, not doubles.
+  std::shared_ptr<const void> owner = {};  ///< Null if the cells are borrowed.
+  TextFormat format = {};  ///< As far as an option, or the rest of its file, has settled it.
 
   static Column Numbers(std::string name, Vector values);
   static Column Text(std::string name, std::span<const std::string> cells);
@@ -46,13 +60,9 @@ struct Column {
   bool has_levels() const { return kind == ColumnKind::kCategory || kind == ColumnKind::kText; }
 };
 
-/// How to read text that could mean two things. What is unset is inferred from
-/// the cells, and is an error if they do not settle it.
+/// What a file as a whole says of its decimal mark, for a column whose own cells do not say.
 struct Spelling {
-  std::optional<char> decimal = {};
-  std::optional<DateOrder> date_order = {};
-
-  bool saw_decimal_point = false;  ///< Anywhere in the file.
+  bool saw_decimal_point = false;
   bool saw_decimal_comma = false;
   bool doubt_points = false;  ///< Whether 1.234 may mean 1234, as in a file with semicolons.
 };
@@ -69,6 +79,8 @@ struct Table {
 
   /// Borrows the columns of `matrix`, as x0, x1 and so on.
   static Table Borrow(MatrixView matrix, std::string_view prefix = "x");
+
+  std::vector<std::string> Names() const;
 
   /// Matches the exact name, or else one that differs in letter case and spacing.
   std::optional<Index> Find(std::string_view name) const;

@@ -54,7 +54,10 @@ struct FitOptions {
 
   /// If unset: classification for text or two whole numbers, else regression.
   std::optional<Task> task = {};
+
+  /// How Python gave the target, so that a loaded model answers in kind. See Outputs.
   std::optional<LabelKind> label_kind = {};
+  bool column_shaped = false;
 
   bool Places(Placement placement) const {
     return std::holds_alternative<Placement>(centers) && std::get<Placement>(centers) == placement;

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from rbfnet import _core
+from rbfnet._frames import paired
 from rbfnet._predictor import RBFPredictor
 from rbfnet._tables import Floats
 
@@ -31,7 +32,7 @@ class Subject:
     def of(cls, estimator: RBFPredictor, X: Any = None, y: Any = None) -> Self:
         model, none = estimator._fitted, np.empty((0, 0))
         raw = none if X is None else model.raw_rows(estimator._table(X), 0)
-        targets = none if y is None else model.targets(estimator._targets(y), 0)
+        targets = none if y is None else model.targets(estimator._targets(paired(X, y)), 0)
         if y is not None and len(targets) != len(raw):
             raise ValueError(f"X has {len(raw)} rows but y has {len(targets)}")
         return cls(model, raw, targets)
