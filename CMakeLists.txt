@@ -49,8 +49,7 @@ rbfnet_build_quickly(rbfnet_cli)
 
 add_executable(rbfnet_program cli/program.cpp)
 set_target_properties(rbfnet_program PROPERTIES OUTPUT_NAME rbfnet)
-target_link_libraries(rbfnet_program PRIVATE rbfnet_cli rbfnet rbfnet_private)
-target_link_options(rbfnet_program PRIVATE ${RBFNET_STATIC_RUNTIME})
+target_link_libraries(rbfnet_program PRIVATE rbfnet_cli rbfnet rbfnet_private ${RBFNET_STATIC_RUNTIME})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   include(cmake/Install.cmake)

@@ -9,5 +9,6 @@ if(NOT _oldest OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS _oldest)
 endif()
 
 # What we ship carries the C++ runtime, since the system's may be older than the compiler's.
-# libgcc_s stays shared: glibc ends a thread through it, and two unwinders in one process abort.
-set(RBFNET_STATIC_RUNTIME -static-libstdc++)
+# Of libgcc_s only the unwinder stays shared: glibc ends a thread through it, and a second would
+# abort. These go last on the link line.
+set(RBFNET_STATIC_RUNTIME -static-libstdc++ -l:libstdc++.a -l:libgcc.a)

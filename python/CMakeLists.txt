@@ -12,10 +12,9 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 # A checkout keeps its symbols for the profiler; a wheel is stripped as it is installed.
 nanobind_add_module(_core NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
-target_link_libraries(_core PRIVATE rbfnet_cli rbfnet rbfnet_private)
+target_link_libraries(_core PRIVATE rbfnet_cli rbfnet rbfnet_private ${RBFNET_STATIC_RUNTIME})
 rbfnet_build_quickly(_core)
-target_link_options(_core PRIVATE ${RBFNET_STATIC_RUNTIME}
-                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(_core PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # A wheel gets the module and its stub. A checkout gets them beside the Python source.
 if(SKBUILD)

@@ -138,9 +138,15 @@ std::vector<std::string_view> CsvBlocks::NextParts() {
 void CsvBlocks::DropTotals(Table& table) {
   constexpr int kMostTotals = 2;
   const std::vector<bool> categories = AreListed(layout_.names, options_.verbatim);
-  for (int n = 0; n < kMostTotals && EndsInTotals(table, blocks_read_ > 0, categories); ++n)
-    layout_.notes.push_back(
-        Format("left out line {}, as a row of totals", table.NumberOf(--table.rows)));
+  for (int n = 0; n < kMostTotals && EndsInTotals(table, blocks_read_ > 0, categories); ++n) {
+    const Index line = table.NumberOf(table.rows - 1);
+    if (layout_.keeps_rows) {
+      layout_.notes.push_back(Format("line {} looks like a row of totals, but is kept", line));
+      return;
+    }
+    layout_.notes.push_back(Format("left out line {}, as a row of totals", line));
+    --table.rows;
+  }
 }
 
 Table CsvBlocks::Next() {
@@ -158,7 +164,7 @@ Table CsvBlocks::Next() {
     column.format = {options_.decimal, options_.date_order, options_.last_year};
   NoteDecimalMarks(table);
   spelling_ = table.spelling;
-  if (done_ && !layout_.keeps_rows) DropTotals(table);
+  if (done_) DropTotals(table);
   ++blocks_read_;
   for (const std::string& note : std::exchange(layout_.notes, {})) {
     if (std::string full = Format("{}: {}", source_, note); !std::ranges::contains(notes_, full))

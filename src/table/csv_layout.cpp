@@ -194,12 +194,16 @@ CsvLayout FindLayout(std::string_view text, const std::string& source, const Csv
                    source, kMaxColumns);
   }
   const bool like_data = reading.expected_found == 0 && 2 * header.numbers() >= header.filled();
+  // Prose such as "Points = 60" may happen to have a word for each column.
+  const bool like_title =
+      reading.expected_found == 0 && reading.delimiter == ' ' && header.numbers() > 0;
   CsvLayout layout{.delimiter = reading.delimiter,
                    .names = NamesIn(header.fields, reading.delimiter, options),
                    .body = text,
                    .named = options.header,
                    .keeps_rows = options.keep_rows_numeric_in.has_value()};
-  if (options.numbers_mean_no_header && (like_data || header.numbers() == header.filled()))
+  if (options.numbers_mean_no_header &&
+      (like_data || like_title || header.numbers() == header.filled()))
     layout.named = false;
   if (layout.named && like_data) {
     Fail(

@@ -86,7 +86,8 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
 // Tells the plan what the sample shows each column to be. False if the survey already took them all
 // for that.
 bool CorrectKinds(const Survey& survey, const FitOptions& options, SurveyPlan& plan) {
-  const auto& [inputs, targets, weights] = survey.sample;
+  Vector weights;
+  const auto [inputs, targets, borrowed] = survey.Representative(plan, weights);
   const ColumnKind target_kind = TaskOf(targets, options) == Task::kClassification
                                      ? ColumnKind::kCategory
                                      : ColumnKind::kNumber;

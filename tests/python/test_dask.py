@@ -6,6 +6,7 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from distributed import Client, LocalCluster
 from sklearn.base import clone
@@ -107,3 +108,43 @@ def test_a_bad_row_names_its_partition(client, rows):
         rbfnet.dask.fit(given(X), da.from_array(X, (CHUNKS, 3)), y)
     with pytest.raises(ValueError, match="60000 rows"):
         rbfnet.dask.fit(given(X), da.from_array(X, (CHUNKS, 3)), y[1:])
+
+
+def test_targets_follow_their_index_into_partitions(rows):
+    frame = pd.DataFrame(rows[0][::100], columns=list("abc"))
+    y, mixed = pd.Series(rows[1][::100]), frame.sample(frac=1, random_state=0)
+    model = RBFRegressor(20, centers="kmeans")
+    expected = clone(model).fit(frame, y).predict(frame)
+    for parts, targets in ((mixed, y[mixed.index]), (frame, y[::-1])):
+        rbfnet.dask.fit(model, dd.from_pandas(parts, 3), targets)
+        np.testing.assert_allclose(model.predict(frame), expected, atol=1e-9)
+    with pytest.raises(ValueError, match="different rows"):
+        rbfnet.dask.fit(model, dd.from_pandas(frame, 3), dd.from_pandas(y[mixed.index], 3, False))
+
+
+def test_partitions_share_one_date_format_and_one_set_of_classes(tmp_path):
+    days = pd.Series(pd.date_range("2024-01-01", periods=41))
+    frame = pd.DataFrame({"day": days.dt.strftime("%m/%d/%Y")})
+    parts = dd.from_pandas(frame, chunksize=10)
+    for y in (np.where(days.index > 20, "late", "early"), np.where(days.index > 20, 0.5, 1.5)):
+        model = rbfnet.dask.fit(RBFClassifier(6, centers="kmeans"), parts, y)
+        assert model.score(days.to_frame("day"), y) > 0.95
+        rbfnet.dask.predict(model, parts).to_frame().to_parquet(tmp_path)
+        assert pd.read_parquet(tmp_path).y.tolist() == model.predict(frame).tolist()
+
+
+def test_only_the_columns_in_use_are_read(tmp_path):
+    def check(path):
+        table = dd.read_parquet(path)
+        return rbfnet.dask.fit(RBFRegressor(3, centers="kmeans"), table[["a"]], table.y).weights_
+
+    frame = pd.DataFrame({"a": np.arange(50.0), "y": np.arange(50.0), "unused": "damage me" * 9})
+    path = tmp_path / "t.parquet"
+    frame.to_parquet(path, compression=None)
+    expected, data = check(path), bytearray(path.read_bytes())
+    start = pq.read_metadata(path).row_group(0).column(2).dictionary_page_offset
+    data[start : start + 20] = bytes(20)
+    path.write_bytes(data)
+    with pytest.raises(OSError, match="page header"):
+        pd.read_parquet(path)
+    np.testing.assert_array_equal(check(path), expected)

@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from numpy.testing import assert_allclose
 
 from support import ROOT, UTM, survey
@@ -67,3 +69,35 @@ def test_degrees_meet_across_the_date_line(command):
 def test_the_example(tmp_path):
     subprocess.run([sys.executable, ROOT / "examples/survey.py", tmp_path / "f.png"], check=True)
     assert (tmp_path / "f.png").stat().st_size > 10_000
+
+
+@pytest.mark.parametrize(
+    ("north", "east", "more"),
+    [
+        ("decimalLatitude", "decimalLongitude", ""),
+        ("GPS Lat (deg)", "GPS Lon (deg)", ""),
+        ("POINT_Y", "POINT_X", ""),
+        ("lat", "lon", "--inputs lat,lon"),
+    ],
+)
+def test_north_may_come_first(command, north, east, more):
+    lat, lon = (np.random.default_rng(0).random((80, 2)) + np.array([50, 10])).T
+    pd.DataFrame({north: lat, east: lon, "v": lat + 2 * lon}).to_csv("p.csv", index=False)
+    words = f"interpolate p.csv --value v {more}"
+    command(f"{words} --cell 0.25 -o g.asc")
+    assert Path("g.asc").read_text().split()[5:8:2] == ["10", "50"]
+    assert "header" in command(f"{words} --at -", 1, input="50.5,10.25\n").stderr
+    if north != "POINT_Y":
+        done = command(f"{words} --at -", input="Latitude,Longitude\n50.5,10.25\n")
+        assert_allclose(np.array(done.stdout.split("\n")[1].split(","), float), [10.25, 50.5, 71])
+
+
+def test_a_shared_depth_is_used_or_asked_about(command):
+    points = pd.DataFrame(np.random.default_rng(0).random((60, 3)), columns=["x", "y", "depth_m"])
+    points.assign(t=points.depth_m).to_csv("p.csv", index=False)
+    points[:5].to_csv("q.csv", index=False)
+    words = "interpolate p.csv --value t --at q.csv -o out.csv"
+    assert "--inputs x,y,depth_m" in command(words, 2).stderr
+    command(f"{words} --inputs x,y,depth_m")
+    assert_allclose(pd.read_csv("out.csv").t, points.depth_m[:5])
+    assert "depth_m" in command("interpolate p.csv --value t --cell 0.5").stderr

@@ -41,6 +41,10 @@ TEST(Csv, OrdinarySpellingsGiveTheCleanTable) {
         "sep=;\na;b;c\n1 234,5;x;1\n\u22122;y;\n2,5e-1;x;3\n",
         "a,b,c\n1234.5,x,1\na,b,c\n-2,y,\n0.25,x,3\n",
         "a,b,c\nkg,,m\n1234.5,x,1\n-2,y,\n0.25,x,3\n1232.75,Total,4\n\nSource: the lab\n",
+        "a,b,c\n1234.5,x,1\n# said \"stop, twice\n-2,y,\n#0,0,0\n0.25,x,3\n",
+        "TOA5,Field,CR1000,1,Hourly\na,b,c\nkg,,m\nAvg,,Smp\n1234.5,x,1\n-2,y,\n0.25,x,3\n",
+        "# b is a code, and a, the mass\na,b,c\n1234.5,x,1\n-2,y,\n0.25,x,3\nBy the lab,,\n",
+        "a b c\n1234.5 x 1\n-2 y nan\n0.25 x 3\nSource: the lab at home\n",
         "# a b c\n 1234.5  x 1\n-2 y nan\n0.25 x 3 \n"}) {
     EXPECT_EQ(Understood(text, {.expected = {"a"}}), "a: 1234.5 -2 0.25\nb: x y x\nc: 1 nan 3\n")
         << text;
@@ -62,6 +66,9 @@ TEST(Csv, FaultsNameTheirLineAndTheirCure) {
       {"a,b\n\"1,234\",1\n\"2,500\",2\n", "line 2", "--decimal"},
       {"a;b\n1.234;1\n2.500;2\n", "line 2", "--decimal"},
       {"a,b\n03/04/2026,1\n05/06/2026,2\n", "line 2", "--date-order"},
+      {"a,b\n24/07/20,1\n24/07/21,2\n", "line 2", "ymd"},
+      {"a,b\n13/07/99,1\n14/07/67,2\n", "line 3", "--last-year"},
+      {"a,b\n1,1\n#DIV/0!,2\n3,3\n", "line 3", "not a number"},
       {"1,2\n3,4\n", "line 1", "--no-header"},
       {"a,b\n1,1\n\n2,2\noops,3\n", "line 5", "--categorical"},
       {"a,b\n1,1\ninf,2\n", "line 3", "infinite"},
@@ -84,6 +91,46 @@ TEST(Csv, OptionsAndOtherCellsSettleWhatIsAmbiguous) {
   EXPECT_EQ(Understood("a,b\n01/03/1970,1\n", {.date_order = DateOrder::kMonthFirst}),
             "a: 2\nb: 1\n");
   EXPECT_EQ(Understood("a,b\ncaf\xE9,1\n", {.encoding = "windows-1252"}), "a: café\nb: 1\n");
+}
+
+TEST(Csv, ShortDatesTakeTheOrderThatTheirColumnShows) {
+  EXPECT_EQ(Understood("a\n70/01/13\n70/01/02\n"), "a: 12 1\n");
+  EXPECT_EQ(Understood("a\n13/01/24\n14/01/24\n"), "a: 19735 19736\n");
+  EXPECT_EQ(Understood("a\n24.01.13\n", {.date_order = DateOrder::kYearFirst}), "a: 19735\n");
+  EXPECT_EQ(Understood("a\n31/12/68\n", {.last_year = 2020}), "a: -366\n");
+}
+
+TEST(Csv, DurationsAndLongCodesKeepTheirMeaning) {
+  EXPECT_EQ(
+      Understood("a,b\n2 days 06:00:00,9007199254740993\n-1 days +12:00:00,9007199254740992\n"),
+      "a: 2.25 -0.5\nb: 9007199254740993 9007199254740992\n");
+  EXPECT_EQ(Understood("a\n06:00:00\n36:00:00\n"), "a: 0.25 1.5\n");
+}
+
+TEST(Csv, TheLastLetterSurvivesAnEncodingThatHoldsItBack) {
+  EXPECT_EQ(Understood("a\nNam", {.encoding = "cp1258"}), "a: Nam\n");
+}
+
+TEST(Csv, AHeaderMayStartWithAHashOrBeAbsentBelowATitle) {
+  EXPECT_EQ(Understood("#,n,up\n1,5,up\n2,6,down\n", {.expected = {"up"}}),
+            "#: 1 2\nn: 5 6\nup: up down\n");
+  for (const char* title : {"2", "Point count = 2", "Points = 2", "North lake", "# x y z"}) {
+    EXPECT_EQ(Understood(Format("{}\n1 2 3\n4 5 6\n", title), {.numbers_mean_no_header = true}),
+              "x0: 1 4\nx1: 2 5\nx2: 3 6\n")
+        << title;
+  }
+  EXPECT_EQ(Understood("p,NA\nq,1\n", {.header = false}), "x0: p q\nx1: nan 1\n");
+}
+
+TEST(Csv, TotalsAreKnownByTheirArithmetic) {
+  const auto rows = [](const char* last, const CsvOptions& options = {}) {
+    const std::string text = "item,a,b\nAll Total,2,1\nq,3,1\nr,2,2\ns,3,2\nt,2,1\n";
+    return ParseCsv(Context(), text + last, "f.csv", options).rows;
+  };
+  for (const char* total : {"Total,12,7", "Gesamt,12,7", ",12,", "Sum,12,1.4", "Total,12"})
+    EXPECT_EQ(rows(total), 5) << total;
+  for (const char* row : {"Total,2,1", "u,12,1", "u,900,800"}) EXPECT_EQ(rows(row), 6) << row;
+  EXPECT_EQ(rows("Total,12,7", {.keep_rows_numeric_in = std::vector<std::string>{"a"}}), 6);
 }
 
 TEST(Csv, ALargeFileKeepsItsValuesAndLinesAcrossChunks) {
