@@ -16,6 +16,11 @@ namespace {
 // They stay in the cache between being read and being used.
 constexpr std::size_t kReadBytes = 1 << 18;
 
+void Dispose(z_stream* stream) {
+  inflateEnd(stream);
+  delete stream;
+}
+
 bool StartsAsGzip(std::FILE* file) {
   const int first = std::getc(file);
   const int second = std::getc(file);
@@ -32,10 +37,7 @@ InputFile::InputFile(const fs::path& path, std::string name)
   if (!file_) Fail<FileError>("cannot read {}: {}", name_, SystemMessage());
   if (std::error_code error; fs::is_regular_file(path, error)) size_ = fs::file_size(path);
   if (!StartsAsGzip(file_.get())) return;
-  gzip_.reset(new z_stream{}, [](z_stream* stream) {
-    inflateEnd(stream);
-    delete stream;
-  });
+  gzip_ = {new z_stream{}, Dispose};
   constexpr int kGzipFormat = 16 + MAX_WBITS;
   if (inflateInit2(gzip_.get(), kGzipFormat) != Z_OK) throw std::bad_alloc();
   packed_.resize(kReadBytes);

@@ -24,7 +24,9 @@ Vector GetVector(const Tensors& tensors, const std::string& name) {
   return {values.begin(), values.end()};
 }
 
-void Put(const TextFormat& format, Json& json) {
+namespace {
+
+void PutTextFormat(const TextFormat& format, Json& json) {
   if (format.decimal) json["decimal"] = std::string(1, *format.decimal);
   if (format.date_order) json["date_order"] = kDateOrderNames[*format.date_order];
   if (format.last_year) json["last_year"] = *format.last_year;
@@ -42,6 +44,20 @@ TextFormat GetTextFormat(const Json& json) {
   return format;
 }
 
+}  // namespace
+
+Json ListOf(std::span<const TextFormat> formats) {
+  Json list = Json::array();
+  for (const TextFormat& format : formats) PutTextFormat(format, list.emplace_back(Json::object()));
+  return list;
+}
+
+std::vector<TextFormat> GetTextFormats(const Json& list) {
+  std::vector<TextFormat> formats;
+  for (const Json& format : list) formats.push_back(GetTextFormat(format));
+  return formats;
+}
+
 void Put(const Encoder& encoder, Json& json, Tensors& tensors) {
   json["named"] = encoder.named();
   for (const ColumnEncoding& column : encoder.columns()) {
@@ -49,7 +65,7 @@ void Put(const Encoder& encoder, Json& json, Tensors& tensors) {
                                {"kind", kColumnKindNames[column.kind]},
                                {"levels", column.levels},
                                {"flags_empty", column.flags_empty}});
-    Put(column.format, json["columns"].back());
+    PutTextFormat(column.format, json["columns"].back());
     tensors["columns"].Append(
         AsRow(Vector{column.fill, column.shift, column.scale, column.low, column.high}));
   }
@@ -127,6 +143,7 @@ void Put(const Outputs& outputs, Json& json, Tensors& tensors) {
   json["link"] = kLinkNames[outputs.link];
   json["labels"] = outputs.labels;
   json["label_kind"] = kLabelKindNames[outputs.label_kind];
+  json["target_formats"] = ListOf(outputs.formats);
   if (outputs.column_shaped) json["column_shaped"] = true;
   tensors["target_shift"] = RowOf(outputs.shift);
   tensors["target_scale"] = RowOf(outputs.scale);
@@ -140,7 +157,8 @@ Outputs GetOutputs(const Json& json, const Tensors& tensors) {
           json.at("labels"),
           kLabelKindNames.Parse<InvalidData>("the labels' kind",
                                              json.at("label_kind").get<std::string>()),
-          json.value("column_shaped", false)};
+          json.value("column_shaped", false),
+          GetTextFormats(json.value("target_formats", Json::array()))};
 }
 
 // A Gram matrix or its factor is stored as its lower triangle.

@@ -31,8 +31,8 @@ Vector GetVector(const Tensors& tensors, const std::string& name);
 Matrix Compact(MatrixView widths);
 Matrix Broadcast(const Matrix& compact, const Matrix& like);
 
-void Put(const TextFormat& format, Json& json);
-TextFormat GetTextFormat(const Json& json);
+Json ListOf(std::span<const TextFormat> formats);
+std::vector<TextFormat> GetTextFormats(const Json& list);
 
 void Put(const Encoder& encoder, Json& json, Tensors& tensors);
 Encoder GetEncoder(const Json& json, const Tensors& tensors);

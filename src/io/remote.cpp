@@ -29,18 +29,20 @@ struct Message {
 };
 
 std::string Encode(const SurveyPlan& plan) {
-  Json formats = Json::array();
-  for (const TextFormat& format : plan.formats) Put(format, formats.emplace_back(Json::object()));
   return Message{Json::array({plan.most_rows, plan.most_values, plan.fewest_rows, plan.seed,
-                              plan.stratify, plan.kinds, formats})}
+                              plan.stratify, plan.kinds, ListOf(plan.formats)})}
       .Bytes(kSurveyKind);
 }
 
 SurveyPlan PlanFrom(const Message& request) {
   const Json& json = request.json;
-  SurveyPlan plan{json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5)};
-  for (const Json& format : json.at(6)) plan.formats.push_back(GetTextFormat(format));
-  return plan;
+  return {json.at(0),
+          json.at(1),
+          json.at(2),
+          json.at(3),
+          json.at(4),
+          json.at(5),
+          GetTextFormats(json.at(6))};
 }
 
 void PutTable(const Table& table, const std::string& name, Message& message) {

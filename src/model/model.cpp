@@ -7,6 +7,7 @@
 #include "network/locality.h"
 #include "rbfnet/network/gradient.h"
 #include "table/column_index.h"
+#include "table/format_clues.h"
 #include "table/interpret.h"
 #include "table/text.h"
 
@@ -68,15 +69,14 @@ bool NeverSeen(const ColumnEncoding& column, double raw) {
   return !column.numeric() && raw < 0 && std::ssize(column.levels) < kMaxIndicators;
 }
 
-}  // namespace
-
-Table Outputs::Match(const Table& targets) const {
+Table InOrderOf(const std::vector<std::string>& names, const Table& targets) {
   if (targets.columns.size() != names.size())
     Fail("the model has {} targets, but {} were given", names.size(), targets.columns.size());
   if (!targets.named || targets.Names() == names) return targets;
   ColumnIndex index(targets);
-  std::vector<std::optional<Index>> positions;
-  for (const std::string& name : names) positions.push_back(index.Find(name));
+  std::vector<std::optional<Index>> positions(names.size());
+  std::ranges::transform(names, positions.begin(),
+                         [&](const auto& name) { return index.Find(name); });
   if (!std::ranges::contains(positions, std::optional<Index>())) return targets.Select(names);
   for (const auto& [k, position] : std::views::enumerate(positions)) {
     if (position.value_or(k) == k) continue;
@@ -84,6 +84,15 @@ Table Outputs::Match(const Table& targets) const {
          QuotedList(targets.Names()));
   }
   return targets;
+}
+
+}  // namespace
+
+Table Outputs::Match(const Table& targets) const {
+  Table matched = InOrderOf(names, targets);
+  for (auto&& [column, format] : std::views::zip(matched.columns, formats))
+    column = InTrainedFormat(targets, column, format);
+  return matched;
 }
 
 void Outputs::Apply(MutableView values) const {

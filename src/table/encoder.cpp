@@ -42,20 +42,10 @@ void RequireSameKind(const Table& table, const Column& column, const ColumnEncod
   }
 }
 
-// Text is read as training's was, unless its cells rule that out. But a file may have been saved in
-// another country, so it must settle its decimal mark, and day or month first, for itself.
-Column AlignNumbers(const Table& table, Column column, const ColumnEncoding& encoding) {
+Column AlignNumbers(const Table& table, const Column& column, const ColumnEncoding& encoding) {
   RequireSameKind(table, column, encoding);
   if (!column.has_levels()) return column;
-  const FormatClues clues(column);
-  TextFormat expected = encoding.format;
-  if (!table.source.empty()) {
-    expected.decimal.reset();
-    if (clues.ConfuseDayAndMonth() && expected.date_order != DateOrder::kYearFirst)
-      expected.date_order.reset();
-  }
-  column.format = column.format.Or(clues.Format(expected));
-  return AsNumbers(table, column, encoding.kind);
+  return AsNumbers(table, InTrainedFormat(table, column, encoding.format), encoding.kind);
 }
 
 // Where the table has each of the model's columns. One that the model ignores need not be there.

@@ -70,4 +70,15 @@ bool FormatClues::LeaveDoubt(const TextFormat& given) const {
   return (doubtful_numbers_ && !format.decimal) || (first_numbers_.any() && !format.date_order);
 }
 
+Column InTrainedFormat(const Table& table, Column column, TextFormat trained) {
+  const FormatClues clues(column);
+  if (!table.source.empty()) {
+    trained.decimal.reset();
+    if (clues.ConfuseDayAndMonth() && trained.date_order != DateOrder::kYearFirst)
+      trained.date_order.reset();
+  }
+  column.format = column.format.Or(clues.Format(trained));
+  return column;
+}
+
 }  // namespace rbfnet

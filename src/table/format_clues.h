@@ -38,4 +38,8 @@ class FormatClues {
   std::bitset<100> last_numbers_;
 };
 
+/// Text is read as training's was, unless its cells rule that out. But a file may have been saved
+/// in another country, so it must settle its decimal mark, and day or month first, for itself.
+Column InTrainedFormat(const Table& table, Column column, TextFormat trained);
+
 }  // namespace rbfnet

@@ -1,7 +1,6 @@
 #include "training/survey.h"
 
 #include <bit>
-#include <ranges>
 
 #include "table/gather.h"
 #include "table/interpret.h"
@@ -81,6 +80,15 @@ Batch GatherBatch(std::span<const Batch* const> batches, std::span<const RowRef>
   return {gather(&Batch::inputs), gather(&Batch::targets)};
 }
 
+void ApplyFormats(const SurveyPlan& plan, Batch& batch) {
+  std::size_t k = 0;
+  for (Table* table : {&batch.inputs, &batch.targets}) {
+    for (Column& column : table->columns) {
+      if (k < plan.formats.size()) column.format = column.format.Or(plan.formats[k++]);
+    }
+  }
+}
+
 // Hashes and measures one batch, and keeps the rows that may yet be in the sample.
 class BatchSurveyor {
  public:
@@ -89,11 +97,10 @@ class BatchSurveyor {
         seed_(Mix(plan.seed + 1)),
         ceilings_(ceilings),
         stratify_(stratify && batch.targets.columns.size() == 1) {
+    ApplyFormats(plan, batch_);
     for (Table* table : {&batch_.inputs, &batch_.targets}) {
       for (Column& column : table->columns) {
         const ColumnKind kind = plan.kinds.empty() ? column.kind : plan.kinds.at(columns_.size());
-        if (!plan.formats.empty())
-          column.format = column.format.Or(plan.formats.at(columns_.size()));
         if (column.has_levels() && (kind == ColumnKind::kNumber || kind == ColumnKind::kTime))
           column = AsNumbers(*table, column, kind);
         if (table == &batch_.targets) RequireFull(*table, column, "target");
@@ -280,8 +287,7 @@ Batch Survey::Representative(const SurveyPlan& plan, Vector& weights) const {
   Batch batch =
       listed.size() == entries.size() ? sample : GatherBatch(std::vector{&sample}, listed);
   batch.weights = weights;
-  for (auto&& [column, format] : std::views::zip(batch.inputs.columns, plan.formats))
-    column.format = column.format.Or(format);
+  ApplyFormats(plan, batch);
   return batch;
 }
 

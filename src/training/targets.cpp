@@ -64,7 +64,10 @@ Task TaskOf(const Table& targets, const FitOptions& options) {
 Outputs InterpretTargets(const Context& context, Table& targets, const FitOptions& options) {
   Outputs outputs{.names = DistinctNames(targets), .column_shaped = options.column_shaped};
   if (TaskOf(targets, options) == Task::kRegression) {
-    for (Column& column : targets.columns) column = AsFullNumbers(targets, column, "target");
+    for (Column& column : targets.columns) {
+      column = AsFullNumbers(targets, column, "target");
+      outputs.formats.push_back(column.format);
+    }
     const Index values = options.task ? 0 : CountWholeValues(targets);
     if (values > 2 && targets.rows > 2 * values) {
       context.Note(

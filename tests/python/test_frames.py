@@ -168,3 +168,10 @@ def test_rounding_is_covered_but_new_gaps_and_levels_are_not(scale):
     assert model.covered(rows.assign(fixed=101325.0)).mean() > 0.95
     for change in ({"b": np.nan}, {"level": None}, {"level": "v"}, {"fixed": 101400}):
         assert not model.covered(rows.assign(**change)).any()
+
+
+def test_targets_in_text_keep_their_format_too():
+    y = (1000 + 5000 * Y).astype(int).mask(X.index == 0, 1_000_001)
+    text = y.map("{:,}".format).str.replace(",", ".")
+    models = [quick().partial_fit(X, t).partial_fit(X[1:], t[1:]) for t in (text, y)]
+    assert_array_equal(models[0].predict(X), models[1].predict(X))

@@ -29,6 +29,8 @@ struct Outputs {
   std::vector<std::string> labels = {};  ///< One for each output of a classifier.
   LabelKind label_kind = LabelKind::kText;
   bool column_shaped = false;  ///< Whether Python gave a single target as a matrix.
+  std::vector<TextFormat> formats =
+      {};  ///< Of a regression's targets, as training read their text.
 
   bool classifies() const { return link != Link::kIdentity; }
 
