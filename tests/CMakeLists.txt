@@ -27,9 +27,9 @@ foreach(reader csv model)
 endforeach()
 
 if(RBFNET_FUZZ)
-  get_target_property(readers rbfnet_core SOURCES)
+  get_target_property(readers rbfnet SOURCES)
   list(FILTER readers INCLUDE REGEX "/src/(table|io|model|network)/")
-  set_property(SOURCE ${readers} TARGET_DIRECTORY rbfnet_core APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  set_property(SOURCE ${readers} TARGET_DIRECTORY rbfnet APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 add_executable(rbfnet_example ../examples/fit_and_save.cpp)

@@ -20,10 +20,10 @@ done
 # try_wheel NAME [REQUIREMENT ...]
 try_wheel() {
   python3 -m venv "$1"
-  "$1/bin/pip" install --quiet --only-binary :all: "$root"/dist/*.whl pandas polars pytest "${@:2}"
+  "$1/bin/pip" install --quiet --only-binary :all: "$root"/dist/*.whl pandas polars pyarrow pytest "${@:2}"
   "$1/bin/pip" list 2>/dev/null | grep -E '^(numpy|scipy|scikit-learn) '
   "$1/bin/rbfnet" fit "$root/examples/concrete.csv" --target compressive_strength -o concrete.rbf
-  "$1/bin/python" -m pytest -p no:cacheprovider "$root"/tests/python/test_{arrays,classic,growth,partial_fit}.py
+  "$1/bin/python" -m pytest -p no:cacheprovider "$root"/tests/python/test_{arrays,classic,frames,growth,partial_fit}.py
 }
 try_wheel newest
 # Each lower bound in pyproject.toml, at the last patch of its release.
@@ -47,7 +47,9 @@ END
 
 # build SOURCE FOLDER COMPILER [OPTION ...]
 build() {
-  cmake -S "$1" -B "$2" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER="$3" "${@:4}"
+  local flags=
+  [[ $3 == g++ ]] || flags=--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")
+  CXXFLAGS=$flags cmake -S "$1" -B "$2" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER="$3" "${@:4}"
   cmake --build "$2" --parallel "$(nproc)" >build.log || { cat build.log; exit 1; }
 }
 build user inside g++ -DSOURCE="$work/source"
