@@ -5,7 +5,6 @@
 #include "core/output_file.h"
 #include "core/suffixes.h"
 #include "rbfnet/rbfnet.h"
-#include "table/interpret.h"
 #include "table/levels.h"
 #include "table/text.h"
 
@@ -27,13 +26,14 @@ FitOptions OptionsFrom(const Arguments& arguments) {
 
 Table InputsOf(const Table& table, const Arguments& arguments) {
   std::vector<std::string> others = NamesIn(arguments, "--target", &table);
-  if (arguments.Has("--weight")) others.push_back(arguments.Text("--weight"));
+  others.append_range(arguments.All("--weight"));
+  others.append_range(arguments.All("--groups"));
   Table inputs = table.Without(others);
   if (arguments.Has("--inputs")) {
     const std::vector<std::string> names = NamesIn(arguments, "--inputs", &table);
     for (const Column& column : table.Select(names).columns) {
       if (std::ranges::count(inputs.columns, column.name, &Column::name) == 0) {
-        Fail<InvalidOption>("--inputs names {}, which is a target or the weight",
+        Fail<InvalidOption>("--inputs names {}, which is a target, the weight or the groups",
                             Quoted(column.name));
       }
     }
@@ -50,15 +50,6 @@ Table InputsOf(const Table& table, const Arguments& arguments) {
   return inputs;
 }
 
-Vector WeightsOf(const Table& table, const Arguments& arguments) {
-  if (!arguments.Has("--weight")) return {};
-  const Column column =
-      AsFullNumbers(table, table.columns[table.Require(arguments.Text("--weight"))], "weight");
-  Vector weights(table.rows);
-  for (Index i = 0; i < table.rows; ++i) weights[i] = column[i];
-  return weights;
-}
-
 void FitTable(const Arguments& arguments, const Context& context) {
   if (!arguments.Has("--target"))
     Fail<InvalidOption>("--target is required: name the column to predict");
@@ -68,21 +59,22 @@ void FitTable(const Arguments& arguments, const Context& context) {
   CsvOptions reading = ReadingOptions(arguments);
   reading.expected = NamesIn(arguments, "--target");
   reading.verbatim = NamesIn(arguments, "--categorical");
+  reading.verbatim.append_range(arguments.All("--groups"));
   if (options.task == Task::kClassification) reading.verbatim.append_range(reading.expected);
   if (!options.task) reading.verbatim_if_binary = reading.expected;
   const CsvFile file(context, arguments.Text("table"), reading);
-  const auto targets = [&](const Table& table) {
-    return table.Select(NamesIn(arguments, "--target", &table));
+  Vector weights;
+  const auto batch_of = [&](const Table& table) {
+    weights = WeightsOf(table, arguments);
+    return Batch{InputsOf(table, arguments), table.Select(NamesIn(arguments, "--target", &table)),
+                 weights, table.Select(arguments.All("--groups"))};
   };
   const Batches batches = [&](const auto& visit) {
-    file([&](const Table& table) {
-      visit({InputsOf(table, arguments), targets(table), WeightsOf(table, arguments)});
-    });
+    file([&](const Table& table) { visit(batch_of(table)); });
   };
   const std::optional<Table>& whole = file.whole();
-  const FitResult fit = whole ? Fit(InputsOf(*whole, arguments), targets(*whole), options,
-                                    WeightsOf(*whole, arguments), context)
-                              : Fit(batches, options, context);
+  const FitResult fit =
+      whole ? Fit(batch_of(*whole), options, context) : Fit(batches, options, context);
   Save(fit.model, output);
   ClearProgress();
   if (!IsStandardOutput(output))
@@ -101,7 +93,8 @@ Command FitCommand() {
       {"--inputs", "Learn from these columns only", kRepeated},
       {"--ignore", "Leave these columns out", kRepeated},
       {"--categorical", "Treat these columns as categories, whatever they hold", kRepeated},
-      {"--weight", "The column that holds each row's weight"}};
+      WeightOption(),
+      GroupsOption()};
   for (const OptionInfo& option : DescribeOptions({})) {
     if (option.flag.empty()) continue;
     const bool is_switch =

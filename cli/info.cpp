@@ -27,6 +27,11 @@ std::string Report(const Model& model) {
   std::string text = Overview(model);
   if (model.outputs().classifies())
     text += Format("Classes:        {}\n", QuotedList(model.outputs().labels));
+  if (!model.summary().candidates.empty())
+    text += "Recipes tried, with their share of the model:\n";
+  for (const auto& [name, units, error, seconds, share] : model.summary().candidates)
+    text += Format("  {:5.1f}%  {}: {} with {} units, in {:.2f} s\n", 100 * share, Printable(name),
+                   ErrorText(model, error), units, seconds);
   text += "Columns, with their importance:\n";
   for (std::size_t k = 0; k < model.encoder().columns().size(); ++k) {
     const ColumnEncoding& column = model.encoder().columns()[k];

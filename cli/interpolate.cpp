@@ -1,3 +1,4 @@
+#include "basis/facts.h"
 #include "cli/axes.h"
 #include "cli/grid.h"
 #include "cli/points.h"
@@ -7,7 +8,6 @@
 #include "core/numeric.h"
 #include "core/output_file.h"
 #include "core/suffixes.h"
-#include "kernels/basis_names.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
 

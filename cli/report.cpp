@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "kernels/basis_names.h"
+#include "basis/facts.h"
 #include "table/text.h"
 
 namespace rbfnet::cli {
@@ -21,13 +21,16 @@ std::string Overview(const Model& model) {
       "Task:           {} of {}, from {} rows\n"
       "Units:          {} ({}{}, {} consequents{})\n"
       "Method:         {}; alpha {:.3g}\n"
-      "Held-out error: {}, beside {} for a constant guess\n",
+      "Held-out error: {}, beside {} for a constant guess{}\n",
       model.outputs().classifies() ? "classification" : "regression",
       QuotedList(model.outputs().names), summary.rows, units.count(),
       units.normalize ? "normalized " : "", kBasisNames[units.basis],
       weights.slopes.empty() ? "constant" : "linear",
       weights.linear.empty() ? "" : ", a linear term", Printable(summary.method), summary.alpha,
-      ErrorText(model, summary.validation_error), ErrorText(model, summary.baseline_error));
+      ErrorText(model, summary.validation_error), ErrorText(model, summary.baseline_error),
+      summary.in_time   ? ", on later rows"
+      : summary.grouped ? ", on new groups"
+                        : "");
 }
 
 }  // namespace rbfnet::cli

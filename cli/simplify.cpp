@@ -13,12 +13,14 @@ namespace {
 void SimplifyModel(const Arguments& arguments, const Context& context) {
   const std::string output = arguments.Output();
   RequireModelName(output);
-  const double tolerance = arguments.Number("--tolerance", 0, 1).value_or(0.01);
+  const double tolerance = arguments.Number("--tolerance", 0, 1).value_or(kUsualTolerance);
   const Model model = LoadPredictor(arguments);
   const Table table = ReadTableFor(model, arguments, context);
   const std::vector<std::string>& targets = model.outputs().names;
-  const SimplifyResult result =
-      Simplify(model, table.Without(targets), table.Select(targets), tolerance, context);
+  const Vector weights = WeightsOf(table, arguments);
+  const Batch batch{table.Without(targets), table.Select(targets), weights,
+                    table.Select(arguments.All("--groups"))};
+  const SimplifyResult result = Simplify(model, batch, tolerance, context);
   Save(result.model, output);
   ClearProgress();
   if (IsStandardOutput(output)) return;
@@ -37,6 +39,8 @@ Command SimplifyCommand() {
           WithReadingOptions({{"model", "A model file", kRequired},
                               {"table", "Rows with inputs and targets, to refit on", kRequired},
                               {"-o,--output", "The model file to write", kRequired},
+                              WeightOption(),
+                              GroupsOption(),
                               {"--tolerance",
                                "The most that the RMSE over the target's standard deviation, or "
                                "the share of wrong classes, may rise (default: 0.01)"}}),

@@ -5,6 +5,7 @@
 #include "model/names.h"
 #include "rbfnet/rbfnet.h"
 #include "table/gather.h"
+#include "table/interpret.h"
 #include "table/text.h"
 
 namespace rbfnet::cli {
@@ -62,6 +63,7 @@ CsvOptions ReadingOptions(const Arguments& arguments) {
 CsvOptions ReadingOptions(const Arguments& arguments, const Model& model) {
   CsvOptions options = ReadingOptions(arguments);
   options.verbatim = NamesIn(arguments, "--keep");
+  options.verbatim.append_range(arguments.All("--groups"));
   for (const ColumnEncoding& column : model.encoder().columns()) {
     options.expected.push_back(column.name);
     if (column.kind == ColumnKind::kCategory) options.verbatim.push_back(column.name);
@@ -106,6 +108,21 @@ std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& 
     for (std::string name; std::getline(list, name, ',');) names.push_back(name);
   }
   return names;
+}
+
+Option WeightOption() { return {"--weight", "The column that holds each row's weight"}; }
+Option GroupsOption() {
+  return {"--groups",
+          "A column, such as a patient, whose rows are held out together; it is no input"};
+}
+
+Vector WeightsOf(const Table& table, const Arguments& arguments) {
+  if (!arguments.Has("--weight")) return {};
+  const Column column =
+      AsFullNumbers(table, table.columns[table.Require(arguments.Text("--weight"))], "weight");
+  Vector weights(table.rows);
+  for (Index i = 0; i < table.rows; ++i) weights[i] = column[i];
+  return weights;
 }
 
 void AddColumns(Table& table, Matrix values, const std::vector<std::string>& names) {

@@ -33,6 +33,12 @@ void MapTable(const Model& model, const Arguments& arguments, const Context& con
 std::vector<std::string> NamesIn(const Arguments& arguments, const std::string& key,
                                  const Table* table = nullptr);
 
+Option WeightOption();
+Option GroupsOption();
+
+/// Those of --weight; empty if it is not given.
+Vector WeightsOf(const Table& table, const Arguments& arguments);
+
 void AddColumns(Table& table, Matrix values, const std::vector<std::string>& names);
 
 /// Any whose name is taken gains "_input".

@@ -28,7 +28,7 @@ endforeach()
 
 if(RBFNET_FUZZ)
   get_target_property(readers rbfnet SOURCES)
-  list(FILTER readers INCLUDE REGEX "/src/(table|io|model|network)/")
+  list(FILTER readers INCLUDE REGEX "/src/(csv|table|storage|model|network)/")
   set_property(SOURCE ${readers} TARGET_DIRECTORY rbfnet APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 

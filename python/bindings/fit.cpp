@@ -1,3 +1,4 @@
+#include "fit/assemble.h"
 #include "model/names.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/rbfnet.h"
@@ -49,9 +50,8 @@ struct OwnedBatch : Batch {
 };
 
 FitResult FitBatch(const OwnedBatch& batch, const FitOptions& options, int threads, bool verbose) {
-  return Released(threads, verbose, [&](const Context& context) {
-    return Fit(batch.inputs, batch.targets, options, batch.weights, context);
-  });
+  return Released(threads, verbose,
+                  [&](const Context& context) { return Fit(batch, options, context); });
 }
 
 FitResult FitMore(const std::optional<FitResult>& previous, const OwnedBatch& batch,
@@ -59,6 +59,14 @@ FitResult FitMore(const std::optional<FitResult>& previous, const OwnedBatch& ba
   return Released(threads, verbose, [&](const Context& context) {
     return PartialFit(previous, batch, options, context);
   });
+}
+
+std::pair<Model, Vector> SimplifyModel(const Model& model, const OwnedBatch& batch,
+                                       double tolerance, int threads) {
+  const SimplifyResult result = Released(threads, false, [&](const Context& context) {
+    return Simplify(model, batch, tolerance, context);
+  });
+  return {result.model, {result.error_before, result.error_after}};
 }
 
 FitResult FitByAsking(const nb::callable& ask, const FitOptions& options, int threads,
@@ -91,13 +99,16 @@ void BindFit(nb::module_& module) {
       .def(
           "__init__",
           [](OwnedBatch* self, const Table& inputs, const Table& targets,
-             const std::optional<ConstVector>& weights) {
+             const std::optional<ConstVector>& weights, const std::optional<Table>& groups,
+             Index first_position) {
             new (self) OwnedBatch{
                 {inputs, targets,
-                 weights ? std::span(weights->data(), weights->size()) : std::span<const double>()},
+                 weights ? std::span(weights->data(), weights->size()) : std::span<const double>(),
+                 groups.value_or(Table()), first_position},
                 weights};
           },
-          "inputs"_a, "targets"_a, "weights"_a.none());
+          "inputs"_a, "targets"_a, "weights"_a.none(), "groups"_a = nb::none(),
+          "first_position"_a = 0);
   nb::class_<FitResult>(module, "Fit")
       .def(
           "__init__", [](FitResult* self, const Model& model) { new (self) FitResult{model}; },
@@ -113,6 +124,9 @@ void BindFit(nb::module_& module) {
   module.def("fit", FitBatch, "batch"_a, "options"_a, "threads"_a, "verbose"_a);
   module.def("partial_fit", FitMore, "previous"_a.none(), "batch"_a, "options"_a, "threads"_a,
              "verbose"_a);
+  module.def("simplify", SimplifyModel, "model"_a, "batch"_a, "tolerance"_a, "threads"_a);
+  module.attr("USUAL_TOLERANCE") = kUsualTolerance;
+  module.def("default_options", [] { return AskedOptions({}); });
   module.def("fit_remotely", FitByAsking, "ask"_a, "options"_a, "threads"_a, "verbose"_a);
   module.def("answer", AnswerFor, "request"_a, "batch"_a, "threads"_a);
   module.def("merge_answers", Merge, "request"_a, "first"_a, "second"_a);

@@ -1,4 +1,4 @@
-#include "kernels/basis_names.h"
+#include "basis/facts.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/io/interpolant_file.h"
 

@@ -1,3 +1,4 @@
+#include "basis/facts.h"
 #include "model/names.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/rbfnet.h"
@@ -24,7 +25,7 @@ std::map<std::string, Array> Parameters(const Model& model, bool scaled) {
   const Index units = network.units().count();
   return {
       {"centers", ToArray(network.units().centers)},
-      {"widths", ToArray(network.units().widths)},
+      {"widths", ToArray(network.units().widths.matrix())},
       {"weights", ToArray(constants)},
       {"slopes",
        ToArray(slopes.empty() ? Matrix(units, network.outputs() * network.inputs()) : slopes)},
@@ -59,14 +60,6 @@ Matrix Targets(const Model& model, const Table& table, const Context& context) {
   return TargetsByPosition(context, model.outputs(), model.outputs().Match(table));
 }
 
-std::pair<Model, Vector> SimplifyModel(const Model& model, const Table& inputs,
-                                       const Table& targets, double tolerance, int threads) {
-  const SimplifyResult result = Released(threads, false, [&](const Context& context) {
-    return Simplify(model, inputs, targets, tolerance, context);
-  });
-  return {result.model, {result.error_before, result.error_after}};
-}
-
 void ExportModel(const Model& model, const std::filesystem::path& path, bool float32,
                  const nb::callable& onnx) {
   Export(model, path, {float32, [&](const Model& same) {
@@ -84,6 +77,10 @@ void BindModel(nb::module_& module) {
       .def_prop_ro("label_kind",
                    [](const Model& self) { return kLabelKindNames[self.outputs().label_kind]; })
       .def_prop_ro("column_shaped", [](const Model& self) { return self.outputs().column_shaped; })
+      .def_prop_ro("formula",
+                   [](const Model& self) {
+                     return std::string(FactsOf(self.network().units().basis).formula);
+                   })
       .def_prop_ro("link", [](const Model& self) { return kLinkNames[self.outputs().link]; })
       .def("parameters", Parameters, "scaled"_a = false)
       .def("encoding", Encoding)
@@ -96,7 +93,6 @@ void BindModel(nb::module_& module) {
       .def("interval", OnTable<&Model::PredictInterval, double>, "table"_a, "level"_a, "threads"_a)
       .def("explain_by_rule", OnTable<ExplainByRule>, "table"_a, "threads"_a)
       .def("explain_by_input", OnTable<ExplainByInput>, "table"_a, "threads"_a)
-      .def("simplify", SimplifyModel, "inputs"_a, "targets"_a, "tolerance"_a, "threads"_a)
       .def("export", ExportModel, "path"_a, "float32"_a, "onnx"_a)
       .def("predict_row", PredictRow, "row"_a)
       .def("predict", OnTable<kPredict>, "table"_a, "threads"_a)

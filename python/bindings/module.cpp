@@ -1,9 +1,9 @@
 #include "cli/main.h"
 #include "core/machine.h"
-#include "io/kinds.h"
 #include "linalg/routines.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/core/error.h"
+#include "storage/kinds.h"
 
 namespace rbfnet::python {
 namespace {

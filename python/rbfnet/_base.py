@@ -2,62 +2,21 @@
 
 import copy
 import json
-import numbers
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 
 from rbfnet import _core
 from rbfnet._frames import index_of, labels_of, paired, select
-from rbfnet._tables import Floats, as_table, as_weights
+from rbfnet._parameters import DEFAULT, as_options
+from rbfnet._tables import Floats, as_groups, as_table, as_weights
 from rbfnet._threads import thread_count
-
-PARAMETERS = """
-    Parameters
-    ----------
-    n_units : int or "auto"
-        The most units to use. There are never more than distinct rows.
-    centers : str or array of shape (units, inputs)
-        "grow", "ols" and "gas" place units where the error is. "sample", "all", "kmeans",
-        "lbg" and "lbg_u" ignore the target. An array is in your own units.
-    widths : str, float or array of shape (units,) or (units, inputs)
-        "auto", "nearest" (the distance to the nearest centres), "shared" (one width,
-        cross-validated), a number of standard deviations, or an array in your own units.
-    n_neighbors, overlap : int, float
-        A "nearest" width is ``overlap`` times the mean distance to this many centres.
-    basis : str
-        "gaussian", "matern1_2", "matern3_2", "matern5_2", "wendland", or a SciPy kernel name.
-    normalize : bool or "auto"
-        Whether the activations are divided by their sum.
-    consequent : "constant", "linear" or "auto"
-        What each unit contributes: Sugeno order 0 or 1.
-    refine : bool or "auto"
-        Whether centres and widths then move by gradient.
-    alpha : float or "auto"
-        The ridge penalty on the summed square error. 0 gives the pseudo-inverse.
-    solver : "auto", "direct", "cg" or "gradient"
-        How the output weights are found. All solve the same problem; "cg" suits many units.
-    fit_intercept, scale : bool
-        Whether there is a constant term, and whether distances are in standard deviations.
-    target_error, max_time : float or None
-        Stop growing at this training RMSE, or after this many seconds.
-    class_weight : dict, "balanced" or None
-        For a classifier, as in scikit-learn.
-    forgetting : float
-        In ``partial_fit``, each row multiplies the weight of all before it by this.
-    random_state : int, RandomState or None
-        One seed gives one model, on any number of threads.
-    n_jobs : int or None
-        Threads. None means all that the process is allowed.
-    verbose : bool
-        Whether to draw a progress bar on a terminal.
-"""
 
 
 class RBFBase(BaseEstimator):
@@ -68,25 +27,27 @@ class RBFBase(BaseEstimator):
 
     def __init__(
         self,
-        n_units: int | str = "auto",
+        n_units: int | str = DEFAULT["n_units"],
         *,
-        centers: str | ArrayLike = "grow",
-        widths: str | float | ArrayLike = "auto",
-        n_neighbors: int = 1,
-        overlap: float = 1.0,
-        basis: str = "gaussian",
-        normalize: bool | str = "auto",
-        consequent: str = "auto",
-        refine: bool | str = "auto",
-        alpha: float | str = "auto",
-        solver: str = "auto",
-        fit_intercept: bool = True,
-        scale: bool = True,
-        target_error: float | None = None,
-        max_time: float | None = None,
-        class_weight: Mapping[Any, float] | str | None = None,
-        forgetting: float = 1.0,
-        random_state: int | np.random.RandomState | None = 0,
+        centers: str | ArrayLike = DEFAULT["centers"],
+        widths: str | float | ArrayLike = DEFAULT["widths"],
+        n_neighbors: int = DEFAULT["n_neighbors"],
+        overlap: float = DEFAULT["overlap"],
+        basis: str = DEFAULT["basis"],
+        normalize: bool | str = DEFAULT["normalize"],
+        consequent: str = DEFAULT["consequent"],
+        refine: bool | str = DEFAULT["refine"],
+        alpha: float | str = DEFAULT["alpha"],
+        solver: str = DEFAULT["solver"],
+        fit_intercept: bool = DEFAULT["fit_intercept"],
+        scale: bool = DEFAULT["scale"],
+        target_error: float | None = DEFAULT["target_error"],
+        max_time: float | None = DEFAULT["max_time"],
+        class_weight: Mapping[Any, float] | str | None = DEFAULT["class_weight"],
+        forgetting: float = DEFAULT["forgetting"],
+        validation: str = DEFAULT["validation"],
+        recipes: str | Sequence[str] = DEFAULT["recipes"],
+        random_state: int | np.random.RandomState | None = DEFAULT["random_state"],
         n_jobs: int | None = None,
         verbose: bool = False,
     ) -> None:
@@ -107,6 +68,8 @@ class RBFBase(BaseEstimator):
         self.max_time = max_time
         self.class_weight = class_weight
         self.forgetting = forgetting
+        self.validation = validation
+        self.recipes = recipes
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose
@@ -128,6 +91,10 @@ class RBFBase(BaseEstimator):
             state.pop("_progress", None)
         return state
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from an earlier release lacks the parameters that came later.
+        super().__setstate__({name: DEFAULT.get(name) for name in self._get_param_names()} | state)
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = type(self).__new__(type(self))
         twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
@@ -144,25 +111,7 @@ class RBFBase(BaseEstimator):
         return thread_count(self.n_jobs)
 
     def _options(self, task: str) -> _core.Options:
-        options = _core.Options()
-        options.set("task", task)
-        for name, given in self.get_params(deep=False).items():
-            if name in ("n_jobs", "verbose"):
-                continue
-            if name == "random_state" and not isinstance(given, numbers.Integral):
-                options.set(name, str(check_random_state(given).randint(2**31)))
-            elif name == "class_weight" and isinstance(given, Mapping):
-                options.set_class_weights({str(label): float(w) for label, w in given.items()})
-            elif name in ("centers", "widths") and np.ndim(given) > 0:
-                array = np.array(given, dtype=np.float64, order="C")
-                if array.ndim > 2 or array.size == 0:
-                    raise ValueError(
-                        f"{name} must have a row for each unit; got shape {array.shape}"
-                    )
-                getattr(options, f"set_{name}")(array.reshape(len(array), -1))
-            else:
-                options.set(name, str(given))
-        return options
+        return as_options(self.get_params(deep=False), task)
 
     @property
     def _resumed(self) -> _core.Fit:
@@ -175,13 +124,13 @@ class RBFBase(BaseEstimator):
         targets: _core.Table,
         options: _core.Options,
         sample_weight: Any,
+        groups: Any = None,
         *,
         partial: bool = False,
     ) -> None:
         resumes = partial and self.__sklearn_is_fitted__()
         inputs = self._table(X) if resumes else as_table(X)
-        weights = as_weights(paired(X, sample_weight, "sample_weight"), inputs.rows)
-        batch = _core.Batch(inputs, targets, weights)
+        batch = self._batch(X, inputs, targets, sample_weight, groups)
         settings = (options, self._threads, bool(self.verbose))
         if partial:
             fit = _core.partial_fit(self._resumed if resumes else None, batch, *settings)
@@ -190,6 +139,13 @@ class RBFBase(BaseEstimator):
         self._adopt(fit, incremental=partial)
         if not resumes:
             self._labels = None if inputs.named or index_of(X) is None else labels_of(X)
+
+    @staticmethod
+    def _batch(
+        X: Any, inputs: _core.Table, targets: _core.Table, sample_weight: Any, groups: Any
+    ) -> _core.Batch:
+        weights = as_weights(paired(X, sample_weight, "sample_weight"), inputs.rows)
+        return _core.Batch(inputs, targets, weights, as_groups(paired(X, groups, "groups")))
 
     def _require_target(self, y: Any) -> None:
         if y is None:

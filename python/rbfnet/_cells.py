@@ -36,7 +36,7 @@ def floats(values: NDArray[Any]) -> NDArray[Any]:
 
 def exceeds_floats(values: NDArray[Any]) -> bool:
     """Whether there are numbers so large that, if they are integer codes, a float may merge two."""
-    return values.size > 0 and max(-float(values.min()), float(values.max())) >= _LARGEST_EXACT
+    return bool(((values >= _LARGEST_EXACT) | (values <= -_LARGEST_EXACT)).any())
 
 
 def _text(cell: Any) -> str:

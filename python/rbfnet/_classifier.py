@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.metrics import accuracy_score
 
-from rbfnet._base import PARAMETERS
 from rbfnet._core import Options, Table
 from rbfnet._frames import paired
 from rbfnet._labels import encode_labels, factorize, positions_among, require_discrete
+from rbfnet._parameters import PARAMETERS
 from rbfnet._predictor import RBFPredictor
 from rbfnet._tables import Floats
 
@@ -21,12 +21,15 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
     __doc__ = f"""A radial basis function network that estimates each class's probability.
     {PARAMETERS}"""
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to an array, or to a data frame that may hold text, dates and empty cells."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Fit to an array, or to a data frame that may hold text, dates and empty cells.
+
+        Rows with one value in ``groups``, such as a patient's, are held out together.
+        """
         self._require_target(y)
         classes, targets = encode_labels(paired(X, y))
         require_discrete(classes, targets.rows)
-        self._fit(X, targets, self._class_options(classes), sample_weight)
+        self._fit(X, targets, self._class_options(classes), sample_weight, groups)
         self.classes_ = classes
         return self
 

@@ -5,9 +5,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from rbfnet._base import PARAMETERS, RBFBase
+from rbfnet._base import RBFBase
 from rbfnet._core import Table
 from rbfnet._frames import paired
+from rbfnet._parameters import PARAMETERS
 from rbfnet._tables import Floats, as_table, as_targets
 
 
@@ -18,11 +19,13 @@ class RBFFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RBFBase):
     Without it, "grow" means k-means centres, and "auto" widths are "nearest".
     {PARAMETERS}"""
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
         """Place and size the units."""
         targets = Table(as_table(X).rows, True) if y is None else as_targets(paired(X, y))[0]
         numeric = y is None or np.asarray(y).dtype.kind == "f"
-        self._fit(X, targets, self._options("regression" if numeric else "auto"), sample_weight)
+        self._fit(
+            X, targets, self._options("regression" if numeric else "auto"), sample_weight, groups
+        )
         return self
 
     def transform(self, X: Any) -> Floats:

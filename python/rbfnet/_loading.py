@@ -11,6 +11,7 @@ from rbfnet._classifier import RBFClassifier
 from rbfnet._features import RBFFeatures
 from rbfnet._interpolator import RBFInterpolator
 from rbfnet._labels import positions_among
+from rbfnet._parameters import from_text
 from rbfnet._regressor import RBFRegressor
 
 Estimator = RBFRegressor | RBFClassifier | RBFFeatures
@@ -21,17 +22,6 @@ _READ_LABEL: dict[str, Any] = {
     "float": float,
     "boolean": lambda text: text.lower() == "true",
 }
-
-
-def _parameter(name: str, text: str, model: _core.Model) -> Any:
-    if text == "array":
-        return model.parameters()[name]
-    if text == "none" or (text == "auto" and name in ("target_error", "max_time")):
-        return None
-    try:
-        return json.loads(text)
-    except ValueError:
-        return text
 
 
 def _class_weights(text: str, classes: Any) -> dict[Any, float]:
@@ -59,7 +49,10 @@ def as_estimator(fit: _core.Fit) -> Estimator:
     else:
         estimator = RBFFeatures()
     for name in estimator.get_params().keys() & info["options"].keys():
-        setattr(estimator, name, _parameter(name, info["options"][name], model))
+        text = info["options"][name]
+        setattr(
+            estimator, name, model.parameters()[name] if text == "array" else from_text(name, text)
+        )
     if isinstance(weights := estimator.class_weight, str) and "=" in weights:
         estimator.class_weight = _class_weights(
             weights, getattr(estimator, "classes_", np.empty(0))

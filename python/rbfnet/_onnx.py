@@ -1,7 +1,7 @@
 """The whole path from raw columns to the answer, in standard ONNX operators and float64."""
 
+import ast
 import json
-import math
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,9 @@ from rbfnet import _core
 
 _VALUE, _LEVEL, _EMPTY_FLAG = range(3)
 _FARTHEST = 1e100
+_OPERATORS = {"Add": "Add", "Sub": "Sub", "Mult": "Mul", "Div": "Div", "fmax": "Max"} | {
+    name: name.capitalize() for name in ("exp", "log", "pow", "sqrt")
+}
 
 
 class _Graph:
@@ -48,38 +51,24 @@ def _encode(op: _Graph, model: _core.Model) -> str:
     return op("Where", role == _VALUE, value, op("Cast", on, to=TensorProto.DOUBLE))
 
 
-def _basis(op: _Graph, name: str, squares: str, nearest: Any) -> str:
-    """phi of r^2. An exponential one is divided by its decay at ``nearest``."""
-    if name == "gaussian":
-        return op("Exp", op("Mul", op("Sub", nearest, squares), 0.5))
-    r = op("Sqrt", squares)
-    if name.startswith("matern"):
-        order = int(name[6])
-        t = op("Mul", r, math.sqrt(order))
-        decay = op("Exp", op("Sub", op("Mul", op("Sqrt", nearest), math.sqrt(order)), t))
-        polynomial = op(
-            "Add", op("Mul", op("Add", op("Mul", t, (order == 5) / 3), float(order > 1)), t), 1.0
-        )
-        return op("Mul", polynomial, decay)
-    if name == "wendland":
-        inside = op("Min", r, 1.0)
-        return op(
-            "Mul", op("Pow", op("Sub", 1.0, inside), 4.0), op("Add", op("Mul", inside, 4.0), 1.0)
-        )
-    if name == "thin_plate_spline":
-        return op("Mul", squares, op("Log", op("Max", r, 1e-300)))
-    offset, power, sign = {
-        "inverse_multiquadric": (1.0, -0.5, 1.0),
-        "inverse_quadratic": (1.0, -1.0, 1.0),
-        "multiquadric": (1.0, 0.5, -1.0),
-        "linear": (0.0, 0.5, -1.0),
-        "cubic": (0.0, 1.5, 1.0),
-        "quintic": (0.0, 2.5, -1.0),
-    }[name]
-    return op("Mul", op("Pow", op("Add", squares, offset), power), sign)
+def _formula(op: _Graph, node: ast.expr, variables: dict[str, Any]) -> Any:
+    """Add the operators of a basis's formula, which C++ gives as an expression."""
+    match node:
+        case ast.Constant(int(value) | float(value)):
+            return float(value)
+        case ast.Name(name):
+            return variables[name]
+        case ast.UnaryOp(ast.USub(), operand):
+            return op("Neg", _formula(op, operand, variables))
+        case ast.BinOp(left, operator, right):
+            operands = (_formula(op, side, variables) for side in (left, right))
+            return op(_OPERATORS[type(operator).__name__], *operands)
+        case ast.Call(ast.Name(name), arguments):
+            return op(_OPERATORS[name], *(_formula(op, each, variables) for each in arguments))
+    raise ValueError(f"ONNX has no operator for {ast.unparse(node)}")
 
 
-def _network(op: _Graph, x: str, info: dict[str, Any], parts: dict[str, Any]) -> str:
+def _network(op: _Graph, x: str, formula: str, info: dict[str, Any], parts: dict[str, Any]) -> str:
     # Differences, not dot products, which would cancel; an input at a time, so that memory
     # stays at rows by units.
     squares = op("MatMul", x, np.zeros(parts["centers"].T.shape))
@@ -89,7 +78,8 @@ def _network(op: _Graph, x: str, info: dict[str, Any], parts: dict[str, Any]) ->
             squares = op("Add", squares, op("Mul", gaps, gaps))
     squares = op("Min", squares, _FARTHEST)
     nearest = op("ReduceMin", squares, axes=[1]) if info["normalize"] else 0.0
-    h = _basis(op, info["basis"], squares, nearest)
+    variables = {"s": squares, "nearest": nearest, "tiny": 1e-30}
+    h = _formula(op, ast.parse(formula, mode="eval").body, variables)
     if info["normalize"]:
         h = op("Div", h, op.row_sum(h))
     y = op("Add", op("MatMul", h, parts["weights"]), parts["intercept"])
@@ -107,7 +97,7 @@ def to_onnx(model: _core.Model) -> ModelProto:
     """One input of shape (rows, columns); one output of the targets or the probabilities."""
     info, parts = json.loads(model.describe()), model.parameters(scaled=True)
     op = _Graph()
-    y = _network(op, _encode(op, model), info, parts)
+    y = _network(op, _encode(op, model), model.formula, info, parts)
     if model.link == "identity":
         op("Add", op("Mul", y, parts["target_scale"]), parts["target_shift"], output="prediction")
     elif model.link == "softmax":

@@ -61,6 +61,11 @@ class RBFPredictor(RBFBase):
         """How much shuffling each column moves the predictions, as shares of one."""
         return np.array([c["importance"] for c in json.loads(self._fitted.describe())["columns"]])
 
+    @property
+    def candidates_(self) -> list[dict[str, Any]]:
+        """Each recipe that growth tried: name, validation_error, n_units, seconds and share."""
+        return list(json.loads(self._fitted.describe())["candidates"])
+
     def covered(self, X: Any) -> NDArray[np.bool_]:
         """Return False for each row that is far from the training data."""
         return self._fitted.covered(self._table(X), self._threads)[:, 0] > 0
@@ -93,15 +98,23 @@ class RBFPredictor(RBFBase):
             flat.reshape(len(flat), flat.shape[1] // self._n_outputs, self._n_outputs)
         )
 
-    def simplify(self, X: Any, y: Any, tolerance: float = 0.01) -> Self:
+    def simplify(
+        self,
+        X: Any,
+        y: Any,
+        tolerance: float = _core.USUAL_TOLERANCE,
+        *,
+        sample_weight: Any = None,
+        groups: Any = None,
+    ) -> Self:
         """Return a new estimator with fewer rules, refitted on these rows.
 
         Their RMSE over the target's standard deviation, or their share of wrong classes, rises by
-        at most ``tolerance``. The result's ``simplification_`` gives the change.
+        at most ``tolerance``. The result's ``simplification_`` gives the change. Classes are
+        weighed as in ``fit``; pass the rows' weights and groups again.
         """
-        model, errors = self._fitted.simplify(
-            self._table(X), self._targets(paired(X, y)), tolerance, self._threads
-        )
+        batch = self._batch(X, self._table(X), self._targets(paired(X, y)), sample_weight, groups)
+        model, errors = _core.simplify(self._fitted, batch, tolerance, self._threads)
         smaller = copy.deepcopy(self)
         smaller._adopt(_core.Fit(model))
         smaller.simplification_ = {

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.metrics import r2_score
 
-from rbfnet._base import PARAMETERS
 from rbfnet._core import Table
 from rbfnet._frames import paired
+from rbfnet._parameters import PARAMETERS
 from rbfnet._predictor import RBFPredictor
 from rbfnet._tables import Floats, as_targets
 
@@ -17,23 +17,26 @@ class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
     __doc__ = f"""A radial basis function network for one or many numeric targets.
     {PARAMETERS}"""
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to an array, or to a data frame that may hold text, dates and empty cells."""
-        self._flat = self._learn(X, y, sample_weight, partial=False)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Fit to an array, or to a data frame that may hold text, dates and empty cells.
+
+        Rows with one value in ``groups``, such as a patient's, are held out together.
+        """
+        self._flat = self._learn(X, y, sample_weight, groups, partial=False)
         return self
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from more rows. The first call, or ``fit``, fixes the encoding and the units."""
-        self.__dict__.setdefault("_flat", self._learn(X, y, sample_weight, partial=True))
+        self.__dict__.setdefault("_flat", self._learn(X, y, sample_weight, None, partial=True))
         return self
 
-    def _learn(self, X: Any, y: Any, sample_weight: Any, *, partial: bool) -> bool:
+    def _learn(self, X: Any, y: Any, sample_weight: Any, groups: Any, *, partial: bool) -> bool:
         """Return whether ``y`` was flat."""
         self._require_target(y)
         targets, flat = as_targets(paired(X, y))
         options = self._options("regression")
         options.column_shaped = not flat
-        self._fit(X, targets, options, sample_weight, partial=partial)
+        self._fit(X, targets, options, sample_weight, groups, partial=partial)
         return flat
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:

@@ -30,9 +30,9 @@ def _frame_table(frame: Any, prefix: str) -> Table:
     table = Table(len(frame), named)
     # Making a series takes as long as copying thousands of cells.
     short = is_pandas_like_dataframe(frame) and len(frame) <= _SHORT_COLUMN
-    if short and set(frame.dtypes.tolist()) <= _PLAIN_NUMBERS:
+    if short and (types := set(frame.dtypes.tolist())) <= _PLAIN_NUMBERS:
         values = frame.to_numpy(np.float64)
-        if not exceeds_floats(np.nan_to_num(values)):
+        if np.dtype("int64") not in types or not exceeds_floats(values):
             table.add(values, names)
             return table
     for name, series in zip(names, columns_of(frame), strict=True):
@@ -73,26 +73,31 @@ def as_table(X: Any, prefix: str = "x") -> Table:
     return table
 
 
-def target_name(y: Any) -> str:
+def target_name(y: Any, default: str = "y") -> str:
     """The name under which a model stores a single target."""
     name = getattr(y, "name", None)
-    return name if isinstance(name, str) and name else "y"
+    return name if isinstance(name, str) and name else default
 
 
-def as_targets(y: Any) -> tuple[Table, bool]:
+def as_targets(y: Any, name: str = "y") -> tuple[Table, bool]:
     """Return the targets of a regression, and whether they came as a single flat column."""
     if (frame := as_frame(y)) is not None:
-        return _frame_table(frame, "y"), False
+        return _frame_table(frame, name), False
     if is_series(y):
         cells = series_cells(y)
     elif (values := np.asarray(_dense(y))).ndim == 1:
         cells = array_cells(values)
     else:
-        return as_table(values, "y"), False
+        return as_table(values, name), False
     table = Table(len(cells.values), True)
     # Whether a category's levels are quantities or classes is for C++ to say.
-    _add(table, target_name(y), cells._replace(kind="text") if cells.levels else cells)
+    _add(table, target_name(y, name), cells._replace(kind="text") if cells.levels else cells)
     return table, True
+
+
+def as_groups(groups: Any) -> Table | None:
+    """Return each row's group, of any type, as a table of one column."""
+    return None if groups is None else as_targets(groups, "groups")[0]
 
 
 def as_weights(sample_weight: Any, rows: int) -> Floats | None:

@@ -15,7 +15,7 @@ from rbfnet._extras import require
 from rbfnet._frames import in_order_of, index_of
 from rbfnet._labels import encode_labels, factorize
 from rbfnet._regressor import RBFRegressor
-from rbfnet._tables import as_table, as_targets, as_weights
+from rbfnet._tables import as_groups, as_table, as_targets, as_weights
 from rbfnet._threads import thread_count
 
 require("dask", "dask")
@@ -25,6 +25,8 @@ from dask.base import compute, is_dask_collection  # noqa: E402
 from dask.delayed import delayed  # noqa: E402
 
 __all__ = ["fit", "predict"]
+
+_MOST_ROWS_IN_A_PARTITION = 2**32
 
 Estimator = TypeVar("Estimator", RBFRegressor, RBFClassifier)
 
@@ -96,7 +98,14 @@ def _distinct(y: Any) -> Any:
 
 
 def _answer(
-    request: bytes, classes: Any, threads: int, number: int, X: Any, y: Any, weights: Any
+    request: bytes,
+    classes: Any,
+    threads: int,
+    number: int,
+    X: Any,
+    y: Any,
+    weights: Any,
+    groups: Any,
 ) -> bytes:
     try:
         if len(X) == len(y) == 0:
@@ -104,7 +113,9 @@ def _answer(
         else:
             y, weights = _paired(X, y, "y"), _paired(X, weights, "sample_weight")
             targets = as_targets(y)[0] if classes is None else encode_labels(y, classes)[1]
-            batch = _core.Batch(as_table(X), targets, as_weights(weights, len(X)))
+            groups = as_groups(_paired(X, groups, "groups"))
+            position = number * _MOST_ROWS_IN_A_PARTITION
+            batch = _core.Batch(as_table(X), targets, as_weights(weights, len(X)), groups, position)
         return _core.answer(request, batch, threads)
     except ValueError as error:
         raise ValueError(f"partition {number}: {error}") from None
@@ -122,7 +133,9 @@ def _ask(parts: list[tuple[Any, ...]], classes: Any, threads: int, request: byte
     return bytes(answers[0].compute())
 
 
-def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Estimator:
+def fit(
+    estimator: Estimator, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
+) -> Estimator:
     """Fit ``estimator`` to partitioned rows, on the current Dask scheduler, and return it.
 
     The units are placed here, on a sample; the workers sum over all the rows for the weights.
@@ -135,7 +148,7 @@ def fit(estimator: Estimator, X: Any, y: Any, sample_weight: Any = None) -> Esti
     estimator._require_target(y)
     targets = _aligned(y, X, "y")
     weights = _aligned(sample_weight, X, "sample_weight")
-    parts = list(zip(_partitions(X), targets, weights, strict=True))
+    parts = list(zip(_partitions(X), targets, weights, _aligned(groups, X, "groups"), strict=True))
     classes = None
     if isinstance(estimator, RBFClassifier):
         found = [part for part in compute(*map(delayed(_distinct), targets)) if part is not None]

@@ -1,5 +1,7 @@
 #include "rbfnet/core/context.h"
 
+#include <utility>
+
 #include "core/fail.h"
 #include "core/machine.h"
 #include "core/numeric.h"
@@ -75,6 +77,17 @@ void Context::Progress(std::string_view stage, double done) const {
   if (OnCallingThread() && options_.progress)
     options_.progress(stage, std::lerp(part_.first, part_.second, done));
 }
+
+double Context::SecondsLeft(double grace) const {
+  if (time_limit_ == nullptr || std::isinf(time_limit_->seconds_)) return kInfinity;
+  return time_limit_->start_ + grace * time_limit_->seconds_ - Now();
+}
+
+Context::TimeLimit::TimeLimit(const Context& context, double seconds)
+    : context_(context),
+      outer_(std::exchange(context.time_limit_, this)),
+      start_(Now()),
+      seconds_(seconds) {}
 
 Context::Part::Part(const Context& context, double from, double to)
     : context_(context), outer_(context.part_) {

@@ -79,6 +79,16 @@ inline double Quantile(Vector values, double level) {
   return *at;
 }
 
+/// As shares of the largest, in single precision: the same whatever constant multiplies them all.
+inline Vector RelativeWeights(std::span<const double> weights) {
+  const double largest = std::ranges::max(weights);
+  Vector shares(weights.size());
+  std::ranges::transform(weights, shares.begin(), [&](double weight) {
+    return std::max(static_cast<float>(weight / largest), 1e-30F);
+  });
+  return shares;
+}
+
 template <class T>
 void Softmax(std::span<T> values) {
   const T largest = std::ranges::max(values);

@@ -15,7 +15,7 @@ struct Walk {
 };
 
 // A cluster's mean, with its commonest level of each category, so that it could be a row.
-Vector TypicalRow(const Encoder& encoder, std::span<const double> landmark) {
+Vector TypicalRow(const InputMap& encoder, std::span<const double> landmark) {
   Vector row(landmark.begin(), landmark.end());
   for (Index k = 0; k < std::ssize(encoder.columns()); ++k) {
     const ColumnEncoding& column = encoder.columns()[k];
@@ -46,7 +46,7 @@ std::vector<Walk> PlanWalks(const Model& model) {
 }
 
 void AddWalk(const Model& model, const Walk& walk, MatrixView inputs, MutableView shares) {
-  const Encoder& encoder = model.encoder();
+  const InputMap& encoder = model.encoder();
   const Outputs& outputs = model.outputs();
   const Index width = model.network().outputs();
   Matrix points;
@@ -77,7 +77,7 @@ void AddWalk(const Model& model, const Walk& walk, MatrixView inputs, MutableVie
 
 Matrix ExplainByRule(const Model& model, const Table& table, const Context& context) {
   const std::vector<Rule> rules = PartsOf(model);
-  const Encoder& encoder = model.encoder();
+  const InputMap& encoder = model.encoder();
   const Index outputs = model.network().outputs();
   return model.MapRows(
       context, table, std::ssize(rules) * outputs, [&](MatrixView inputs, MutableView shares) {

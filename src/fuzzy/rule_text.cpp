@@ -119,7 +119,7 @@ class RuleWriter {
     std::string terms;
     for (Index k = 0; k < rule.slopes.cols(); ++k) {
       const ColumnEncoding& column = encoder_.columns()[encoder_.inputs()[k].column];
-      const bool value = encoder_.inputs()[k].role == Encoder::Input::Role::kValue;
+      const bool value = encoder_.inputs()[k].role == InputMap::Input::Role::kValue;
       const double range = value ? column.high - column.low : 1;
       const double pivot = !value                   ? 0
                            : rule.widths[k] > range ? column.fill
@@ -169,7 +169,7 @@ class RuleWriter {
     return Join(parts, ", ");
   }
 
-  const Encoder& encoder_;
+  const InputMap& encoder_;
   const Outputs& outputs_;
   std::vector<std::string> names_;
   bool normalized_;

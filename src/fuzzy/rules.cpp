@@ -1,7 +1,7 @@
 #include "rbfnet/fuzzy/rules.h"
 
+#include "basis/facts.h"
 #include "core/numeric.h"
-#include "kernels/basis_names.h"
 
 namespace rbfnet {
 

@@ -1,9 +1,9 @@
 #include "interpolation/checks.h"
 
+#include "basis/facts.h"
 #include "core/fail.h"
 #include "interpolation/direct_sum.h"
 #include "interpolation/system.h"
-#include "kernels/basis_names.h"
 
 namespace rbfnet {
 
@@ -18,8 +18,8 @@ InterpolationOptions CheckedOptions(const Context& context, MatrixView sites,
                            [](double value) { return value >= 0 && std::isfinite(value); })) {
     Fail<InvalidOption>("`smoothing` must be finite and not negative");
   }
-  if (Homogeneity(options.kernel) > 0) options.auto_epsilon = false;
-  if (!options.epsilon && !options.auto_epsilon && Homogeneity(options.kernel) == 0) {
+  if (ScalingPower(options.kernel) > 0) options.auto_epsilon = false;
+  if (!options.epsilon && !options.auto_epsilon && ScalingPower(options.kernel) == 0) {
     Fail<InvalidOption>(
         "`epsilon` must be specified, as a number or 'auto', if `kernel` is not one of linear, "
         "thin_plate_spline, cubic, quintic.");

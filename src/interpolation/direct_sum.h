@@ -1,19 +1,10 @@
 // Sums of the kernel over all pairs of points, with distances in the kernel's own unit.
 #pragma once
 
+#include "basis/facts.h"
 #include "network/hidden_layer.h"
 
 namespace rbfnet {
-
-/// The power of r by which the kernel scales, or zero if it has a scale of its own.
-constexpr int Homogeneity(Basis basis) {
-  using enum Basis;
-  return basis == kLinear            ? 1
-         : basis == kThinPlateSpline ? 2
-         : basis == kCubic           ? 3
-         : basis == kQuintic         ? 5
-                                     : 0;
-}
 
 /// The points with a padded column for each, as the kernels want them.
 Matrix Columns(MatrixView points);

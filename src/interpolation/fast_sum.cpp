@@ -50,7 +50,7 @@ FastSum::FastSum(const Context& context, Basis basis, MatrixView sources, Matrix
 }
 
 int FastSum::UsualAccuracy(Basis basis, Index dimensions) {
-  return basis == Basis::kLinear ? 0 : dimensions == 3 && Homogeneity(basis) > 2 ? 2 : 1;
+  return basis == Basis::kLinear ? 0 : dimensions == 3 && ScalingPower(basis) > 2 ? 2 : 1;
 }
 
 int FastSum::NextAccuracy(int accuracy, double excess) {

@@ -25,8 +25,8 @@ bool GlobalSolver::PrefersIteration(Index columns) const {
   if (size <= kAlwaysDense || system_.sites.cols() > 3 ||
       system_.degree < MinimumDegree(system_.basis))
     return false;
-  const bool slow = Homogeneity(system_.basis) == 0 ||
-                    (Homogeneity(system_.basis) > 2 && system_.sites.cols() == 3);
+  const bool slow = ScalingPower(system_.basis) == 0 ||
+                    (ScalingPower(system_.basis) > 2 && system_.sites.cols() == 3);
   if (slow && size <= kQuickDense) return false;
   return size > kTolerableDense ||
          2'000'000 * columns < Square(size);  // Each column iterates on its own.

@@ -21,7 +21,7 @@ void LocalBatch::Set(Index lane, std::span<const double> query, std::span<const 
                      double smoothing, double steadiness) {
   const double reach = std::sqrt(std::ranges::max(neighbors, {}, &Neighbor::square).square);
   const double scale = reach > 0 ? 1 / reach : 1;
-  changes_[lane] = std::pow(reach, Homogeneity(system_.basis));
+  changes_[lane] = std::pow(reach, ScalingPower(system_.basis));
   const double ridge = steadiness * changes_[lane];
   for (Index n = 0; n < size_; ++n) {
     smoothing_(n, lane) = system_.smoothing[neighbors[n].row] + ridge;

@@ -22,7 +22,7 @@ class Preconditioner::RowBuilder {
   // neighbours from a coarser block. Each retry reaches further back, with a faint ridge for sites
   // that nearly coincide.
   void Build(std::vector<Index> sites) {
-    for (Index back = Homogeneity(system_.basis) > 2 || system_.sites.cols() == 3 ? 3 : 0;
+    for (Index back = ScalingPower(system_.basis) > 2 || system_.sites.cols() == 3 ? 3 : 0;
          !sites.empty(); back += 3) {
       if (back > block_ + 6)
         Fail<IllPosed>("the sites around one of them give no sound local system");

@@ -59,10 +59,10 @@ void Sites::Rescale() {
   const double epsilon = options_.epsilon.value_or(1);
   const double radius = bounds.Radius(bounds.Widest());
   // The thin plate's logarithm leaves a multiple of r^2 behind, which only a linear tail absorbs.
-  const bool free = Homogeneity(kernel) > 0 && radius > 0 &&
+  const bool free = ScalingPower(kernel) > 0 && radius > 0 &&
                     (kernel != Basis::kThinPlateSpline || system_.degree >= 1);
   scale_ = free ? 1 / radius : epsilon * (kernel == Basis::kGaussian ? std::numbers::sqrt2 : 1);
-  smoothing_unit_ = free ? std::pow(epsilon * radius, Homogeneity(kernel)) : 1;
+  smoothing_unit_ = free ? std::pow(epsilon * radius, ScalingPower(kernel)) : 1;
   for (Index k = 0; k < given_.cols(); ++k) {
     origin_.push_back(bounds.Middle(k));
     system_.rounding.push_back(kEpsilon * scale_ * std::max(-bounds.low[k], bounds.high[k]));
@@ -183,7 +183,7 @@ void Sites::FailToFit(double residual, Index site) const {
   const Index b = row_of_site_[closest.row];
   const bool crowded =
       system_.size() > 1 && std::sqrt(closest.square) <= 1e-3 * Spacing(system_.sites, 0.5);
-  if (!crowded && Homogeneity(system_.basis) == 0) {
+  if (!crowded && ScalingPower(system_.basis) == 0) {
     Fail<IllPosed>(
         "{}, because epsilon is too small: the kernel is too flat for these sites. Pass a larger "
         "epsilon, epsilon='auto' or smoothing='auto'",

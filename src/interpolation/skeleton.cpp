@@ -65,13 +65,13 @@ Skeleton Build(const Context& context, Basis basis, Index dimensions, double rad
   Matrix outside = ProxyPoints(PaddedRows(4 * size.nodes), dimensions);
   Scale(inside.flat(), radius);
   Scale(outside.flat(), radius);
-  const Monomials polynomials(dimensions, std::max(2, Homogeneity(basis) - 1));
+  const Monomials polynomials(dimensions, std::max(2, ScalingPower(basis) - 1));
   Matrix fields(grid.rows(), outside.rows());
   KernelBlock(basis, inside, Columns(outside), fields);
   const double largest =
       std::max(std::ranges::max(fields.flat()), -std::ranges::min(fields.flat()));
-  Scale(fields.flat(),
-        Homogeneity(basis) > 0 ? std::pow(5.0, -Homogeneity(basis)) : 1 / std::max(largest, 1e-6));
+  Scale(fields.flat(), ScalingPower(basis) > 0 ? std::pow(5.0, -ScalingPower(basis))
+                                               : 1 / std::max(largest, 1e-6));
   Matrix exact = Transposed(polynomials.Evaluate(grid));
   Scale(exact.flat(), kPolynomialWeight);
   if (size.nodes > kMostUnsketched) fields = Sketch(context, fields, 3 * size.nodes / 2);
@@ -111,7 +111,7 @@ Matrix Recurrence(MatrixView points, Index axis, double center, double radius, I
 std::shared_ptr<const Skeleton> Skeleton::For(const Context& context, Basis basis, Index dimensions,
                                               double radius, int accuracy) {
   const Size size = kSizes[dimensions - 1][accuracy];
-  if (Homogeneity(basis) == 0)
+  if (ScalingPower(basis) == 0)
     return std::make_shared<Skeleton>(Build(context, basis, dimensions, radius, size));
   // One skeleton serves a scale-free kernel at every size, in every fit.
   static std::mutex mutex;

@@ -3,8 +3,8 @@
 //   (K + diag(smoothing)) c + P p = values,   P' c = 0
 #pragma once
 
+#include "basis/facts.h"
 #include "interpolation/polynomial.h"
-#include "rbfnet/kernels/basis.h"
 
 namespace rbfnet {
 
@@ -19,15 +19,6 @@ struct System {
   [[nodiscard]] System Take(std::span<const Index> rows) const;
   [[nodiscard]] Tail MakeTail() const { return {sites, degree, rounding}; }
 };
-
-/// The least degree that makes the system definite.
-constexpr int MinimumDegree(Basis basis) {
-  using enum Basis;
-  return basis == kQuintic                              ? 2
-         : basis == kCubic || basis == kThinPlateSpline ? 1
-         : basis == kLinear || basis == kMultiquadric   ? 0
-                                                        : -1;
-}
 
 /// c and p, with a row for each column of values.
 struct Solution {

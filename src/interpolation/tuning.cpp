@@ -128,7 +128,7 @@ InterpolationOptions Tuned(const Context& context, MatrixView sites, MatrixView 
     return tried;
   };
   // Smoothing is measured against how much the kernel changes from one site to the next.
-  const int power = Homogeneity(options.kernel);
+  const int power = ScalingPower(options.kernel);
   const auto with_smoothing = [&](int rung) {
     InterpolationOptions tried = options;
     tried.smoothing = {std::pow(10, rung / 2.0) *

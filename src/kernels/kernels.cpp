@@ -5,7 +5,7 @@
 #include <numbers>
 #include <utility>
 
-#include "kernels/basis_names.h"
+#include "basis/facts.h"
 
 #define HWY_DISABLED_TARGETS \
   (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)

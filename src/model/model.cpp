@@ -6,35 +6,19 @@
 #include "network/hidden_layer.h"
 #include "network/locality.h"
 #include "rbfnet/network/gradient.h"
-#include "table/column_index.h"
-#include "table/format_clues.h"
 #include "table/interpret.h"
 #include "table/text.h"
 
 namespace rbfnet {
 namespace {
 
-void ClipAndNormalize(std::span<double> values) {
-  const Index likeliest = ArgMax(values);
-  for (double& value : values) value = std::clamp(value, 0.0, 1e300);
-  const double total = Sum(values);
-  if (total > 0) {
-    for (double& value : values) value /= total;
-  } else {
-    // No output speaks for its class. The least negative still wins, by a hair.
-    const double hair = values.size() > 1 ? 1e-12 : 0;
-    std::ranges::fill(values, (1 - hair) / values.size());
-    values[likeliest] += hair;
-  }
-}
-
 bool Describes(const Profile& profile, const Network& network, Index columns) {
-  const Units& landmarks = profile.coverage.landmarks;
-  const auto positive = [](double value) { return value > 0; };
-  const bool covers = landmarks.count() > 0 && landmarks.inputs() == network.inputs() &&
-
-                      std::ranges::all_of(landmarks.widths.flat(), positive) &&
-                      positive(profile.coverage.radius);
+  const auto sound = [&](const Coverage& coverage) {
+    const Units& landmarks = coverage.landmarks;
+    return landmarks.count() > 0 && landmarks.inputs() == network.inputs() &&
+           landmarks.widths.positive() && coverage.radius > 0;
+  };
+  const bool covers = sound(profile.coverage) && (!profile.clumps || sound(*profile.clumps));
   const std::optional<Intervals>& intervals = profile.intervals;
   const bool bounds =
       !intervals || (intervals->size.inputs() == network.inputs() + network.outputs() &&
@@ -48,9 +32,9 @@ bool Describes(const Profile& profile, const Network& network, Index columns) {
 
 // Among many inputs, one wild value adds little to a distance, so each is also held to its own
 // range.
-bool WithinRanges(const Encoder& encoder, std::span<const double> inputs) {
+bool WithinRanges(const InputMap& encoder, std::span<const double> inputs) {
   for (Index k = 0; k < encoder.width(); ++k) {
-    if (encoder.inputs()[k].role != Encoder::Input::Role::kValue) continue;
+    if (encoder.inputs()[k].role != InputMap::Input::Role::kValue) continue;
     const ColumnEncoding& column = encoder.columns()[encoder.inputs()[k].column];
     const double value = column.shift + column.scale * inputs[k];
     // A constant may come back as a float32, or printed to six digits.
@@ -63,52 +47,19 @@ bool WithinRanges(const Encoder& encoder, std::span<const double> inputs) {
 }
 
 // The mean stands in for a gap, and no indicator for a new category. Both look like familiar rows.
-bool NeverSeen(const ColumnEncoding& column, double raw) {
+// And things drift, so the held-out rows vouch for no other dates unless they too came later.
+bool NeverSeen(const ColumnEncoding& column, double raw, bool validated_in_time) {
   if (column.kind == ColumnKind::kIgnored) return false;
   if (std::isnan(raw)) return !column.flags_empty;
+  constexpr double kSecond = 1.0 / 86400;
+  const bool dates = column.kind == ColumnKind::kTime && (column.low < 0 || column.high > 1);
+  if (dates && !validated_in_time) return raw < column.low - kSecond || raw > column.high + kSecond;
   return !column.numeric() && raw < 0 && std::ssize(column.levels) < kMaxIndicators;
-}
-
-Table InOrderOf(const std::vector<std::string>& names, const Table& targets) {
-  if (targets.columns.size() != names.size())
-    Fail("the model has {} targets, but {} were given", names.size(), targets.columns.size());
-  if (!targets.named || targets.Names() == names) return targets;
-  ColumnIndex index(targets);
-  std::vector<std::optional<Index>> positions(names.size());
-  std::ranges::transform(names, positions.begin(),
-                         [&](const auto& name) { return index.Find(name); });
-  if (!std::ranges::contains(positions, std::optional<Index>())) return targets.Select(names);
-  for (const auto& [k, position] : std::views::enumerate(positions)) {
-    if (position.value_or(k) == k) continue;
-    Fail("the model's targets are {}, but {} were given; name them alike", QuotedList(names),
-         QuotedList(targets.Names()));
-  }
-  return targets;
 }
 
 }  // namespace
 
-Table Outputs::Match(const Table& targets) const {
-  Table matched = InOrderOf(names, targets);
-  for (auto&& [column, format] : std::views::zip(matched.columns, formats))
-    column = InTrainedFormat(targets, column, format);
-  return matched;
-}
-
-void Outputs::Apply(MutableView values) const {
-  for (Index i = 0; i < values.rows(); ++i) {
-    const std::span<double> row = values.Row(i);
-    if (link == Link::kSoftmax) {
-      Softmax(row);
-    } else if (link == Link::kClipped) {
-      ClipAndNormalize(row);
-    } else {
-      for (Index o = 0; o < values.cols(); ++o) row[o] = shift[o] + scale[o] * row[o];
-    }
-  }
-}
-
-Model::Model(Encoder encoder, Network network, Outputs outputs, Summary summary, Profile profile)
+Model::Model(InputMap encoder, Network network, Outputs outputs, Summary summary, Profile profile)
     : encoder_(std::move(encoder)),
       network_(std::move(network)),
       outputs_(std::move(outputs)),
@@ -190,14 +141,17 @@ Matrix Model::Gradient(const Table& table, const Context& context) const {
 Matrix Model::Covered(const Table& table, const Context& context) const {
   const Table aligned = encoder_.Align(context, table);
   Matrix covered = MapRows(context, aligned, 1, [&](MatrixView inputs, MutableView result) {
-    const Vector remoteness = profile_.coverage.Remoteness(inputs);
+    Vector remoteness = profile_.coverage.Remoteness(inputs);
+    if (profile_.clumps)
+      std::ranges::transform(remoteness, profile_.clumps->Remoteness(inputs), remoteness.begin(),
+                             std::ranges::max);
     for (Index i = 0; i < inputs.rows(); ++i)
       result(i, 0) = remoteness[i] <= 1 && WithinRanges(encoder_, inputs.Row(i)) ? 1 : 0;
   });
   context.ParallelRanges(table.rows, encoder_.width(), [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {
       for (const auto& [column, cells] : std::views::zip(encoder_.columns(), aligned.columns)) {
-        if (NeverSeen(column, cells[i])) covered(i, 0) = 0;
+        if (NeverSeen(column, cells[i], summary_.in_time)) covered(i, 0) = 0;
       }
     }
   });

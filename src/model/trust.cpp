@@ -1,5 +1,7 @@
 #include "rbfnet/model/trust.h"
 
+#include <set>
+
 #include "core/moments.h"
 #include "network/hidden_layer.h"
 #include "rbfnet/centers/clustering.h"
@@ -26,9 +28,18 @@ Units Cluster(const Context& context, Matrix points, std::span<const double> spr
   for (Index j = 0; j < units.count(); ++j) {
     std::ranges::transform(units.centers.Row(j), spreads, units.centers.Row(j).begin(),
                            std::multiplies<>());
-    units.widths.Append(AsRow(spreads));
   }
+  units.widths = Geometry::Tied(units.count(), spreads);
   return units;
+}
+
+// Rows of one group or spell share their errors, so the sizes that they show will not come again.
+Index SizeUnitsFor(const Sample& held) {
+  constexpr Index kRowsPerUnit = 20;
+  if (held.in_time) return 1;
+  const Index independent =
+      held.groups.empty() ? held.rows() : std::ssize(std::set(std::from_range, held.groups)) / 2;
+  return std::clamp<Index>(CeilDiv(independent, kRowsPerUnit), 1, kMaxSizeUnits);
 }
 
 // Where the data is thin, errors grow in ways that no held-out row can show.
@@ -56,28 +67,37 @@ Coverage Coverage::Fit(const Context& context, const Sample& rows, std::span<con
   return coverage;
 }
 
-Vector Coverage::Remoteness(MatrixView inputs) const {
+Coverage::Neighbors Coverage::Nearest(MatrixView inputs) const {
   const HiddenLayer& layer = *layer_;
-  Vector nearest(inputs.rows(), kInfinity);
+  Neighbors nearest{std::vector<Index>(inputs.rows()), Vector(inputs.rows(), kInfinity)};
   Matrix squares(layer.count(), kTileRows);
   ForEachPiece(inputs.rows(), kTileRows, [&](Index top, Index rows) {
     layer.Distances(inputs.Rows(top, rows), squares);
+    double* __restrict const least = &nearest.remoteness[top];
+    Index* __restrict const landmark = &nearest.landmarks[top];
     for (Index j = 0; j < layer.count(); ++j) {
-      for (Index i = 0; i < rows; ++i) nearest[top + i] = std::min(nearest[top + i], squares(j, i));
+      for (Index i = 0; i < rows; ++i) {
+        landmark[i] = squares(j, i) < least[i] ? j : landmark[i];
+        least[i] = std::min(least[i], squares(j, i));
+      }
     }
   });
-  for (double& value : nearest) value = std::sqrt(std::max(value, 0.0)) / radius;
+  for (double& value : nearest.remoteness) value = std::sqrt(std::max(value, 0.0)) / radius;
   return nearest;
 }
 
-Intervals Intervals::Fit(const Context& context, const Coverage& coverage, const Sample& held,
-                         MatrixView predicted, std::uint64_t seed) {
-  const Index rows = std::min(held.rows(), kHeldOutRows);
+Intervals Intervals::Fit(const Context& context, const Coverage& coverage, const Sample& all_held,
+                         MatrixView all_predicted, std::uint64_t seed) {
+  // The rows come fold after fold, so an even stride takes some from each.
+  const Index rows = std::min(all_held.rows(), kHeldOutRows);
+  std::vector<Index> chosen = Iota(rows);
+  for (Index& row : chosen) row = row * all_held.rows() / rows;
+  const Sample held = all_held.Take(chosen);
+  const Matrix predicted = TakeRows(all_predicted, chosen);
   const Index outputs = predicted.cols();
-  const Vector remoteness = coverage.Remoteness(held.inputs.Rows(0, rows));
+  const Vector remoteness = coverage.Remoteness(held.inputs);
   Matrix errors(outputs, rows);
-  Sample sizes{SideBySide(held.inputs.Rows(0, rows), predicted.Rows(0, rows)),
-               Matrix(rows, outputs), Vector(rows, 1)};
+  Sample sizes{SideBySide(held.inputs, predicted), Matrix(rows, outputs), Vector(rows, 1)};
   for (Index o = 0; o < outputs; ++o) {
     Vector capped(rows);
     for (Index i = 0; i < rows; ++i) {
@@ -95,9 +115,8 @@ Intervals Intervals::Fit(const Context& context, const Coverage& coverage, const
   Vector spreads(coverage.landmarks.widths.Row(0).begin(), coverage.landmarks.widths.Row(0).end());
   Scale(spreads, std::sqrt(spreads.size()));
   spreads.resize(sizes.inputs.cols(), std::sqrt(outputs));
-  Units units =
-      Cluster(context, sizes.inputs, spreads, std::min(kMaxSizeUnits, CeilDiv(rows, 20)), seed);
-  Scale(units.widths.flat(), 0.4);
+  Units units = Cluster(context, sizes.inputs, spreads, SizeUnitsFor(held), seed);
+  units.widths.Scale(0.4);
   units.normalize = true;
   SolveResult solved = SolveOutputWeights(context, units, SampleRows(sizes), {.alpha = 3.0});
 

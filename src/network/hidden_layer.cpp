@@ -17,7 +17,7 @@ HiddenLayer::HiddenLayer(const Units& units)
       normalize_(units.normalize),
       origin_(units.inputs()),
       limit_(units.inputs()),
-      gauge_(units.inputs()) {
+      input_scales_(units.inputs()) {
   Vector reach(units.inputs());
   Vector column(units.count());
   for (Index k = 0; k < units.inputs(); ++k) {
@@ -38,7 +38,7 @@ bool HiddenLayer::PackTied(const Units& units) {
   const Index size = inputs();
   // The other bases take a square root, which would magnify the loss near a centre.
   if (basis_ != Basis::kGaussian || size < 4 || !AllFinite(units.widths)) return false;
-  for (Index k = 0; k < size; ++k) gauge_[k] = 1 / units.widths(0, k);
+  for (Index k = 0; k < size; ++k) input_scales_[k] = 1 / units.widths(0, k);
   coefficients_ = Matrix(units.count(), size + 2);
   for (Index j = 0; j < units.count(); ++j) {
     const double ratio = units.widths(0, 0) / units.widths(j, 0);
@@ -47,7 +47,7 @@ bool HiddenLayer::PackTied(const Units& units) {
     for (Index k = 0; k < size; ++k) {
       if (std::abs(units.widths(0, k) / units.widths(j, k) - ratio) > 8 * kEpsilon * ratio)
         return false;
-      const double center = (units.centers(j, k) - origin_[k]) * gauge_[k];
+      const double center = (units.centers(j, k) - origin_[k]) * input_scales_[k];
       coefficients_(j, k) = -2 * factor * center;
       square += factor * Square(center);
     }
@@ -61,12 +61,13 @@ bool HiddenLayer::PackTied(const Units& units) {
 void HiddenLayer::PackFree(const Units& units, std::span<const double> reach) {
   coefficients_ = offsets_ = Matrix(units.count(), inputs());
   for (Index k = 0; k < inputs(); ++k)
-    gauge_[k] = std::ldexp(1.0, -std::ilogb(reach[k]));  // Exact.
+    input_scales_[k] = std::ldexp(1.0, -std::ilogb(reach[k]));  // Exact.
   for (Index j = 0; j < units.count(); ++j) {
     for (Index k = 0; k < inputs(); ++k) {
       coefficients_(j, k) =
-          std::min(1 / (units.widths(j, k) * gauge_[k]), 1e100);  // r^2 cannot overflow.
-      offsets_(j, k) = coefficients_(j, k) * ((units.centers(j, k) - origin_[k]) * gauge_[k]);
+          std::min(1 / (units.widths(j, k) * input_scales_[k]), 1e100);  // r^2 cannot overflow.
+      offsets_(j, k) =
+          coefficients_(j, k) * ((units.centers(j, k) - origin_[k]) * input_scales_[k]);
     }
   }
 }
@@ -78,10 +79,10 @@ HiddenLayer::Tile::Tile(const HiddenLayer& layer, MatrixView points)
   for (Index k = 0; k < size; ++k) {
     const double origin = layer.origin_[k];
     const double limit = layer.limit_[k];
-    const double gauge = layer.gauge_[k];
+    const double input_scale = layer.input_scales_[k];
     const std::span<double> row = points_->Row(k);
     for (Index i = 0; i < points.rows(); ++i) {
-      row[i] = std::min(std::max(points(i, k) - origin, -limit), limit) * gauge;
+      row[i] = std::min(std::max(points(i, k) - origin, -limit), limit) * input_scale;
       squares[i] += Square(row[i]);
     }
     std::fill(row.begin() + points.rows(), row.end(), 0.0);

@@ -71,10 +71,10 @@ class HiddenLayer {
 
   Basis basis_;
   bool normalize_;
-  // A point enters the kernels as clamp(x - origin, limit) * gauge.
+  // A point enters the kernels as clamp(x - origin, limit) * input_scale.
   Vector origin_;
   Vector limit_;
-  Vector gauge_;
+  Vector input_scales_;
   // With offsets, r^2 = sum (coefficient * u - offset)^2. Without, it is the
   // product of the coefficients with [u, |u|^2, 1], which takes half the work.
   Matrix coefficients_;

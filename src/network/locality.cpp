@@ -1,19 +1,19 @@
 #include "network/locality.h"
 
+#include "basis/facts.h"
 #include "network/hidden_layer.h"
 
 namespace rbfnet {
 namespace {
 
 constexpr Index kBlockRows = 128;
-constexpr double kGaussianCutoff = 78.3;  // exp(-r^2 / 2) = 1e-17
 
 }  // namespace
 
 std::optional<Cells> CellsOf(const Units& units) {
-  if (units.basis != Basis::kGaussian && units.basis != Basis::kWendland) return {};
-  return Cells::Build(units.centers, units.widths,
-                      {units.basis == Basis::kGaussian ? kGaussianCutoff : 1, units.normalize});
+  const double cutoff = FactsOf(units.basis).cutoff;
+  if (cutoff == 0) return {};
+  return Cells::Build(units.centers, units.widths, {cutoff, units.normalize});
 }
 
 void MapBlocks(const Context& context, const Network& network, const BlockReader& read,

@@ -10,7 +10,7 @@ namespace {
 // Leaves room for any slope, so that a far row gives a large number and not inf - inf.
 constexpr double kLinearLimit = 1e250;
 
-bool HasShape(const Matrix& matrix, Index rows, Index cols) {
+bool HasShape(MatrixView matrix, Index rows, Index cols) {
   return matrix.rows() == rows && matrix.cols() == cols;
 }
 
@@ -24,8 +24,7 @@ void Check(const Units& units, const Weights& weights) {
       !(weights.linear.empty() || HasShape(weights.linear, outputs, inputs))) {
     Fail("the shapes of a network's centres, widths and weights disagree");
   }
-  if (!std::ranges::all_of(units.widths.flat(), [](double width) { return width > 0; }))
-    Fail("widths must be positive");
+  if (!units.widths.positive()) Fail("widths must be positive");
   for (const MatrixView part :
        {units.centers.view(), weights.constants.view(), weights.slopes.view(),
         weights.linear.view(), AsRow(weights.intercept)}) {

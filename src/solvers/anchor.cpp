@@ -6,12 +6,10 @@ Sample Anchor::Linearize(const Context& context, Sample rows) const {
   constexpr double kLeastCurvature = 0.02;  // Bounds the step from a row that is confidently wrong.
   Matrix outputs = network.Predict(context, rows.inputs);
   for (Index i = 0; i < rows.rows(); ++i) {
-    if (softmax) Softmax(outputs.Row(i));
-    AddScaled(-1, outputs.Row(i), rows.targets.Row(i));
-    if (!softmax) continue;
-    // The Hessian's trace serves all the classes. It is exact for two, and cautious for more.
-    const double curvature = std::max(1 - Dot(outputs.Row(i), outputs.Row(i)), kLeastCurvature);
-    Scale(rows.targets.Row(i), 1 / curvature);
+    const double curvature =
+        std::max(loss->Evaluate(outputs.Row(i), rows.targets.Row(i)).curvature, kLeastCurvature);
+    std::ranges::transform(outputs.Row(i), rows.targets.Row(i).begin(),
+                           [&](double residual) { return -residual / curvature; });
     rows.weights[i] *= curvature;
   }
   return rows;

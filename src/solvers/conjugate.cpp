@@ -24,24 +24,9 @@ double PassFlops(const Pass& pass, Index rows) {
 
 // Whether the units' activations at the centres form a positive definite matrix.
 bool IsKernel(const Pass& pass) {
-  const Matrix& widths = pass.units.widths;
   return !pass.units.normalize && !pass.terms.slopes && !pass.terms.linear && !pass.anchor &&
-         CanNormalize(pass.units.basis) && std::ranges::all_of(Iota(widths.rows()), [&](Index j) {
-           return std::ranges::equal(widths.Row(j), widths.Row(0));
-         });
+         CanNormalize(pass.units.basis) && pass.units.widths.tied();
 }
-
-// The first rows of a source.
-class HeadRows final : public RowSource {
- public:
-  HeadRows(const RowSource& source, Index rows) : source_(source), rows_(rows) {}
-  Index rows() const override { return rows_; }
-  Sample Read(Index first, Index count) const override { return source_.Read(first, count); }
-
- private:
-  const RowSource& source_;
-  Index rows_;
-};
 
 struct Start {
   Matrix coefficients;
@@ -218,8 +203,8 @@ ConjugatePlan ConjugatePlan::For(const Pass& pass, const Population& population,
   return applies && from_centers < best.flops ? ConjugatePlan{0, from_centers} : best;
 }
 
-Solved SolveConjugate(const Context& context, Pass pass, const Population& population,
-                      std::optional<double> alpha, ConjugatePlan plan) {
+Iterated SolveConjugate(const Context& context, Pass pass, const Population& population,
+                        std::optional<double> alpha, ConjugatePlan plan) {
   const Design design(pass.units, pass.terms);
   const Probe probe = Probe::Of(context, pass, population.sample.Head(kHeldOutRows), false);
   const Start start = plan.sample_rows > 0
@@ -231,25 +216,21 @@ Solved SolveConjugate(const Context& context, Pass pass, const Population& popul
 
   Iteration iteration(context, std::move(pass), population, start);
   double previous_gain = 0;
-  for (int passes = 1;; ++passes) {
+  bool converged = false;
+  for (int passes = 1;
+       !converged && passes <= kMaxPasses && (passes == 1 || !context.OutOfTime(1.5)); ++passes) {
     const double gain = iteration.Step();
-
-    const bool quick = passes * pass_flops < kQuickFlops && passes < kMaxPasses;
-    if (gain < 1e-20 || (!quick && passes > 1 && gain + previous_gain < negligible)) break;
-    if (passes == kMaxPasses) {
-      context.Note(
-          "conjugate gradients stopped before they converged; a larger alpha helps, and the direct "
-          "solver gives the exact weights");
-      break;
-    }
+    const bool quick = passes * pass_flops < kQuickFlops;
+    converged = gain < 1e-20 || (!quick && passes > 1 && gain + previous_gain < negligible);
     previous_gain = gain;
   }
 
   Matrix fitted = linalg::Product(probe.features, linalg::Transpose(iteration.coefficients()));
   for (Index i = 0; i < fitted.rows(); ++i) AddScaled(1, iteration.intercept(), fitted.Row(i));
-  return {{design.Unpack(iteration.coefficients(), iteration.intercept()), start.alpha,
-           probe.LeaveOneOut(fitted, start.leverages)},
-          {}};
+  return {{{design.Unpack(iteration.coefficients(), iteration.intercept()), start.alpha,
+            probe.LeaveOneOut(fitted, start.leverages)},
+           {}},
+          converged};
 }
 
 }  // namespace rbfnet

@@ -17,8 +17,13 @@ struct ConjugatePlan {
   static ConjugatePlan For(const Pass& pass, const Population& population, bool alpha_known);
 };
 
+struct Iterated {
+  SummedSolution solution;
+  bool converged = false;
+};
+
 /// An `alpha` that is unset is chosen on the preconditioner's rows.
-Solved SolveConjugate(const Context& context, Pass pass, const Population& population,
-                      std::optional<double> alpha, ConjugatePlan plan);
+Iterated SolveConjugate(const Context& context, Pass pass, const Population& population,
+                        std::optional<double> alpha, ConjugatePlan plan);
 
 }  // namespace rbfnet

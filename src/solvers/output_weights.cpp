@@ -23,6 +23,12 @@ bool NeedsFactor(const Probe& probe, Index rows, double alpha) {
   return alpha <= 1e-14 * trace * rows / probe.features.rows();
 }
 
+bool NeedsFactor(const Context& context, const Pass& pass, const Population& population,
+                 double alpha) {
+  return NeedsFactor(Probe::Of(context, pass, population.sample.Head(200), false), population.rows,
+                     alpha);
+}
+
 bool IterationIsFaster(const Pass& pass, const Population& population,
                        std::optional<double> alpha) {
   const Index size = Design::SizeOf(pass.units.count(), pass.units.inputs(), pass.terms);
@@ -31,8 +37,8 @@ bool IterationIsFaster(const Pass& pass, const Population& population,
          1.5 * ConjugatePlan::For(pass, population, alpha.has_value()).flops < direct;
 }
 
-Solved SolveDirectly(const Context& context, const Pass& pass, Sums sums, Probe probe,
-                     std::optional<double> alpha, bool descend) {
+SummedSolution SolveDirectly(const Context& context, const Pass& pass, Sums sums, Probe probe,
+                             std::optional<double> alpha, bool descend) {
   const bool factor = sums.form == Sums::Form::kFactor;
   const Design design(pass.units, pass.terms);
   const RidgeProblem problem(sums, std::move(probe), pass.terms.intercept);
@@ -40,10 +46,9 @@ Solved SolveDirectly(const Context& context, const Pass& pass, Sums sums, Probe 
                  : alpha ? problem.Solve(context, *alpha)
                  : design.size() <= kMaxSpectralSize ? problem.SolveSpectral(context, alpha)
                                                      : problem.Search(context);
-  if (descend) {
-    fit.alpha = alpha.value_or(fit.alpha);
-    fit.coefficients = problem.Descend(context, fit.alpha);
-  }
+  // Where descent stalls, as it does under a faint ridge, the direct solution stands.
+  if (descend && !factor)
+    fit.coefficients = problem.Descend(context, fit.alpha).value_or(fit.coefficients);
   return {problem.Finish(design, std::move(fit)), std::move(sums)};
 }
 
@@ -56,14 +61,24 @@ void RequireRoomToSolve(const Context& context, Index features, bool pseudo_inve
                         "use fewer units, such as centers='kmeans' with n_units=2000");
 }
 
-Solved Solve(const Context& context, Pass pass, const Population& population,
-             std::optional<double> alpha, Solver solver) {
+SummedSolution Solve(const Context& context, Pass pass, const Population& population,
+                     std::optional<double> alpha, Solver solver) {
   const Index size = Design::SizeOf(pass.units.count(), pass.units.inputs(), pass.terms);
   RequireRoomToSolve(context, size);
-  if (solver == Solver::kConjugateGradient ||
-      (solver == Solver::kAuto && IterationIsFaster(pass, population, alpha))) {
-    return SolveConjugate(context, pass, population, alpha,
-                          ConjugatePlan::For(pass, population, alpha.has_value()));
+  // Small problems can afford to fall back on the direct solver, and so always agree with it.
+  const bool small = size <= kMaxSpectralSize;
+  const bool iterates = solver == Solver::kAuto ? IterationIsFaster(pass, population, alpha)
+                                                : solver == Solver::kConjugateGradient;
+  if (iterates && !(small && alpha && NeedsFactor(context, pass, population, *alpha))) {
+    const auto [solution, converged] = SolveConjugate(
+        context, pass, population, alpha, ConjugatePlan::For(pass, population, alpha.has_value()));
+    if (converged || context.OutOfTime()) return solution;
+    if (!small) {
+      context.Note(
+          "conjugate gradients stopped before they converged; a larger alpha helps, and the direct "
+          "solver gives the exact weights");
+      return solution;
+    }
   }
   // Each probed row costs as much as one that is summed, which tells when the features are many.
   const bool thrifty = alpha && size > kMaxSpectralSize / 2 && population.rows > kHeldOutRows;
@@ -71,7 +86,7 @@ Solved Solve(const Context& context, Pass pass, const Population& population,
       thrifty ? std::clamp(population.rows / 8, kHeldOutRows / 4, kHeldOutRows) : kHeldOutRows);
   Probe probe = Probe::Of(context, pass, head, head.rows() == population.rows);
   const bool descend = solver == Solver::kGradient;
-  if (alpha && !descend && NeedsFactor(probe, population.rows, *alpha)) {
+  if (alpha && NeedsFactor(probe, population.rows, *alpha)) {
     RequireRoomToSolve(context, size, true);
     pass.form = Sums::Form::kFactor;
   }
@@ -79,15 +94,15 @@ Solved Solve(const Context& context, Pass pass, const Population& population,
                        descend);
 }
 
-Solved SolveSums(const Context& context, const Pass& pass, Sums sums, const Sample& probe,
-                 std::optional<double> alpha) {
+SummedSolution SolveSums(const Context& context, const Pass& pass, Sums sums, const Sample& probe,
+                         std::optional<double> alpha) {
   return SolveDirectly(context, pass, std::move(sums), Probe::Of(context, pass, probe, false),
                        alpha, false);
 }
 
 SolveResult SolveOutputWeights(const Context& context, const Units& units, const RowSource& rows,
                                const SolveOptions& options) {
-  Solved solved =
+  SummedSolution solved =
       Solve(context, {units, options.terms}, Population::Of(rows), options.alpha, options.solver);
   return {std::move(solved.weights), solved.alpha, std::move(solved.held_out)};
 }

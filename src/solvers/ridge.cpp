@@ -64,8 +64,7 @@ RidgeProblem::RidgeProblem(Sums sums, Probe probe, bool intercept)
   }
 }
 
-// With few rows to a feature,
-// leverages come so near to one that they need more room.
+// With few rows to a feature, leverages come so near to one that they need more room.
 double RidgeProblem::FloorAlpha() const {
   return trace_ * (sums_.rows < 2 * size_ ? 1e-11 : 1e-14);
 }
@@ -124,7 +123,8 @@ RidgeFit RidgeProblem::Search(const Context& context) const {
   };
   RidgeFit best = attempt(start);
   for (const double step : {0.1, 10.0}) {
-    while (best.alpha * step >= FloorAlpha() && best.alpha * step <= 100 * trace_) {
+    while (!context.OutOfTime() && best.alpha * step >= FloorAlpha() &&
+           best.alpha * step <= 100 * trace_) {
       RidgeFit next = attempt(best.alpha * step);
       if (Loss(next.held_out) >= Loss(best.held_out)) break;
       best = std::move(next);
@@ -201,7 +201,7 @@ RidgeFit RidgeProblem::SolveSpectral(const Context& context, std::optional<doubl
 }
 
 // Nesterov's method, restarted whenever its momentum points uphill (O'Donoghue and Candes 2015).
-Matrix RidgeProblem::Descend(const Context& context, double alpha) const {
+std::optional<Matrix> RidgeProblem::Descend(const Context& context, double alpha) const {
   constexpr int kMaxSteps = 50'000;
   Matrix gram(Block());
   linalg::Symmetrize(gram);
@@ -212,7 +212,7 @@ Matrix RidgeProblem::Descend(const Context& context, double alpha) const {
   Matrix point(outputs_, size_);
   Matrix ahead = point;
   double age = 0;
-  for (int step = 0; step < kMaxSteps; ++step) {
+  for (int step = 0; step < kMaxSteps && !context.OutOfTime(); ++step) {
     context.Progress("descending", static_cast<double>(step) / kMaxSteps);
     Matrix downhill = targets;
     linalg::AddProduct(ahead, gram, downhill, -1);
@@ -225,9 +225,7 @@ Matrix RidgeProblem::Descend(const Context& context, double alpha) const {
     age = Dot(downhill.flat(), move.flat()) < 0 ? 0 : age + 1;
     AddScaled(age / (age + 3), move.flat(), ahead.flat());
   }
-  context.Note(
-      "gradient descent stopped before it converged; the direct solver gives the exact weights");
-  return point;
+  return {};
 }
 
 SolveResult RidgeProblem::Finish(const Design& design, RidgeFit fit) const {

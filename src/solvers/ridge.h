@@ -30,8 +30,8 @@ class RidgeProblem {
   /// Chooses alpha with a few Cholesky solves, which threads share and which can be stopped.
   RidgeFit Search(const Context& context) const;
 
-  /// By accelerated gradient descent. Needs sums in Gram form.
-  Matrix Descend(const Context& context, double alpha) const;
+  /// By accelerated gradient descent. Needs sums in Gram form. Nothing if it does not converge.
+  std::optional<Matrix> Descend(const Context& context, double alpha) const;
 
   SolveResult Finish(const Design& design, RidgeFit fit) const;
 

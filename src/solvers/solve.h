@@ -5,17 +5,17 @@
 
 namespace rbfnet {
 
-struct Solved : SolveResult {
+struct SummedSolution : SolveResult {
   Sums sums;  ///< Empty unless the solver formed them.
 };
 
 /// Chooses the solver. With an anchor, the weights and the held-out predictions are corrections to
 /// its own.
-Solved Solve(const Context& context, Pass pass, const Population& population,
-             std::optional<double> alpha, Solver solver);
+SummedSolution Solve(const Context& context, Pass pass, const Population& population,
+                     std::optional<double> alpha, Solver solver);
 
 /// From sums that are at hand. The `probe` rows are among those summed.
-Solved SolveSums(const Context& context, const Pass& pass, Sums sums, const Sample& probe,
-                 std::optional<double> alpha);
+SummedSolution SolveSums(const Context& context, const Pass& pass, Sums sums, const Sample& probe,
+                         std::optional<double> alpha);
 
 }  // namespace rbfnet

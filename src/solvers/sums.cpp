@@ -5,14 +5,14 @@
 
 #include "linalg/dense.h"
 #include "network/locality.h"
-#include "solvers/summer.h"
+#include "solvers/accumulator.h"
 
 namespace rbfnet {
 namespace {
 
 using Form = Sums::Form;
 
-constexpr Index kSlabRows = 10 * Summer::kBlockRows;
+constexpr Index kSlabRows = 10 * Accumulator::kBlockRows;
 
 // Up to this size each thread sums its own slabs of rows; past it they share one matrix.
 constexpr Index kMaxPrivateSize = 1536;
@@ -33,13 +33,13 @@ void SumSlabs(const Context& context, const Pass& pass, const RowSource& source,
   context.ParallelFor(slabs, [&](Index slab) {
     const Index start = slab * slab_rows;
     const Index rows = std::min(slab_rows, source.rows() - start);
-    Summer summer(context, pass, design, rows, outputs, slabs == 1);
-    ForEachPiece(rows, Summer::kBlockRows, [&](Index first, Index count) {
+    Accumulator accumulator(context, pass, design, rows, outputs, slabs == 1);
+    ForEachPiece(rows, Accumulator::kBlockRows, [&](Index first, Index count) {
       context.Progress("solving", static_cast<double>(start + first) / source.rows());
-      summer.Add(source.Read(start + first, count));
+      accumulator.Add(source.Read(start + first, count));
     });
     const std::scoped_lock lock(mutex);
-    waiting.emplace(slab, std::move(summer).Finish());
+    waiting.emplace(slab, std::move(accumulator).Finish());
     for (; waiting.contains(next); ++next) total.Merge(std::move(waiting.extract(next).mapped()));
   });
 }
@@ -48,13 +48,13 @@ void SumSlabs(const Context& context, const Pass& pass, const RowSource& source,
 Matrix SumCell(const Context& context, const Pass& pass, std::span<const Index> units,
                const Sample& all, std::span<const Index> rows) {
   const Design design(pass.units.Take(units), pass.terms);
-  Summer summer(context, pass, design, std::ssize(rows), all.targets.cols(),
-                design.size() > kMaxPrivateSize);
-  ForEachPiece(std::ssize(rows), Summer::kBlockRows, [&](Index first, Index count) {
+  Accumulator accumulator(context, pass, design, std::ssize(rows), all.targets.cols(),
+                          design.size() > kMaxPrivateSize);
+  ForEachPiece(std::ssize(rows), Accumulator::kBlockRows, [&](Index first, Index count) {
     context.Poll();
-    summer.Add(all.Take(rows.subspan(first, count)));
+    accumulator.Add(all.Take(rows.subspan(first, count)));
   });
-  return std::move(summer).Finish().matrix;
+  return std::move(accumulator).Finish().matrix;
 }
 
 void Scatter(MatrixView part, std::vector<Index> features, Index outputs, MutableView gram) {
@@ -116,6 +116,11 @@ void Sums::Merge(Sums other) {
 
 void Sums::Reweigh(double factor) {
   Scale(matrix.flat(), form == Form::kFactor ? std::sqrt(factor) : factor);
+}
+
+double Population::MeanWeight() const {
+  const Vector weights = sample.Head(kHeldOutRows).weights;
+  return Sum(weights) / weights.size();
 }
 
 void Accumulate(const Context& context, const Pass& pass, const RowSource& source, Sums& total) {

@@ -1,6 +1,7 @@
 // All that least squares needs to know of the rows: accumulate, merge, finish.
 #pragma once
 
+#include "loss/loss.h"
 #include "solvers/design.h"
 
 namespace rbfnet {
@@ -34,10 +35,10 @@ struct Sums {
 /// A network whose weights are to be corrected, not replaced.
 struct Anchor {
   Network network;
-  bool softmax = false;
+  const Loss* loss = &SquaredLoss();
 
-  /// The rows whose least squares gives the correction: residuals, or for
-  /// cross-entropy a Newton step's working responses and weights.
+  /// The rows whose least squares gives the correction: the working responses and
+  /// weights of a Newton step, which for squared error are just what is left to explain.
   [[nodiscard]] Sample Linearize(const Context& context, Sample rows) const;
 
   /// The network with the `correction` added to its weights.
@@ -72,6 +73,10 @@ struct Population {
   const RowSource& sample;
   Index rows = 0;
   std::function<Sums(const Context&, const Pass&)> sum;
+
+  /// As the sample's first rows suggest it.
+  double MeanWeight() const;
+  double TotalWeight() const { return rows * MeanWeight(); }
 
   static Population Of(const RowSource& all) {
     return {all, all.rows(), [&all](const Context& context, const Pass& pass) {

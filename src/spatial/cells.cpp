@@ -24,7 +24,7 @@ class Cells::Builder {
     for (double& value : sharpness_.flat()) value = 1 / value;
     const Matrix columns = Transposed(sharpness_);
     for (Index k = 0; k < columns.rows(); ++k)
-      gauge_.push_back(Quantile({columns.Row(k).begin(), columns.Row(k).end()}, 0.5));
+      usual_sharpness_.push_back(Quantile({columns.Row(k).begin(), columns.Row(k).end()}, 0.5));
   }
 
   // Whether even a cell as small as a point would list most of the units.
@@ -45,8 +45,8 @@ class Cells::Builder {
     std::vector<Index> units = Narrow(candidates, box);
     const Index node = std::ssize(cells.nodes_);
     cells.nodes_.push_back({.next = cells.count()});
-    const Index axis = std::ranges::max(Iota(centers_.cols()), {},
-                                        [&](Index k) { return box.Radius(k) * gauge_[k]; });
+    const Index axis = std::ranges::max(
+        Iota(centers_.cols()), {}, [&](Index k) { return box.Radius(k) * usual_sharpness_[k]; });
     const auto coordinate = [&](Index j) { return centers_(j, axis); };
     std::ranges::nth_element(inside, inside.begin() + inside.size() / 2, {}, coordinate);
     const double split = coordinate(inside[inside.size() / 2]);
@@ -95,7 +95,7 @@ class Cells::Builder {
   MatrixView centers_;
   Matrix sharpness_;
   Cutoff cutoff_;
-  Vector gauge_;  // The usual sharpness along each axis.
+  Vector usual_sharpness_;  // Along each axis.
 };
 
 std::optional<Cells> Cells::Build(MatrixView centers, MatrixView widths, Cutoff cutoff) {

@@ -1,6 +1,6 @@
 // Any bytes give a table that can be encoded, or one of the library's own errors.
 #include "rbfnet/rbfnet.h"
-#include "training/training_rows.h"
+#include "rows/training_rows.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data,
                                       std::size_t size) {  // NOLINT(readability-identifier-naming)
@@ -12,9 +12,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data,
     if (table.columns.empty()) return 0;
     const std::vector<std::string> target = {table.columns.back().name};
     const auto rows =
-        TrainingRows::Prepare(context, {table.Without(target), table.Select(target)}, {});
+        TrainingRows::Learn(context, {table.Without(target), table.Select(target)}, {});
     (void)rows.Head(10);
-    (void)rows.encoder().Align(context, table);
+    (void)rows.input_map().Align(context, table);
   } catch (const Error&) {
     return 0;
   }

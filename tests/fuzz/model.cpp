@@ -1,6 +1,6 @@
 // Any bytes give a model that can be used, or one of the library's own errors.
-#include "io/tensor_file.h"
 #include "rbfnet/rbfnet.h"
+#include "storage/tensor_file.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data,
                                       std::size_t size) {  // NOLINT(readability-identifier-naming)

@@ -1,6 +1,6 @@
 #include "network/locality.h"
 
-#include "centers/point_cloud.h"
+#include "placement/point_cloud.h"
 #include "solvers/sums.h"
 #include "tests/support/reference.h"
 

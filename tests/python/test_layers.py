@@ -1,4 +1,4 @@
-"""Each folder includes only from the layers before its own."""
+"""Data flows one way: each folder includes only from the layers before its own."""
 
 import re
 
@@ -6,39 +6,67 @@ from support import ROOT
 
 LAYERS = [
     ["core"],
-    ["linalg", "table", "spatial"],
-    ["kernels"],
+    ["linalg", "spatial", "basis", "table"],
+    ["kernels", "csv"],
     ["network"],
+    ["loss"],
     ["solvers"],
-    ["centers", "widths"],
+    ["options"],
+    ["rows", "optimize", "validation"],
+    ["placement"],
+    ["growth"],
     ["model"],
-    ["training", "interpolation"],
+    ["fit", "interpolation"],
     ["fuzzy"],
-    ["io"],
+    ["storage", "export"],
 ]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}
 
+# Public headers are grouped as users look for them. These belong to a layer of another name.
+PUBLIC = {
+    "kernels/basis.h": "basis",
+    "table/csv.h": "csv",
+    "training/options.h": "options",
+    "training/placement.h": "placement",
+    "centers": "placement",
+    "widths": "placement",
+    "training": "fit",
+    "io/export.h": "export",
+    "io/json.h": "export",
+    "io": "storage",
+}
+
+
+def layer_of(name):
+    header = name.removeprefix("rbfnet/")
+    folder = header.split("/")[0]
+    return folder if header == name else PUBLIC.get(header, PUBLIC.get(folder, folder))
+
 
 def includes():
-    for tree in ("src", "include/rbfnet"):
-        for path in (ROOT / tree).glob("*/*"):
+    for tree in ("src", "include"):
+        for path in (ROOT / tree).rglob("*.*"):
+            own = str(path.relative_to(ROOT / tree))
             for name in re.findall(r"^#include ([<\"].*[>\"])", path.read_text(), re.MULTILINE):
-                yield path, name
+                if own != "rbfnet/rbfnet.h":
+                    yield own, name
 
 
 def test_includes_point_to_earlier_layers():
-    own = [(p, n[1:].removeprefix("rbfnet/").split("/")[0]) for p, n in includes() if n[0] == '"']
-    assert len(own) > 100
+    pairs = [(own, name[1:-1]) for own, name in includes() if name[0] == '"']
+    assert len(pairs) > 100
     assert [
-        (p, to) for p, to in own if to != p.parent.name and DEPTH[to] >= DEPTH[p.parent.name]
+        (own, to)
+        for own, to in pairs
+        if layer_of(to) != layer_of(own) and DEPTH[layer_of(to)] >= DEPTH[layer_of(own)]
     ] == []
 
 
 def test_highway_and_blas_each_have_one_home():
-    assert {p.parent.name for p, name in includes() if name.startswith("<hwy/")} == {"kernels"}
-    assert {p.parent.name for p, name in includes() if "routines.h" in name} == {"linalg"}
+    assert {layer_of(own) for own, name in includes() if name.startswith("<hwy/")} == {"kernels"}
+    assert {layer_of(own) for own, name in includes() if "routines.h" in name} == {"linalg"}
 
 
 def test_public_headers_include_only_each_other_and_the_standard_library():
-    public = [name for path, name in includes() if path.is_relative_to(ROOT / "include")]
+    public = [name for own, name in includes() if own.startswith("rbfnet/")]
     assert [name for name in public if not re.fullmatch(r'"rbfnet/.*"|<\w+>', name)] == []

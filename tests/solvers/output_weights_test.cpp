@@ -66,8 +66,9 @@ TEST(OutputWeights, ConjugateGradientsReachTheMinimumFromEitherPreconditioner) {
   const SampleRows rows(sample);
   for (const bool intercept : {false, true}) {
     for (const Index sample_rows : {0, 400}) {
-      const Solved solved =
-          SolveConjugate(context, {units, {intercept}}, Population::Of(rows), 0.1, {sample_rows});
+      const SummedSolution solved =
+          SolveConjugate(context, {units, {intercept}}, Population::Of(rows), 0.1, {sample_rows})
+              .solution;
       ExpectStationary(units, sample, solved, intercept, 1e-6);
     }
   }

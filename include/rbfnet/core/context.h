@@ -58,6 +58,27 @@ class Context {
   /// @throws TooLarge, with `advice`, if `bytes` is over the budget.
   void RequireMemory(double bytes, std::string_view purpose, std::string_view advice) const;
 
+  /// Searches and descents stop with what they have once time is out. Steps that cannot be left
+  /// out may go on to `grace` times the limit. With no TimeLimit, the time is infinite.
+  double SecondsLeft(double grace = 1) const;
+  bool OutOfTime(double grace = 1) const { return SecondsLeft(grace) <= 0; }
+
+  /// While one lives, work has this many seconds. It is made outside any parallel task.
+  class TimeLimit {
+   public:
+    TimeLimit(const Context& context, double seconds);
+    TimeLimit(const TimeLimit&) = delete;
+    TimeLimit& operator=(const TimeLimit&) = delete;
+    ~TimeLimit() { context_.time_limit_ = outer_; }
+
+   private:
+    friend Context;
+    const Context& context_;
+    const TimeLimit* outer_;
+    double start_;
+    double seconds_;
+  };
+
   /// While one lives, the progress that work reports is taken to run from `from` to `to`.
   class Part {
    public:
@@ -78,6 +99,7 @@ class Context {
   mutable int threads_ = 0;
   mutable double next_poll_ = 0;
   mutable std::pair<double, double> part_ = {0, 1};
+  mutable const TimeLimit* time_limit_ = nullptr;
   mutable std::unique_ptr<Pool> pool_;
 };
 

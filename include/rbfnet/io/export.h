@@ -1,4 +1,4 @@
-// The model for other runtimes. Each export takes raw rows (see table/encoder.h)
+// The model for other runtimes. Each export takes raw rows (see table/input_map.h)
 // and throws InvalidData, with the reason, for a model that it cannot express.
 #pragma once
 

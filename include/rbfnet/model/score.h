@@ -1,7 +1,7 @@
 // How well a model predicts a table whose answers are known.
 #pragma once
 
-#include "rbfnet/core/rows.h"
+#include "rbfnet/loss/errors.h"
 #include "rbfnet/model/model.h"
 
 namespace rbfnet {
@@ -43,13 +43,5 @@ struct Score {
 
 [[nodiscard]] Score Evaluate(const Model& model, const Blocks& blocks,
                              const Context& context = Context());
-
-/// The weighted RMSE over all outputs, or the weighted share of rows in the wrong class.
-[[nodiscard]] double ErrorOf(MatrixView answers, MatrixView targets,
-                             std::span<const double> weights, bool classes);
-
-/// The same from a network's outputs and encoded rows.
-[[nodiscard]] double ErrorInUserUnits(const Outputs& outputs, MatrixView values,
-                                      const Sample& rows);
 
 }  // namespace rbfnet

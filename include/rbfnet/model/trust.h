@@ -25,7 +25,15 @@ struct Coverage {
                       std::uint64_t seed);
 
   /// Each row's distance to the nearest landmark, in radii.
-  [[nodiscard]] Vector Remoteness(MatrixView inputs) const;
+  [[nodiscard]] Vector Remoteness(MatrixView inputs) const { return Nearest(inputs).remoteness; }
+
+  struct Neighbors {
+    std::vector<Index> landmarks;
+    Vector remoteness;
+  };
+
+  /// The same, with that landmark.
+  [[nodiscard]] Neighbors Nearest(MatrixView inputs) const;
 
  private:
   std::shared_ptr<const HiddenLayer> layer_;  // The landmarks, packed.
@@ -58,6 +66,10 @@ struct Profile {
   std::optional<Intervals> intervals;  ///< For a regression that had rows to hold out.
   Vector unit_shares;                  ///< Each unit's mean activation.
   Vector importances;                  ///< Of each column. They add up to one, unless none matters.
+
+  /// If the rows lay in tight clumps, such as groups that were not declared: one landmark in each.
+  /// The held-out rows then say nothing of a row outside them all.
+  std::optional<Coverage> clumps = {};
 };
 
 }  // namespace rbfnet

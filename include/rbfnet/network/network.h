@@ -10,12 +10,13 @@
 #include "rbfnet/core/context.h"
 #include "rbfnet/core/matrix.h"
 #include "rbfnet/kernels/basis.h"
+#include "rbfnet/network/geometry.h"
 
 namespace rbfnet {
 
 struct Units {
-  Matrix centers;  ///< c: units by inputs.
-  Matrix widths;   ///< s: the same shape. An infinite width ignores its input.
+  Matrix centers;   ///< c: units by inputs.
+  Geometry widths;  ///< s
   Basis basis = Basis::kGaussian;
   bool normalize = false;
 
@@ -24,7 +25,7 @@ struct Units {
 
   /// The chosen units, in that order.
   [[nodiscard]] Units Take(std::span<const Index> chosen) const {
-    return {TakeRows(centers, chosen), TakeRows(widths, chosen), basis, normalize};
+    return {TakeRows(centers, chosen), widths.Take(chosen), basis, normalize};
   }
 };
 

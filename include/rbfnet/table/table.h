@@ -71,7 +71,7 @@ struct Table {
   Index rows = 0;
   std::vector<Column> columns = {};
   bool named = true;  ///< If not, columns are matched by position.
-  bool raw = false;   ///< Whether the cells are those of raw rows already; see encoder.h.
+  bool raw = false;   ///< Whether the cells are those of raw rows already; see input_map.h.
   Spelling spelling = {};
   std::string source = {};                               ///< A file's name, for messages.
   std::shared_ptr<const std::vector<Index>> lines = {};  ///< The line of each row in that file.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rbfnet/model/model.h"
+#include "rbfnet/rows/batch.h"
 #include "rbfnet/training/options.h"
 
 namespace rbfnet {
@@ -14,16 +15,6 @@ struct FitResult {
   std::shared_ptr<const FitMemory> memory = {};  ///< What PartialFit needs to go on.
 };
 
-/// Some training rows. The weights are borrowed, and all one if empty.
-struct Batch {
-  Table inputs;
-  Table targets;
-  std::span<const double> weights = {};
-};
-
-/// Rows too many to hold: each call shows them all to `visit`, a batch at a time.
-using Batches = std::function<void(const std::function<void(const Batch&)>& visit)>;
-
 /// Fits `targets` from `inputs`, with an optional weight for each row. With no
 /// target columns it fits the hidden layer alone.
 ///
@@ -31,6 +22,10 @@ using Batches = std::function<void(const std::function<void(const Batch&)>& visi
 /// @throws InvalidData, InvalidOption, TooLarge.
 [[nodiscard]] FitResult Fit(const Table& inputs, const Table& targets,
                             const FitOptions& options = {}, std::span<const double> weights = {},
+                            const Context& context = Context());
+
+/// The same, for rows that may come in groups.
+[[nodiscard]] FitResult Fit(const Batch& batch, const FitOptions& options = {},
                             const Context& context = Context());
 
 /// The same for numbers. It is a regression unless the options say otherwise.

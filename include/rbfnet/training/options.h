@@ -5,8 +5,8 @@
 #include <map>
 #include <variant>
 
-#include "rbfnet/model/model.h"
 #include "rbfnet/solvers/output_weights.h"
+#include "rbfnet/table/outputs.h"
 
 namespace rbfnet {
 
@@ -17,6 +17,9 @@ enum class Placement { kSample, kAll, kKMeans, kLbg, kLbgU, kOls, kGas, kGrow };
 
 enum class WidthRule { kAuto, kNearest, kShared };
 enum class Consequent { kConstant, kLinear };
+
+/// kTime says that the rows are in time order, so that later ones validate earlier ones.
+enum class Validation { kAuto, kTime };
 
 struct ClassWeights {
   bool balanced = false;  ///< Gives every class the same total weight.
@@ -45,7 +48,7 @@ struct FitOptions {
   bool scale = true;
 
   std::optional<double> target_error = {};  ///< Stops growth at this training RMSE.
-  std::optional<double> max_time = {};      ///< Stops growth after these seconds.
+  std::optional<double> max_time = {};      ///< Returns the best so far after these seconds.
   ClassWeights class_weights = {};
   std::uint64_t seed = 0;
 
@@ -54,6 +57,9 @@ struct FitOptions {
 
   /// If unset: classification for text or two whole numbers, else regression.
   std::optional<Task> task = {};
+
+  Validation validation = Validation::kAuto;
+  std::vector<std::string> recipes = {};  ///< Those that growth tries; if empty, all that suit.
 
   /// How Python gave the target, so that a loaded model answers in kind. See Outputs.
   std::optional<LabelKind> label_kind = {};

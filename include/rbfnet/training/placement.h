@@ -18,8 +18,8 @@ struct SupervisedOptions {
   bool intercept = true;
   std::uint64_t seed = 0;
 
-  /// For SelectByOls: a ridge, for each unit of weight, that keeps rounding from deciding the
-  /// choice.
+  /// For SelectByOls: a ridge, as a share of the rows' total weight, that keeps rounding from
+  /// deciding the choice.
   double steadiness = 1e-11;
 
   /// Sees the unit count and each output's training RMSE as units are added, and returns true to

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "rbfnet/model/model.h"
+#include "rbfnet/rows/batch.h"
 
 namespace rbfnet {
+
+inline constexpr double kUsualTolerance = 0.01;
 
 struct SimplifyResult {
   Model model;
@@ -16,6 +19,13 @@ struct SimplifyResult {
 /// share of wrong classes, rises by at most `tolerance` on the given rows.
 /// `targets` holds the model's target columns, in order.
 [[nodiscard]] SimplifyResult Simplify(const Model& model, const Table& inputs, const Table& targets,
-                                      double tolerance = 0.01, const Context& context = Context());
+                                      double tolerance = kUsualTolerance,
+                                      const Context& context = Context());
+
+/// The same for rows with weights or groups. Class weights and validation by time are the model's
+/// own.
+[[nodiscard]] SimplifyResult Simplify(const Model& model, const Batch& batch,
+                                      double tolerance = kUsualTolerance,
+                                      const Context& context = Context());
 
 }  // namespace rbfnet

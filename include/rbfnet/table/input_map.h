@@ -1,0 +1,101 @@
+// From a table's columns to the inputs of a network.
+//
+// Between the two lie "raw rows": one number for each training column, in
+// order. A category is its position among the levels, or -1 if it is not one of
+// them; an empty cell is NaN.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "rbfnet/core/context.h"
+#include "rbfnet/table/table.h"
+
+namespace rbfnet {
+
+/// A column's rarer levels share the absence of any indicator.
+inline constexpr Index kMaxIndicators = 100;
+
+/// A number becomes (value - shift) / scale; a category, an indicator for each
+/// level. If training had empty cells, one more indicator flags them.
+struct ColumnEncoding {
+  std::string name;
+  ColumnKind kind = ColumnKind::kNumber;  ///< Never kText.
+  std::vector<std::string> levels = {};
+  bool flags_empty = false;
+  double fill = 0;  ///< Stands in for an empty number: the training mean.
+  double shift = 0;
+  double scale = 1;
+  double low = 0;  ///< The range in training.
+  double high = 0;
+  TextFormat format = {};  ///< Of the text that training read as numbers or times.
+
+  bool numeric() const { return kind == ColumnKind::kNumber || kind == ColumnKind::kTime; }
+  Index width() const { return (numeric() ? 1 : std::ssize(levels)) + (flags_empty ? 1 : 0); }
+};
+
+/// The categories that an encoder did not know, over any number of tables.
+struct UnseenLevels {
+  struct Found {
+    Index rows = 0;
+    std::set<std::string> levels;
+  };
+
+  Index rows = 0;
+  std::map<std::string, Found> by_column;
+
+  void Report(const Context& context) const;
+};
+
+class InputMap {
+ public:
+  /// What one input of the network stands for.
+  struct Input {
+    enum class Role { kValue, kLevel, kEmptyFlag };
+    Role role = Role::kValue;
+    Index column = 0;
+    Index level = 0;
+  };
+
+  InputMap(std::vector<ColumnEncoding> columns, bool named);
+
+  const std::vector<ColumnEncoding>& columns() const { return columns_; }
+  const std::vector<Input>& inputs() const { return inputs_; }
+  bool named() const { return named_; }
+  Index width() const { return std::ssize(inputs_); }
+
+  /// The position of a column's first input. The rest follow it.
+  Index FirstInput(Index column) const {
+    return std::ranges::lower_bound(inputs_, column, {}, &Input::column) - inputs_.begin();
+  }
+
+  /// For each input: user's units = shift + scale * input.
+  const Vector& shifts() const { return shifts_; }
+  const Vector& scales() const { return scales_; }
+  std::vector<std::string> InputNames() const;
+
+  /// The training columns of `table`, by name, as the cells of raw rows. Notes
+  /// categories that the encoder does not know.
+  /// @throws InvalidData for a missing column or a bad cell.
+  [[nodiscard]] Table Align(const Context& context, const Table& table) const;
+
+  /// The same, but it counts them in `unseen`.
+  [[nodiscard]] Table Align(const Table& table, UnseenLevels& unseen) const;
+
+  void Encode(MatrixView raw, MutableView inputs) const;
+  [[nodiscard]] Matrix Encode(MatrixView raw) const;
+
+ private:
+  std::vector<ColumnEncoding> columns_;
+  bool named_;
+  std::vector<Input> inputs_;
+  Vector shifts_;
+  Vector scales_;
+};
+
+/// Copies rows of a table, such as an aligned one, into a matrix.
+/// @throws InvalidData at an infinite cell.
+[[nodiscard]] Matrix GatherRows(const Table& table, std::span<const Index> rows);
+[[nodiscard]] Matrix GatherRows(const Table& table);
+
+}  // namespace rbfnet

@@ -1,0 +1,36 @@
+#include "export/float32_error.h"
+
+#include "network/hidden_layer.h"
+#include "rbfnet/network/gradient.h"
+
+namespace rbfnet {
+
+double Float32Error(const Model& model) {
+  const Network& network = model.network();
+  const InputMap& encoder = model.encoder();
+  const Matrix& points = model.profile().coverage.landmarks.centers;
+  const Matrix activations = network.hidden().Activations(Context(), points);
+  Matrix gradients(points.rows(), network.outputs() * network.inputs());
+  InputGradient{network}(points, gradients);
+  const Weights& weights = network.weights();
+  double worst = 0;
+  for (Index i = 0; i < points.rows(); ++i) {
+    for (Index o = 0; o < network.outputs(); ++o) {
+      double size = std::abs(weights.intercept[o]) +
+                    std::abs(model.outputs().shift[o] / model.outputs().scale[o]);
+      for (Index j = 0; j < activations.cols(); ++j)
+        size += std::abs(activations(i, j) * weights.constants(j, o));
+      for (Index k = 0; k < network.inputs(); ++k) {
+        const Index slope = o * network.inputs() + k;
+        size += std::abs(gradients(i, slope)) *
+                (std::abs(points(i, k)) + std::abs(encoder.shifts()[k] / encoder.scales()[k]));
+        for (Index j = 0; j < weights.slopes.rows(); ++j)
+          size += std::abs(activations(i, j) * weights.slopes(j, slope) * points(i, k));
+      }
+      worst = std::max(worst, size);
+    }
+  }
+  return 2 * std::numeric_limits<float>::epsilon() * worst;
+}
+
+}  // namespace rbfnet

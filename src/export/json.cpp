@@ -1,0 +1,112 @@
+#include "rbfnet/io/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "basis/facts.h"
+#include "model/names.h"
+#include "rbfnet/fuzzy/rules.h"
+
+namespace rbfnet {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string Text(const Json& json) { return json.dump(2) + "\n"; }
+
+Json Describe(const ColumnEncoding& column) {
+  Json json = {{"name", column.name},
+               {"kind", kColumnKindNames[column.kind]},
+               {"had_empty_cells", column.flags_empty}};
+  if (column.numeric()) json.update({{"range", {column.low, column.high}}, {"fill", column.fill}});
+  if (column.kind == ColumnKind::kCategory) json["levels"] = column.levels;
+  return json;
+}
+
+}  // namespace
+
+std::string ToJson(const Model& model) {
+  const Network& network = model.network();
+  const Summary& summary = model.summary();
+  Json json = {{"task", model.outputs().classifies() ? "classification" : "regression"},
+               {"targets", model.outputs().names},
+               {"classes", model.outputs().labels},
+               {"n_units", network.units().count()},
+               {"basis", kBasisNames[network.units().basis]},
+               {"normalize", network.units().normalize},
+               {"consequent", network.weights().slopes.empty() ? "constant" : "linear"},
+               {"linear_term", !network.weights().linear.empty()},
+               {"method", summary.method},
+               {"alpha", summary.alpha},
+               {"rows", summary.rows},
+               {"validation_error", summary.validation_error},
+               {"baseline_error", summary.baseline_error},
+               {"options", summary.options},
+               {"candidates", Json::array()},
+               {"history", Json::array()}};
+  for (const auto& [name, units, error, seconds, share] : summary.candidates) {
+    json["candidates"].push_back({{"name", name},
+                                  {"validation_error", error},
+                                  {"n_units", units},
+                                  {"seconds", seconds},
+                                  {"share", share}});
+  }
+  for (const Stage& stage : summary.history) {
+    json["history"].push_back({{"n_units", stage.units},
+                               {"training_error", stage.training_error},
+                               {"validation_error", stage.validation_error}});
+  }
+  for (std::size_t k = 0; k < model.encoder().columns().size(); ++k) {
+    json["columns"].push_back(Describe(model.encoder().columns()[k]));
+    json["columns"][k]["importance"] = model.profile().importances[k];
+  }
+  return Text(json);
+}
+
+std::string RulesJson(const Model& model) {
+  const std::vector<Rule> rules = RulesOf(model);
+  const std::vector<std::string> texts = RuleTexts(model, rules);
+  const std::vector<std::string> inputs = model.encoder().InputNames();
+  const Outputs& outputs = model.outputs();
+  Json json = {{"inputs", inputs},
+               {"outputs", outputs.classifies() ? outputs.labels : outputs.names},
+               {"normalize", model.network().units().normalize},
+               {"link", kLinkNames[outputs.link]}};
+  for (const ColumnEncoding& column : model.encoder().columns())
+    json["columns"].push_back(Describe(column));
+  for (std::size_t n = 0; n < rules.size(); ++n) {
+    const Rule& rule = rules[n];
+    Json entry = {{"text", texts[n]},
+                  {"coverage", rule.coverage},
+                  {"unit", rule.unit ? Json(*rule.unit) : Json()},
+                  {"conditions", Json::array()},
+                  {"constants", rule.constants},
+                  {"slopes", Json::array()}};
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      if (std::isfinite(rule.widths[k]))
+        entry["conditions"].push_back({{"input", inputs[k]},
+                                       {"position", k},
+                                       {"center", rule.centers[k]},
+                                       {"width", rule.widths[k]}});
+    }
+    for (Index o = 0; o < rule.slopes.rows(); ++o) entry["slopes"].push_back(rule.slopes.Row(o));
+    json["rules"].push_back(std::move(entry));
+  }
+  return Text(json);
+}
+
+std::string ToJson(const Score& score) {
+  Json json = {{"rows", score.rows}};
+  for (const auto& [name, rmse, worst, r2] : score.targets) {
+    const Json figures = {{"rmse", rmse}, {"worst_error", worst}, {"r2", r2}};
+    if (score.targets.size() == 1) json.update(figures);
+    json["targets"][name] = figures;
+  }
+  if (!score.classes.empty())
+    json.update({{"accuracy", score.accuracy}, {"log_loss", score.log_loss}});
+  for (const auto& [label, rows, recall, precision] : score.classes) {
+    json["classes"][label] = {{"rows", rows}, {"recall", recall}, {"precision", precision}};
+  }
+  return Text(json);
+}
+
+}  // namespace rbfnet

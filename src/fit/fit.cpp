@@ -1,0 +1,128 @@
+#include "rbfnet/training/fit.h"
+
+#include "core/fail.h"
+#include "core/machine.h"
+#include "fit/assemble.h"
+#include "fit/fit_partitions.h"
+#include "fit/memory.h"
+#include "growth/growth.h"
+#include "optimize/weights.h"
+#include "placement/classic.h"
+#include "rows/groups.h"
+
+namespace rbfnet {
+namespace {
+
+FitMemory Remember(const Context& context, const TrainingRows& rows, const Population& population,
+                   const FitOptions& options, Trained& trained) {
+  const Network& network = trained.fit.network();
+  const double mean_weight = rows.total_weight() / rows.rows();
+  FitMemory memory{.kept = rows.Head(FitMemory::Capacity(network)),
+                   .rows = population.rows,
+                   .total_weight = mean_weight * population.rows,
+                   .sums = std::move(trained.sums),
+                   .class_factors = rows.encoding().class_factors};
+  memory.kept.groups.clear();
+  memory.placed_units.assign(memory.kept.rows(), TargetsPlaceUnits(options) ? 1 : 0);
+  memory.exact = memory.sums.rows > 0;
+  if (trained.link == Link::kSoftmax) {
+    memory.damping = mean_weight * kLogitDamping;
+  } else if (GrowsFreely(options) && !rows.outputs().names.empty()) {
+    // partial_fit needs a ridge, but a grown network was trained under other penalties. With a
+    // prior of unit variance on the weights, the matching ridge is the noise variance: the mean
+    // loss.
+    memory.damping =
+        mean_weight * std::max(SquaredLoss().Mean(context, network, memory.kept.Head(500)), 1e-10);
+  } else {
+    memory.damping = std::max(trained.summary.alpha, 1e-10 * mean_weight);
+  }
+  return memory;
+}
+
+// `batch` is all the rows, or else the sample of a `survey` of the `partitions`.
+FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions& options,
+                   const Survey* survey = nullptr, const Partitions* partitions = nullptr) {
+  const bool grows = GrowsFreely(options) && !batch.targets.columns.empty();
+  if (!grows && !options.recipes.empty()) {
+    Fail<InvalidOption>(
+        "recipes belong to growth, which needs a target, a decaying basis, and centers, widths and "
+        "refine at their defaults");
+  }
+  FitOptions scaled = options;
+  scaled.scale |= grows;  // Growth learns every width, so the scale is only its starting point.
+  const TrainingRows rows = TrainingRows::Learn(
+      context, batch, scaled,
+      survey != nullptr ? std::span(survey->moments) : std::span<const Moments>());
+  Population population = Population::Of(rows);
+  if (survey != nullptr) {
+    population.rows = survey->rows;
+    population.sum = [&](const Context& /*same*/, const Pass& pass) {
+      return partitions->sum(rows.encoding(), pass);
+    };
+  }
+
+  Trained trained = (grows ? Grow : FitClassic)(context, rows, population, options);
+  trained.summary.rows = survey != nullptr ? survey->rows : rows.distinct_rows();
+  DescribeRequest(batch, options, trained.summary);
+  Model model = Assemble(context, rows.encoding(), rows, trained, options.seed);
+  return {std::move(model), 0,
+          std::make_shared<const FitMemory>(Remember(context, rows, population, options, trained))};
+}
+
+FitResult Timed(const Context& context, const FitOptions& options,
+                const std::function<FitResult()>& work) {
+  CheckOptions(options);
+  const double start = Now();
+  const Context::TimeLimit limit(context, options.max_time.value_or(kInfinity));
+  FitResult fit = work();
+  fit.seconds = Now() - start;
+  return fit;
+}
+
+}  // namespace
+
+FitResult FitPartitions(const Context& context, const Partitions& partitions,
+                        const FitOptions& options) {
+  return Timed(context, options, [&] {
+    SurveyPlan plan = SurveyPlan::For(context, options);
+    Survey survey = partitions.survey(plan);
+    if (survey.rows == 0)
+      Fail("{}", survey.weightless_rows > 0 ? kAllWeightsZero : "the table has no rows");
+    if (survey.CorrectKinds(options, plan)) {
+      survey = {};
+      survey = partitions.survey(plan);
+    }
+    Vector weights;
+    const Batch sample = survey.Representative(plan, weights);
+    return FitBatch(context, sample, options, survey.complete() ? nullptr : &survey, &partitions);
+  });
+}
+
+FitResult Fit(const Batches& batches, const FitOptions& options, const Context& context) {
+  return FitPartitions(context, Partitions::Of(context, batches), options);
+}
+
+FitResult Fit(const Batch& batch, const FitOptions& options, const Context& context) {
+  CheckBatch(batch);
+  const Index columns = std::ssize(batch.inputs.columns) + std::ssize(batch.targets.columns);
+  if (batch.inputs.rows > SurveyPlan::For(context, options).SampleRows(columns))
+    return Fit([&](const auto& visit) { visit(batch); }, options, context);
+  return Timed(context, options, [&] {
+    return FitBatch(context,
+                    options.validation == Validation::kTime ? WithPositions(batch, 0) : batch,
+                    options);
+  });
+}
+
+FitResult Fit(const Table& inputs, const Table& targets, const FitOptions& options,
+              std::span<const double> weights, const Context& context) {
+  return Fit(Batch{inputs, targets, weights}, options, context);
+}
+
+FitResult Fit(MatrixView inputs, MatrixView targets, FitOptions options,
+              std::span<const double> weights, const Context& context) {
+  options.task = options.task.value_or(Task::kRegression);
+  return Fit(Table::Borrow(inputs), Table::Borrow(targets, "y"), options, weights, context);
+}
+
+}  // namespace rbfnet

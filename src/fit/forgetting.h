@@ -1,0 +1,24 @@
+// Forgetting only what new rows replace.
+//
+// If all old rows faded alike, a plant that sat idle would soon remember nothing but its idle
+// state. So an old row fades by `forgetting` for each new row only as far as the new rows come from
+// the same ground. Where they are spread as the old ones were, this is plain exponential
+// forgetting. The idea is the directional forgetting of Kulhavy and Karny (1984), here for a batch
+// at a time.
+#pragma once
+
+#include "rbfnet/model/trust.h"
+#include "solvers/sums.h"
+
+namespace rbfnet {
+
+/// The `old` sums, each direction of the weights faded as far as the `fresh` sums inform it.
+Sums FadedSums(const Context& context, Sums old, const Sums& fresh, Index outputs,
+               double forgetting);
+
+/// The factor on each old row's weight, from how many of `fresh_rows` rows fall near it. `fresh` is
+/// a sample of those.
+Vector RowFades(const Coverage& coverage, MatrixView old, MatrixView fresh, Index fresh_rows,
+                double forgetting);
+
+}  // namespace rbfnet

@@ -1,0 +1,42 @@
+// Removes units from a network, merging each into a neighbour where that is better.
+#pragma once
+
+#include "optimize/training.h"
+#include "rbfnet/solvers/output_weights.h"
+
+namespace rbfnet {
+
+/// Borrows the training and the rows. Errors are RMSE of the scaled targets, or the share of wrong
+/// classes.
+class Pruner {
+ public:
+  Pruner(const Training& training, const Sample& rows, Terms terms, bool classes);
+
+  struct Refitted {
+    Network network;
+    double alpha = 0;
+    double left_out_error = 0;  ///< It guards against a refit that only looks as good.
+    double left_out_rmse = 0;
+  };
+
+  Refitted Refit(const Units& units) const;
+
+  /// The smallest network whose error is within `tolerance` of this one's; nothing if none is.
+  std::optional<Refitted> Within(const Network& network, double tolerance) const;
+
+  /// The same steps, down to `count` units whatever the error.
+  Network DownTo(Network network, Index count) const;
+
+ private:
+  Refitted Without(const Network& network, Index count) const;
+  Units Remove(const Network& network, std::span<const Index> order, Index count, bool merge) const;
+  double Error(const Network& network) const;
+
+  const Training& training_;
+  const Sample& rows_;
+  Sample head_;
+  Terms terms_;
+  bool classes_;
+};
+
+}  // namespace rbfnet

@@ -1,0 +1,114 @@
+#include "rbfnet/training/simplify.h"
+
+#include "core/fail.h"
+#include "core/moments.h"
+#include "fit/assemble.h"
+#include "fit/pruner.h"
+#include "rbfnet/loss/errors.h"
+#include "rows/groups.h"
+
+namespace rbfnet {
+namespace {
+
+// The options of the model's fit that say how its rows were weighed and held out.
+FitOptions RowOptionsOf(const Summary& summary) {
+  FitOptions options;
+  for (const char* name : {"class_weight", "validation"}) {
+    if (summary.options.contains(name)) SetOption(options, name, summary.options.at(name));
+  }
+  return options;
+}
+
+void NoteWhatIsMissing(const Context& context, const Summary& summary, const Batch& batch) {
+  if (summary.weighted && batch.weights.empty())
+    context.Note(
+        "the model was fitted with a weight for each row; without them, all these rows count "
+        "alike");
+  if (summary.grouped && batch.groups.columns.empty())
+    context.Note(
+        "the model was fitted with groups; without them, rows of one group may flatter the simpler "
+        "model");
+}
+
+// The units came from a fit that may have seen these very rows, which no fold here can undo. The
+// gain that this gave shows in the larger model: these rows make it look better than its own
+// validation did. The smaller model is charged the same.
+Model ChargeOptimism(const Model& smaller, double true_error, double seeming_error) {
+  Summary summary = smaller.summary();
+  Profile profile = smaller.profile();
+  const double error = summary.validation_error;
+  if (true_error > seeming_error && error >= 0) {
+    summary.validation_error = smaller.outputs().classifies()
+                                   ? std::min(1.0, error + true_error - seeming_error)
+                                   : std::hypot(error, std::sqrt(true_error - seeming_error) *
+                                                           std::sqrt(true_error + seeming_error));
+    if (profile.intervals && error > 0)
+      Scale(profile.intervals->scores.flat(), summary.validation_error / error);
+  }
+  return {smaller.encoder(), smaller.network(), smaller.outputs(), std::move(summary),
+          std::move(profile)};
+}
+
+}  // namespace
+
+SimplifyResult Simplify(const Model& model, const Batch& batch, double tolerance,
+                        const Context& context) {
+  if (!(tolerance >= 0))
+    Fail<InvalidOption>("the tolerance must not be negative; got {}", tolerance);
+  CheckBatch(batch);
+  if (batch.inputs.rows == 0) Fail("simplifying needs rows with targets");
+  NoteWhatIsMissing(context, model.summary(), batch);
+  const FitOptions options = RowOptionsOf(model.summary());
+  const Outputs& outputs = model.outputs();
+  UnseenLevels unseen;
+  const TrainingRows source = TrainingRows::Canonical(
+      {model.encoder(), outputs}, model.summary().in_time ? WithPositions(batch, 0) : batch,
+      options, unseen);
+  unseen.Report(context);
+  const Sample rows = source.Head(source.rows());
+
+  const Network& larger = model.network();
+  const bool intercept =
+      std::ranges::any_of(larger.weights().intercept, [](double b) { return b != 0; });
+  const Training training{context, LossBehind(outputs.link), intercept};
+  const auto pruner = [&](const Sample& some) {
+    return Pruner(training, some, Terms::Of(larger.weights(), intercept), outputs.classifies());
+  };
+  const auto error_of = [&](const Network& network) {
+    return ErrorInUserUnits(outputs, network.Predict(context, rows.inputs), rows);
+  };
+  // Scaled targets have the spread of the training rows, which may exceed that of these.
+  double spread = 1;
+  for (const Moments& moments : ColumnMoments(rows.targets, rows.weights)) {
+    if (!outputs.classifies()) spread = std::min(spread, moments.deviation);
+  }
+  const std::optional<Pruner::Refitted> smaller = pruner(rows).Within(larger, tolerance * spread);
+  if (!smaller) return {model, error_of(larger), error_of(larger)};
+
+  const Folds folds = Folds::Of(rows, outputs.classifies(), kEnoughHeldRows);
+  const auto validated = [&](const Network& network) {
+    CrossFit fit{network};
+    fit.AddTwins(context, folds.parts, [&](HeldPart part) {
+      return pruner(folds.training[part.fold]).DownTo(larger, network.units().count());
+    });
+    return Validate(context, fit, folds);
+  };
+  Trained trained{validated(smaller->network), outputs.link, model.summary()};
+  trained.summary.rows = source.distinct_rows();
+  trained.summary.alpha = smaller->alpha;
+  trained.summary.method += Format(", simplified from {} units", larger.units().count());
+  const Model result = Assemble(context, source.encoding(), source, trained, 0);
+
+  const HeldOut seeming = validated(larger).held_out();
+  const double seeming_error =
+      folds.count() > 0 ? ErrorInUserUnits(outputs, seeming.outputs, seeming.rows) : kNaN;
+  return {ChargeOptimism(result, model.summary().validation_error, seeming_error), error_of(larger),
+          error_of(smaller->network)};
+}
+
+SimplifyResult Simplify(const Model& model, const Table& inputs, const Table& targets,
+                        double tolerance, const Context& context) {
+  return Simplify(model, Batch{inputs, targets}, tolerance, context);
+}
+
+}  // namespace rbfnet

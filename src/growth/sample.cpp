@@ -1,0 +1,60 @@
+#include "growth/sample.h"
+
+#include "core/machine.h"
+#include "core/moments.h"
+#include "growth/trainer.h"
+
+namespace rbfnet {
+namespace {
+
+constexpr double kMostValues = 16e6;
+constexpr double kBytesPerValue = 100;
+constexpr Index kFewestRows = 1000;
+
+// Even with no time left, growth solves its baselines once on each fold and then assembles a model.
+// So it times one such solve, and returns how many rows, over all the folds, leave time for more.
+double RowsWithinTimeLimit(const Training& training, const Sample& few, bool classes,
+                           const FitOptions& options) {
+  constexpr double kSolvesPerFold = 12;
+  const double seconds = training.context.SecondsLeft();
+  if (std::isinf(seconds)) return kInfinity;
+  const Context::TimeLimit none(training.context, 0);
+  const Recipe recipe = RichestBaseline(RecipesFor(few, classes, options));
+  const double start = Now();
+  Trainer(training, few, recipe, options.seed, 0).Begin(options.basis);
+  return few.rows() * seconds / (kSolvesPerFold * (Now() - start));
+}
+
+}  // namespace
+
+GrowthSample GrowthSample::Of(const Training& training, const RowSource& source, bool classes,
+                              const FitOptions& options) {
+  const Context& context = training.context;
+  const Sample few = WithUnitWeights(source.Head(kFewestRows / 2));
+  const double width = few.inputs.cols() + few.targets.cols();
+  const double in_memory = std::min(kMostValues, context.memory() / (2 * kBytesPerValue)) / width;
+  const double in_time = RowsWithinTimeLimit(training, few, classes, options);
+  const Index count = std::min(
+      source.rows(), static_cast<Index>(std::fmax(kFewestRows, std::min(in_memory, in_time))));
+  context.RequireMemory(kBytesPerValue * width * (count + kFewestRows), "growing on this table",
+                        "keep fewer columns, or use centers='kmeans'");
+
+  GrowthSample sample{WithUnitWeights(source.Head(count))};
+  const std::vector<Moments> moments = ColumnMoments(sample.rows.inputs, sample.rows.weights);
+  for (Index k = 0; k < std::ssize(moments); ++k) {
+    if (moments[k].deviation > 0) continue;
+    sample.constant_inputs.push_back(k);
+    Fill(sample.rows.inputs.Cols(k, 1), 0);
+  }
+  const bool hurried = in_time < 5.0 * count;
+  sample.folds = hurried ? Folds::Of(sample.rows, classes, 1) : Folds::Of(sample.rows, classes);
+  return sample;
+}
+
+Network GrowthSample::IgnoringConstants(const Network& network) const {
+  Units units = network.units();
+  for (const Index k : constant_inputs) units.widths.Ignore(k);
+  return {std::move(units), network.weights()};
+}
+
+}  // namespace rbfnet

@@ -1,0 +1,111 @@
+#include "growth/stages.h"
+
+#include "core/format.h"
+#include "core/machine.h"
+#include "growth/blend.h"
+#include "rbfnet/loss/errors.h"
+
+namespace rbfnet {
+namespace {
+
+constexpr double kWorthwhile = 0.985;  // More units have to cut the loss by this factor.
+constexpr int kRelocations = 2;
+
+// A stall usually means that the units have begun to fit noise.
+void Restrain(MinibatchOptions& options) {
+  options.sparsity *= 2.5;
+  options.jitter = std::min(2 * options.jitter, 0.2);
+  options.dropout = std::min(options.dropout + 0.05, 0.2);
+}
+
+GrownStage Judge(const Contest& contest, const Recipe& recipe,
+                 std::vector<TrainedNetwork> of_folds) {
+  const auto& [training, folds, outputs, options] = contest;
+  GrownStage stage{recipe, std::move(of_folds)};
+  for (const HeldPart part : folds.parts)
+    stage.held_out.Append(
+        stage.of_folds[part.fold].network.Predict(training.context, folds.InputsOf(part)));
+  stage.row_losses =
+      BlendOutputs(training, std::vector<MatrixView>{stage.held_out}, folds.held).row_losses;
+
+  const Network& first = stage.of_folds[0].network;
+  const Sample seen = folds.training[0].Head(kHeldOutRows);
+  stage.errors = {first.units().count(),
+                  ErrorInUserUnits(outputs, first.Predict(training.context, seen.inputs), seen),
+                  ErrorInUserUnits(outputs, stage.held_out, folds.held)};
+  stage.meets_target = options.target_error && contest.MeetsTarget(first, folds.training[0]) &&
+                       contest.MeetsTarget(first, folds.held.Head(folds.parts[0].count));
+  return stage;
+}
+
+}  // namespace
+
+bool Contest::MeetsTarget(const Network& network, const Sample& rows) const {
+  if (!options.target_error) return false;
+  Matrix values = network.Predict(training.context, rows.inputs);
+  if (!outputs.classifies())
+    return ErrorInUserUnits(outputs, values, rows) <= *options.target_error;
+  outputs.Apply(values);
+  return ErrorOf(values, rows.targets, rows.weights, false) <= *options.target_error;
+}
+
+const GrownStage& RecipeRun::Best(std::span<const Index> judges) const {
+  const GrownStage* best = &stages.front();
+  for (const GrownStage& stage : stages) {
+    if (stage.meets_target || LossOn(stage, judges) < kWorthwhile * LossOn(*best, judges))
+      best = &stage;
+  }
+  return *best;
+}
+
+RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
+                    const std::function<double()>& loss_to_beat) {
+  const double start = Now();
+  const auto& [training, folds, outputs, options] = contest;
+  const Context& context = training.context;
+  std::vector<Trainer> trainers;
+  trainers.reserve(folds.count());
+  for (Index f = 0; f < folds.count(); ++f)
+    trainers.emplace_back(training, folds.training[f], recipe, options.seed, f);
+
+  RecipeRun run;
+  double best_loss = kInfinity;
+  Index units = recipe.first_units;
+  for (int stalls = 0, relocations = 0;;) {
+    context.Progress(Format("{}, {} units", recipe.description, units),
+                     std::log1p(units) / std::log1p(recipe.max_units + 1));
+    std::vector<std::unique_ptr<TrainedNetwork>> trained(folds.count());
+    context.ParallelFor(folds.count(), [&](Index f) {
+      trained[f] = std::make_unique<TrainedNetwork>(
+          run.stages.empty()
+              ? trainers[f].Begin(options.basis)
+              : trainers[f].Advance(run.stages.back().of_folds[f], units, relocations > 0));
+    });
+    std::vector<TrainedNetwork> of_folds;
+    of_folds.reserve(trained.size());
+    for (const auto& network : trained) of_folds.push_back(*network);
+    GrownStage& stage = run.stages.emplace_back(Judge(contest, recipe, std::move(of_folds)));
+
+    const double loss = Sum(stage.row_losses) / Sum(folds.held.weights);
+    if (loss < kWorthwhile * best_loss || run.stages.size() == 1) {
+      const double stages_left = std::log(1.0 * recipe.max_units / units) / std::log(recipe.growth);
+      stage.forecast = loss / std::pow(best_loss / loss, stages_left + 1);
+      best_loss = loss;
+      stalls = 0;
+    } else {
+      ++stalls;
+      if (recipe.minibatch) Restrain(*recipe.minibatch);
+    }
+    const bool full =
+        units == recipe.max_units && (!recipe.relocates || ++relocations > kRelocations);
+    if (full || stage.meets_target || stalls >= recipe.patience ||
+        stage.forecast > loss_to_beat() || context.OutOfTime())
+      break;
+    units = std::clamp(static_cast<Index>(recipe.growth * units),
+                       std::min(units + 1, recipe.max_units), recipe.max_units);
+  }
+  run.seconds = Now() - start;
+  return run;
+}
+
+}  // namespace rbfnet

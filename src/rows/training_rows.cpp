@@ -1,0 +1,172 @@
+#include "rows/training_rows.h"
+
+#include <ranges>
+#include <set>
+
+#include "core/fail.h"
+#include "core/moments.h"
+#include "rows/groups.h"
+#include "rows/targets.h"
+#include "table/interpret.h"
+#include "table/learn_input_map.h"
+#include "table/text.h"
+
+namespace rbfnet {
+namespace {
+
+void ScaleTargets(std::span<const Moments> targets, bool intercept, Outputs& outputs) {
+  for (const Moments& moments : targets) {
+    const double scale =
+        intercept ? moments.deviation : std::hypot(moments.deviation, moments.mean);
+    outputs.shift.push_back(intercept ? moments.mean : 0);
+    outputs.scale.push_back(std::max(scale, kConstantTargetScale));
+  }
+}
+
+Index ClassOf(const Batch& cells, Index row) {
+  return static_cast<Index>(cells.targets.columns[0][row]);
+}
+
+// Rows left with no weight are dropped.
+void WeighClasses(const Batch& cells, std::span<const double> factors, CanonicalRows& order) {
+  CanonicalRows weighed{{}, {}, order.distinct};
+  for (const auto& [row, weight] : std::views::zip(order.rows, order.weights)) {
+    const double product = factors.empty() ? weight : weight * factors[ClassOf(cells, row)];
+    if (product == 0) continue;
+    weighed.rows.push_back(row);
+    weighed.weights.push_back(product);
+  }
+  order = std::move(weighed);
+}
+
+// Returns the canonical order of the `cells`, and sets the factors that their classes got.
+CanonicalRows Arrange(Batch& cells, const Outputs& outputs, const FitOptions& options,
+                      Vector& factors) {
+  cells.groups = GroupNumbers(cells.groups, options.validation == Validation::kTime);
+  CanonicalRows order = Canonicalize(cells, options.seed);
+  Vector totals(outputs.labels.size());
+  for (const auto& [row, weight] : std::views::zip(order.rows, order.weights)) {
+    if (outputs.classifies()) totals[ClassOf(cells, row)] += weight;
+  }
+  factors = ClassFactors(outputs, options.class_weights, totals);
+  WeighClasses(cells, factors, order);
+  if (order.rows.empty()) Fail("{}", kAllWeightsZero);
+  const auto group = [&](Index row) { return cells.groups.columns[0][row]; };
+  if (!cells.groups.columns.empty() && order.rows.size() > 1 &&
+      std::ranges::count(order.rows, group(order.rows[0]), group) == std::ssize(order.rows)) {
+    Fail(
+        "all the rows are in one group, so none can be held out; leave the groups out, or give "
+        "finer ones");
+  }
+  return order;
+}
+
+Batch CellsUnder(const Encoding& encoding, Batch batch, UnseenLevels& unseen) {
+  const Outputs& outputs = encoding.outputs;
+  const auto refuse = [&](const std::string& place, const std::string& label) {
+    Fail("{}: the model does not know the class {}; its classes are {}", place, Quoted(label),
+         QuotedList(outputs.labels));
+  };
+  batch.targets = outputs.Match(batch.targets);
+  for (Column& column : batch.targets.columns) {
+    column = outputs.classifies() ? LabelPositions(batch.targets, column, outputs.labels, refuse)
+                                  : AsFullNumbers(batch.targets, column, "target");
+  }
+  batch.inputs = encoding.input_map.Align(batch.inputs, unseen);
+  return batch;
+}
+
+}  // namespace
+
+void CheckBatch(const Batch& batch) {
+  const auto& [inputs, targets, weights, groups, position] = batch;
+  if (groups.columns.size() > 1)
+    Fail("the groups must be one column, not {}", groups.columns.size());
+  if (!groups.columns.empty() && groups.rows != inputs.rows)
+    Fail("the inputs have {} rows but the groups have {}", inputs.rows, groups.rows);
+  if (targets.rows != inputs.rows)
+    Fail("the inputs have {} rows but the targets have {}", inputs.rows, targets.rows);
+  if (std::ssize(inputs.columns) > kMaxColumns)
+    Fail<TooLarge>("the table has more than {} columns; keep fewer", kMaxColumns);
+  std::set<std::string_view> names;
+  for (const Column& column : inputs.columns) {
+    if (!names.insert(column.name).second)
+      Fail("two input columns are called {}; rename one", Quoted(column.name));
+  }
+  if (!weights.empty() && std::ssize(weights) != inputs.rows)
+    Fail("there are {} rows but {} sample weights", inputs.rows, weights.size());
+  for (Index i = 0; i < std::ssize(weights); ++i) {
+    if (weights[i] >= 0 && std::isfinite(weights[i])) continue;
+    Fail("{}: {} is not a finite, non-negative weight", targets.Where(i, {.name = "sample weight"}),
+         weights[i]);
+  }
+}
+
+TrainingRows TrainingRows::Learn(const Context& context, const Batch& batch,
+                                 const FitOptions& options, std::span<const Moments> known) {
+  if (batch.inputs.rows == 0)
+    Fail("{} has no rows", batch.inputs.source.empty() ? "the table" : batch.inputs.source);
+  Batch cells = batch;
+  Outputs outputs = InterpretTargets(context, cells.targets, options);
+  cells.inputs = InterpretInputs(context, batch.inputs);
+  Vector factors;
+  CanonicalRows order = Arrange(cells, outputs, options, factors);
+  const Vector shares = RelativeWeights(order.weights);
+  if (!outputs.classifies()) {
+    ScaleTargets(known.empty() ? ColumnMoments(GatherRows(cells.targets, order.rows), shares)
+                               : known.last(cells.targets.columns.size()),
+                 options.fit_intercept, outputs);
+  }
+  InputMap input_map =
+      LearnInputMap(context, cells.inputs, order.rows, shares, options.scale, known);
+  if (input_map.width() == 0) Fail("the table has no input columns to learn from");
+  cells.inputs = input_map.Align(context, cells.inputs);
+  return {{std::move(input_map), std::move(outputs), std::move(factors)},
+          std::move(cells),
+          std::move(order),
+          options.validation == Validation::kTime};
+}
+
+TrainingRows TrainingRows::Canonical(const Encoding& encoding, const Batch& batch,
+                                     const FitOptions& options, UnseenLevels& unseen) {
+  Batch cells = CellsUnder(encoding, batch, unseen);
+  Encoding weighed = encoding;
+  CanonicalRows order = Arrange(cells, encoding.outputs, options, weighed.class_factors);
+  return {std::move(weighed), std::move(cells), std::move(order),
+          options.validation == Validation::kTime};
+}
+
+TrainingRows TrainingRows::AsListed(const Encoding& encoding, const Batch& batch,
+                                    UnseenLevels& unseen) {
+  Batch cells = CellsUnder(encoding, batch, unseen);
+  cells.groups = {};
+  CanonicalRows order{Iota(batch.inputs.rows), {std::from_range, batch.weights}, batch.inputs.rows};
+  order.weights.resize(batch.inputs.rows, 1);
+  WeighClasses(cells, encoding.class_factors, order);
+  return {encoding, std::move(cells), std::move(order), false};
+}
+
+Sample TrainingRows::Take(std::span<const Index> positions) const {
+  const Outputs& outputs = encoding_.outputs;
+  const Index count = std::ssize(positions);
+  std::vector<Index> rows(count);
+  std::ranges::transform(positions, rows.begin(), [&](Index n) { return order_.rows[n]; });
+  Sample sample{input_map().Encode(GatherRows(cells_.inputs, rows)),
+                Matrix(count, std::ssize(outputs.scale)),
+                rbfnet::Take(order_.weights, positions),
+                {std::from_range, GatherRows(cells_.groups, rows).flat()},
+                in_time_};
+  for (Index i = 0; i < count; ++i) {
+    if (outputs.classifies()) {
+      sample.targets(i, ClassOf(cells_, rows[i])) = 1;
+      continue;
+    }
+    for (Index o = 0; o < sample.targets.cols(); ++o) {
+      sample.targets(i, o) =
+          (cells_.targets.columns[o][rows[i]] - outputs.shift[o]) / outputs.scale[o];
+    }
+  }
+  return sample;
+}
+
+}  // namespace rbfnet

@@ -1,0 +1,175 @@
+#include "storage/parts.h"
+
+#include "basis/facts.h"
+#include "core/numeric.h"
+#include "model/names.h"
+
+namespace rbfnet::io {
+
+void FailInconsistent() {
+  Fail("the model file is damaged (its parts disagree); copy it again or refit");
+}
+
+Matrix RowOf(std::span<const double> values) { return Matrix(AsRow(values)); }
+
+const Matrix& Get(const Tensors& tensors, std::string_view name, std::optional<Index> cols) {
+  const auto found = tensors.find(std::string(name));
+  if (found == tensors.end() || (cols && found->second.rows() > 0 && found->second.cols() != *cols))
+    FailInconsistent();
+  return found->second;
+}
+
+Vector GetVector(const Tensors& tensors, const std::string& name) {
+  const std::span<const double> values = Get(tensors, name).flat();
+  return {values.begin(), values.end()};
+}
+
+namespace {
+
+void PutTextFormat(const TextFormat& format, Json& json) {
+  if (format.decimal) json["decimal"] = std::string(1, *format.decimal);
+  if (format.date_order) json["date_order"] = kDateOrderNames[*format.date_order];
+  if (format.last_year) json["last_year"] = *format.last_year;
+}
+
+TextFormat GetTextFormat(const Json& json) {
+  TextFormat format;
+  if (json.contains("decimal")) format.decimal = json.at("decimal") == "," ? ',' : '.';
+  if (json.contains("date_order")) {
+    format.date_order = kDateOrderNames.Parse<InvalidData>(
+        "a column's date order", json.at("date_order").get<std::string>());
+  }
+  if (json.contains("last_year"))
+    format.last_year = std::clamp(json.at("last_year").get<int>(), 1100, 9999);
+  return format;
+}
+
+}  // namespace
+
+Json ListOf(std::span<const TextFormat> formats) {
+  Json list = Json::array();
+  for (const TextFormat& format : formats) PutTextFormat(format, list.emplace_back(Json::object()));
+  return list;
+}
+
+std::vector<TextFormat> GetTextFormats(const Json& list) {
+  std::vector<TextFormat> formats;
+  for (const Json& format : list) formats.push_back(GetTextFormat(format));
+  return formats;
+}
+
+void Put(const InputMap& encoder, Json& json, Tensors& tensors) {
+  json["named"] = encoder.named();
+  for (const ColumnEncoding& column : encoder.columns()) {
+    json["columns"].push_back({{"name", column.name},
+                               {"kind", kColumnKindNames[column.kind]},
+                               {"levels", column.levels},
+                               {"flags_empty", column.flags_empty}});
+    PutTextFormat(column.format, json["columns"].back());
+    tensors["columns"].Append(
+        AsRow(Vector{column.fill, column.shift, column.scale, column.low, column.high}));
+  }
+}
+
+InputMap GetInputMap(const Json& json, const Tensors& tensors) {
+  const Matrix& numbers = Get(tensors, "columns", 5);
+  if (numbers.rows() != std::ssize(json.at("columns")) || !AllFinite(numbers)) FailInconsistent();
+  std::vector<ColumnEncoding> columns;
+  for (const Json& column : json.at("columns")) {
+    const std::span<const double> row = numbers.Row(std::ssize(columns));
+    columns.push_back({column.at("name"),
+                       kColumnKindNames.Parse<InvalidData>("a column's kind",
+                                                           column.at("kind").get<std::string>()),
+                       column.at("levels"), column.at("flags_empty"), row[0], row[1], row[2],
+                       row[3], row[4], GetTextFormat(column)});
+    if (!(columns.back().scale > 0) || (columns.back().numeric() && !columns.back().levels.empty()))
+      FailInconsistent();
+  }
+  return {std::move(columns), json.at("named")};
+}
+
+Geometry GetGeometry(const Matrix& compact, const Matrix& centers) {
+  const auto spans = [](Index size, Index full) { return size == 1 || size == full; };
+  if (centers.empty() || !spans(compact.rows(), centers.rows()) ||
+      !spans(compact.cols(), centers.cols()))
+    FailInconsistent();
+  return Geometry::Expand(compact, centers.rows(), centers.cols());
+}
+
+void Put(const Units& units, const std::string& prefix, Json& json, Tensors& tensors) {
+  json[prefix + "basis"] = kBasisNames[units.basis];
+  json[prefix + "normalize"] = units.normalize;
+  tensors[prefix + "centers"] = units.centers;
+  tensors[prefix + "widths"] = units.widths.Compact();
+}
+
+Units GetUnits(const std::string& prefix, const Json& json, const Tensors& tensors) {
+  const Matrix& centers = Get(tensors, prefix + "centers");
+  return {centers, GetGeometry(Get(tensors, prefix + "widths"), centers),
+          kBasisNames.Parse<InvalidData>("the basis", json.at(prefix + "basis").get<std::string>()),
+          json.at(prefix + "normalize")};
+}
+
+void Put(const Network& network, const std::string& prefix, Json& json, Tensors& tensors) {
+  Put(network.units(), prefix, json, tensors);
+  tensors[prefix + "weights"] = network.weights().constants;
+  tensors[prefix + "slopes"] = network.weights().slopes;
+  tensors[prefix + "linear"] = network.weights().linear;
+  tensors[prefix + "intercept"] = RowOf(network.weights().intercept);
+}
+
+Network GetNetwork(const std::string& prefix, const Json& json, const Tensors& tensors) {
+  return {GetUnits(prefix, json, tensors),
+          {Get(tensors, prefix + "weights"), Get(tensors, prefix + "slopes"),
+           Get(tensors, prefix + "linear"), GetVector(tensors, prefix + "intercept")}};
+}
+
+void Put(const Outputs& outputs, Json& json, Tensors& tensors) {
+  json["targets"] = outputs.names;
+  json["link"] = kLinkNames[outputs.link];
+  json["labels"] = outputs.labels;
+  json["label_kind"] = kLabelKindNames[outputs.label_kind];
+  json["target_formats"] = ListOf(outputs.formats);
+  if (outputs.column_shaped) json["column_shaped"] = true;
+  tensors["target_shift"] = RowOf(outputs.shift);
+  tensors["target_scale"] = RowOf(outputs.scale);
+}
+
+Outputs GetOutputs(const Json& json, const Tensors& tensors) {
+  return {json.at("targets"),
+          kLinkNames.Parse<InvalidData>("the link", json.at("link").get<std::string>()),
+          GetVector(tensors, "target_shift"),
+          GetVector(tensors, "target_scale"),
+          json.at("labels"),
+          kLabelKindNames.Parse<InvalidData>("the labels' kind",
+                                             json.at("label_kind").get<std::string>()),
+          json.value("column_shaped", false),
+          GetTextFormats(json.value("target_formats", Json::array()))};
+}
+
+// A Gram matrix or its factor is stored as its lower triangle.
+void Put(const Sums& sums, Json& json, Tensors& tensors) {
+  json["sums_form"] = sums.form;
+  json["sums_rows"] = sums.rows;
+  if (!sums.triangular()) {
+    tensors["sums"] = sums.matrix;
+    return;
+  }
+  const Index size = sums.matrix.rows();
+  double* packed = (tensors["sums"] = Matrix(1, size * (size + 1) / 2)).data();
+  for (Index i = 0; i < size; ++i) packed = std::copy_n(sums.matrix.Row(i).begin(), i + 1, packed);
+}
+
+Sums GetSums(const Json& json, const Tensors& tensors) {
+  const Matrix& stored = Get(tensors, "sums");
+  Sums sums{json.at("sums_form"), {}, json.at("sums_rows")};
+  if (!sums.triangular()) return {sums.form, stored, sums.rows};
+  const auto size = static_cast<Index>(std::sqrt(2.0 * stored.flat().size()));
+  if (size * (size + 1) / 2 != std::ssize(stored.flat())) FailInconsistent();
+  sums.matrix = Matrix(size, size);
+  for (Index i = 0; i < size; ++i)
+    std::copy_n(stored.data() + i * (i + 1) / 2, i + 1, sums.matrix.Row(i).begin());
+  return sums;
+}
+
+}  // namespace rbfnet::io

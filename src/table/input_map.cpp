@@ -1,0 +1,184 @@
+#include "rbfnet/table/input_map.h"
+
+#include <ranges>
+
+#include "core/fail.h"
+#include "core/numeric.h"
+#include "table/column_index.h"
+#include "table/format_clues.h"
+#include "table/interpret.h"
+#include "table/levels.h"
+#include "table/text.h"
+
+namespace rbfnet {
+namespace {
+
+Column AlignCategory(const Table& table, const Column& column, const ColumnEncoding& encoding,
+                     UnseenLevels& unseen) {
+  constexpr std::size_t kMostListed = 10'000;
+  const Column text =
+      column.has_levels() ? column : AsCategory(column, table.rows, LevelRole::kLabel);
+  const Vector codes = MatchLevels(text, encoding.levels);
+  const std::vector<Index> counts = CountLevels(text, table.rows);
+
+  for (Index k = 0; k < std::ssize(codes); ++k) {
+    if (codes[k] != -1 || counts[k] == 0) continue;
+    UnseenLevels::Found& found = unseen.by_column[encoding.name];
+    found.rows += counts[k];
+    if (found.levels.size() < kMostListed) found.levels.insert(text.levels[k]);
+  }
+  return MapLevels(text, table.rows, codes);
+}
+
+// A number where a date belongs, such as 20240131 or a spreadsheet's serial, counts from an unknown
+// day.
+void RequireSameKind(const Table& table, const Column& column, const ColumnEncoding& encoding) {
+  if (column.has_levels() || column.kind == encoding.kind || !table.named) return;
+  for (Index i = 0; i < table.rows; ++i) {
+    if (std::isnan(column[i])) continue;
+    Fail("{}: the model was fitted on {} here", table.Where(i, column),
+         encoding.kind == ColumnKind::kTime ? "dates, such as 2024-01-31, not numbers,"
+                                            : "numbers, not dates,");
+  }
+}
+
+Column AlignNumbers(const Table& table, const Column& column, const ColumnEncoding& encoding) {
+  RequireSameKind(table, column, encoding);
+  if (!column.has_levels()) return column;
+  return AsNumbers(table, InTrainedFormat(table, column, encoding.format), encoding.kind);
+}
+
+// Where the table has each of the model's columns. One that the model ignores need not be there.
+std::vector<Index> PositionsOf(std::span<const ColumnEncoding> columns, bool named,
+                               const Table& table) {
+  ColumnIndex index(table);
+  const auto found = [&](const ColumnEncoding& column) {
+    return index.Find(column.name).has_value();
+  };
+  std::vector<Index> positions = Iota(std::ssize(columns));
+  if (!table.named || !named) {
+    if (table.columns.size() == columns.size()) return positions;
+    if (table.source.empty() || !std::ranges::all_of(columns, found)) {
+      Fail(
+          "the table has {} columns, but the model takes {}; without names, columns are matched by "
+          "position",
+          table.columns.size(), columns.size());
+    }
+  }
+  std::vector<const ColumnEncoding*> takers(table.columns.size());
+  for (auto&& [column, position] : std::views::zip(columns, positions)) {
+    if (column.kind == ColumnKind::kIgnored) continue;
+    if (position >= std::ssize(table.columns) || table.columns[position].name != column.name)
+      position = index.Require(column.name);
+    if (const ColumnEncoding* other = std::exchange(takers[position], &column)) {
+      Fail("the model takes both {} and {}, but the table has only {}; add the other column",
+           Quoted(other->name), Quoted(column.name), Quoted(table.columns[position].name));
+    }
+  }
+  return positions;
+}
+
+}  // namespace
+
+void UnseenLevels::Report(const Context& context) const {
+  for (const auto& [name, found] : by_column) {
+    context.Note(
+        Format("column {}: {} of {} rows have an unseen or rare category, taken as none of "
+               "the known ones: {}",
+               Quoted(name), found.rows, rows,
+               QuotedList(std::vector(found.levels.begin(), found.levels.end()))));
+  }
+}
+
+InputMap::InputMap(std::vector<ColumnEncoding> columns, bool named)
+    : columns_(std::move(columns)), named_(named) {
+  using enum Input::Role;
+  for (Index k = 0; k < std::ssize(columns_); ++k) {
+    const ColumnEncoding& column = columns_[k];
+    if (column.numeric()) inputs_.push_back({kValue, k});
+    for (Index level = 0; level < std::ssize(column.levels); ++level)
+      inputs_.push_back({kLevel, k, level});
+    if (column.flags_empty) inputs_.push_back({kEmptyFlag, k});
+  }
+  for (const Input& input : inputs_) {
+    shifts_.push_back(input.role == kValue ? columns_[input.column].shift : 0);
+    scales_.push_back(input.role == kValue ? columns_[input.column].scale : 1);
+  }
+}
+
+std::vector<std::string> InputMap::InputNames() const {
+  std::vector<std::string> names;
+  for (const ColumnEncoding& column : columns_) {
+    if (column.numeric()) names.push_back(column.name);
+    for (const std::string& level : column.levels) names.push_back(column.name + "=" + level);
+    if (column.flags_empty) names.push_back(column.name + " is empty");
+  }
+  return names;
+}
+
+Table InputMap::Align(const Context& context, const Table& table) const {
+  UnseenLevels unseen;
+  Table aligned = Align(table, unseen);
+  unseen.Report(context);
+  return aligned;
+}
+
+Table InputMap::Align(const Table& table, UnseenLevels& unseen) const {
+  unseen.rows += table.rows;
+  if (table.raw && table.columns.size() == columns_.size()) return table;
+  const std::vector<Index> positions = PositionsOf(columns_, named_, table);
+  Table aligned = table;
+  aligned.raw = true;
+  aligned.columns.clear();
+  for (const auto& [encoding, position] : std::views::zip(columns_, positions)) {
+    if (encoding.kind == ColumnKind::kIgnored) {
+      aligned.columns.push_back({.name = encoding.name, .cells = &kNaN, .stride = 0});
+    } else if (encoding.numeric()) {
+      aligned.columns.push_back(AlignNumbers(table, table.columns[position], encoding));
+    } else {
+      aligned.columns.push_back(AlignCategory(table, table.columns[position], encoding, unseen));
+    }
+  }
+  return aligned;
+}
+
+void InputMap::Encode(MatrixView raw, MutableView inputs) const {
+  for (Index i = 0; i < raw.rows(); ++i) {
+    double* out = inputs.Row(i).data();
+    const double* cell = raw.Row(i).data();
+    for (const ColumnEncoding& column : columns_) {
+      const double value = *cell++;
+      const bool empty = std::isnan(value);
+      if (column.numeric()) *out++ = ((empty ? column.fill : value) - column.shift) / column.scale;
+      for (Index level = 0; level < std::ssize(column.levels); ++level)
+        *out++ = value == level ? 1 : 0;
+      if (column.flags_empty) *out++ = empty ? 1 : 0;
+    }
+  }
+}
+
+Matrix InputMap::Encode(MatrixView raw) const {
+  Matrix inputs(raw.rows(), width());
+  Encode(raw, inputs);
+  return inputs;
+}
+
+Matrix GatherRows(const Table& table, std::span<const Index> rows) {
+  Matrix raw(std::ssize(rows), std::ssize(table.columns));
+  // A few columns at a time suit the cache, whether the source lies by row or by column.
+  constexpr Index kColumns = 32;
+  for (Index first = 0; first < raw.cols(); first += kColumns) {
+    const Index end = std::min(first + kColumns, raw.cols());
+    for (Index i = 0; i < raw.rows(); ++i) {
+      for (Index k = first; k < end; ++k) {
+        raw(i, k) = table.columns[k][rows[i]];
+        if (std::isinf(raw(i, k))) FailInfinite(table.Where(rows[i], table.columns[k]));
+      }
+    }
+  }
+  return raw;
+}
+
+Matrix GatherRows(const Table& table) { return GatherRows(table, Iota(table.rows)); }
+
+}  // namespace rbfnet

@@ -1,0 +1,54 @@
+#include "table/learn_input_map.h"
+
+namespace rbfnet {
+namespace {
+
+void FitNumber(const Moments& moments, bool standardize, ColumnEncoding& encoding) {
+  encoding.flags_empty = moments.has_gaps;
+  encoding.fill = moments.mean;
+  encoding.low = moments.low;
+  encoding.high = moments.high;
+  if (!standardize) return;
+  encoding.shift = moments.mean;
+  // A constant column is measured by its own size, so that its units still do not matter.
+  encoding.scale = moments.deviation > 0 ? moments.deviation
+                   : moments.mean != 0   ? std::abs(moments.mean)
+                                         : 1;
+}
+
+void FitCategory(const Column& column, std::span<const double> codes,
+                 std::span<const double> weights, ColumnEncoding& encoding) {
+  Vector shares(column.levels.size());
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    if (codes[i] >= 0) shares[static_cast<Index>(codes[i])] += weights[i];
+    encoding.flags_empty |= std::isnan(codes[i]);
+  }
+  std::vector<Index> kept = LargestFirst(shares);
+  kept.resize(std::min(kMaxIndicators, std::ssize(shares) - std::ranges::count(shares, 0.0)));
+  std::ranges::sort(kept);
+  for (const Index k : kept) encoding.levels.push_back(column.levels[k]);
+}
+
+}  // namespace
+
+InputMap LearnInputMap(const Context& context, const Table& table, std::span<const Index> rows,
+                       std::span<const double> weights, bool standardize,
+                       std::span<const Moments> known) {
+  std::vector<ColumnEncoding> encodings(table.columns.size());
+  const auto fit_column = [&](Index k) {
+    const Column& column = table.columns[k];
+    encodings[k] = {.name = column.name, .kind = column.kind, .format = column.format};
+    Vector values(rows.size());
+    std::ranges::transform(rows, values.begin(), [&](Index row) { return column[row]; });
+    if (encodings[k].numeric())
+      FitNumber(known.empty() ? MomentsOf(values, weights) : known[k], standardize, encodings[k]);
+    if (column.kind == ColumnKind::kCategory) FitCategory(column, values, weights, encodings[k]);
+  };
+  context.ParallelRanges(std::ssize(encodings), 50 * std::ssize(rows),
+                         [&](Index first, Index count) {
+                           for (Index k = first; k < first + count; ++k) fit_column(k);
+                         });
+  return {std::move(encodings), table.named};
+}
+
+}  // namespace rbfnet

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/moments.h"
+#include "rbfnet/table/input_map.h"
+
+namespace rbfnet {
+
+/// Learns from the given rows of a table whose kinds are settled. If they are
+/// only a sample, `known` has each column's moments over all the rows.
+InputMap LearnInputMap(const Context& context, const Table& table, std::span<const Index> rows,
+                       std::span<const double> weights, bool standardize,
+                       std::span<const Moments> known);
+
+}  // namespace rbfnet
