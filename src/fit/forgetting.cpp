@@ -8,16 +8,14 @@ namespace {
 using linalg::Product;
 using linalg::Transpose;
 
-// The factor on one of `places` directions or cells. `density` is that of the fresh rows there over
-// that of the old.
-double FadeAt(double density, Index places, Index fresh_rows, double forgetting) {
+// The part of `fade` that a direction or a cell takes. `density` is that of the recent rows there
+// over that of the old.
+double FadeAt(double density, double fade) {
   // Below the first, rows only graze a place; from the second on, they visit it in full.
   constexpr double kGrazing = 0.02;
   constexpr double kVisiting = 0.2;
   const double exposure = std::clamp((density - kGrazing) / (kVisiting - kGrazing), 0.0, 1.0);
-  // A handful of rows can visit only a few places, which must make up for the rest.
-  const double share = std::clamp(density, 1.0, std::max(1.0, 1.0 * places / fresh_rows));
-  return std::max(std::pow(forgetting, fresh_rows * exposure * share), 1e-100);
+  return std::max(std::pow(fade, exposure), 1e-100);
 }
 
 Matrix GramOf(const Sums& sums) {
@@ -29,13 +27,12 @@ Matrix GramOf(const Sums& sums) {
 
 }  // namespace
 
-// With the old features' Gram matrix as L L', the eigenvectors of inverse(L) fresh inverse(L') are
+// With the old features' Gram matrix as L L', the eigenvectors of inverse(L) recent inverse(L') are
 // directions that both sets of rows inform independently. The old sums are those of one imaginary
 // row for each direction, and each such row gets a weight of its own.
-Sums FadedSums(const Context& context, Sums old, const Sums& fresh, Index outputs,
-               double forgetting) {
+Sums FadedSums(const Context& context, Sums old, const Sums& recent, Index outputs, double fade) {
   const Matrix old_gram = GramOf(old);
-  const Matrix fresh_gram = GramOf(fresh);
+  const Matrix recent_gram = GramOf(recent);
   const Index size = old_gram.rows() - outputs;
   Matrix factor;
   for (double jitter = 1e-12; factor.empty() || !linalg::Cholesky(context, factor); jitter *= 100) {
@@ -43,7 +40,7 @@ Sums FadedSums(const Context& context, Sums old, const Sums& fresh, Index output
     factor = Matrix(old_gram.Rows(0, size).Cols(0, size));
     for (Index j = 0; j < size; ++j) factor(j, j) += jitter * (factor(j, j) + old_gram(0, 0));
   }
-  Matrix relative(fresh_gram.Rows(0, size).Cols(0, size));
+  Matrix relative(recent_gram.Rows(0, size).Cols(0, size));
   for (int side = 0; side < 2; ++side) {
     linalg::SolveLower(context, factor, relative);
     relative = Transposed(relative);
@@ -55,8 +52,7 @@ Sums FadedSums(const Context& context, Sums old, const Sums& fresh, Index output
 
   Vector fades;
   for (const double ratio : ratios)
-    fades.push_back(
-        FadeAt(ratio * old_gram(0, 0) / fresh_gram(0, 0), size, fresh.rows, forgetting));
+    fades.push_back(FadeAt(ratio * old_gram(0, 0) / recent_gram(0, 0), fade));
   // Fading all by the least factor and adding the rest back keeps the matrix definite.
   const double least = std::ranges::min(fades);
   for (Index j = 0; j < size; ++j) {
@@ -72,19 +68,18 @@ Sums FadedSums(const Context& context, Sums old, const Sums& fresh, Index output
   return old;
 }
 
-Vector RowFades(const Coverage& coverage, MatrixView old, MatrixView fresh, Index fresh_rows,
-                double forgetting) {
+Vector RowFades(const Coverage& coverage, MatrixView old, MatrixView recent, double fade) {
   const Index cells = coverage.landmarks.count();
   const std::vector<Index> old_cells = coverage.Nearest(old).landmarks;
   Vector old_shares(cells);
-  Vector fresh_shares(cells);
+  Vector recent_shares(cells);
   for (const Index cell : old_cells) old_shares[cell] += 1.0 / old.rows();
-  for (const Index cell : coverage.Nearest(fresh).landmarks)
-    fresh_shares[cell] += 1.0 / fresh.rows();
+  for (const Index cell : coverage.Nearest(recent).landmarks)
+    recent_shares[cell] += 1.0 / recent.rows();
   Vector fades;
   fades.reserve(old_cells.size());
   for (const Index cell : old_cells)
-    fades.push_back(FadeAt(fresh_shares[cell] / old_shares[cell], cells, fresh_rows, forgetting));
+    fades.push_back(FadeAt(recent_shares[cell] / old_shares[cell], fade));
   return fades;
 }
 

@@ -12,13 +12,11 @@
 
 namespace rbfnet {
 
-/// The `old` sums, each direction of the weights faded as far as the `fresh` sums inform it.
-Sums FadedSums(const Context& context, Sums old, const Sums& fresh, Index outputs,
-               double forgetting);
+/// The `old` sums, each direction of the weights multiplied by `fade` as far as the sums of the
+/// `recent` rows inform it.
+Sums FadedSums(const Context& context, Sums old, const Sums& recent, Index outputs, double fade);
 
-/// The factor on each old row's weight, from how many of `fresh_rows` rows fall near it. `fresh` is
-/// a sample of those.
-Vector RowFades(const Coverage& coverage, MatrixView old, MatrixView fresh, Index fresh_rows,
-                double forgetting);
+/// The factor on each old row's weight: `fade`, as far as the `recent` rows fall near it.
+Vector RowFades(const Coverage& coverage, MatrixView old, MatrixView recent, double fade);
 
 }  // namespace rbfnet

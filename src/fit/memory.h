@@ -22,6 +22,7 @@ struct FitMemory {
   double unjudged_weight = 0;  ///< Since the model's errors and profile were last worked out.
 
   Vector class_factors = {};  ///< Those of the first fit, if its classes were weighed.
+  Sample recent = {};  ///< Under forgetting, the latest rows in order, with their faded weights.
 
   static Index Capacity(const Network& network) {
     const Index features = Design::SizeOf(network.units().count(), network.inputs(),

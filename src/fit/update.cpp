@@ -31,7 +31,10 @@ class Update {
   FitResult Run() {
     const Sample old_rows = memory_.kept;
     const double old_weight = memory_.total_weight;
-    if (forgets()) FadeKeptRows();
+    if (forgets()) {
+      KeepRecentRows();
+      FadeKeptRows();
+    }
     KeepSomeRows();
     if (options_.Places(Placement::kGas)) GrowUnits(old_rows, old_weight);
     if (!memory_.exact) HoldWeights(old_rows, old_weight);
@@ -60,6 +63,12 @@ class Update {
 
  private:
   bool forgets() const { return options_.forgetting < 1; }
+  double fade() const { return std::pow(options_.forgetting, batch_.rows()); }
+
+  // So many rows hold 95% of the weight.
+  Index RememberedRows(Index most) const {
+    return static_cast<Index>(std::fmin(most, 3 / (1 - options_.forgetting)));
+  }
 
   // Leaving out one row at a time would flatter rows that come in groups or in time.
   bool rows_are_independent() const {
@@ -100,25 +109,33 @@ class Update {
     memory_.placed_units = Take(memory_.placed_units, rows);
   }
 
+  // A small batch cannot show which ground the plant is on, so the rows before it help.
+  void KeepRecentRows() {
+    Sample& recent = memory_.recent;
+    const Index window = RememberedRows(kHeldOutRows);
+    Scale(recent.weights, fade());
+    recent.Append(Latest(window));
+    recent = recent.After(std::max<Index>(0, recent.rows() - window));
+  }
+
   // Rows that have faded leave the sample, or their errors would widen the intervals long after
   // they ceased to matter.
   void FadeKeptRows() {
-    const Vector fades = RowFades(model_.profile().coverage, memory_.kept.inputs,
-                                  Latest(kHeldOutRows).inputs, batch_.rows(), options_.forgetting);
+    const Vector fades =
+        RowFades(model_.profile().coverage, memory_.kept.inputs, memory_.recent.inputs, fade());
     std::vector<Index> survivors;
     for (Index i = 0; i < memory_.kept.rows(); ++i) {
       memory_.kept.weights[i] = std::max(fades[i] * memory_.kept.weights[i], 1e-300);
       if (random_.Uniform() < std::sqrt(fades[i])) survivors.push_back(i);
     }
     KeepOnly(survivors);
-    const double fade = std::pow(options_.forgetting, batch_.rows());
-    memory_.total_weight *= fade;
-    memory_.unjudged_weight *= fade;
+    memory_.total_weight *= fade();
+    memory_.unjudged_weight *= fade();
   }
 
   // Old and new rows fill the sample in proportion to their weights.
   void KeepSomeRows() {
-    const auto recent = static_cast<Index>(std::fmin(batch_.rows(), 3 / (1 - options_.forgetting)));
+    const Index recent = RememberedRows(batch_.rows());
     const Index capacity = FitMemory::Capacity(model_.network());
     const double share = batch_.total_weight() / (batch_.total_weight() + memory_.total_weight);
     const Index added =
@@ -192,13 +209,11 @@ class Update {
                    Solver::kDirect);
     pass_.form = memory_.sums.form;
     if (forgets()) {
-      Sums fresh = Accumulate(context_, pass_, batch_);
-      memory_.sums = FadedSums(context_, std::move(memory_.sums), fresh, model_.network().outputs(),
-                               options_.forgetting);
-      memory_.sums.Merge(std::move(fresh));
-    } else {
-      Accumulate(context_, pass_, batch_, memory_.sums);
+      memory_.sums = FadedSums(context_, std::move(memory_.sums),
+                               Accumulate(context_, pass_, SampleRows(memory_.recent)),
+                               model_.network().outputs(), fade());
     }
+    Accumulate(context_, pass_, batch_, memory_.sums);
     return SolveSums(context_, pass_, std::move(memory_.sums),
                      memory_.kept.Head(judge ? kHeldOutRows : 1), alpha);
   }

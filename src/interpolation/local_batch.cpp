@@ -18,11 +18,11 @@ LocalBatch::LocalBatch(const System& system, Index neighbors)
       results_(2, kSize) {}
 
 void LocalBatch::Set(Index lane, std::span<const double> query, std::span<const Neighbor> neighbors,
-                     double smoothing, double steadiness) {
+                     double smoothing, double relative_ridge) {
   const double reach = std::sqrt(std::ranges::max(neighbors, {}, &Neighbor::square).square);
   const double scale = reach > 0 ? 1 / reach : 1;
   changes_[lane] = std::pow(reach, ScalingPower(system_.basis));
-  const double ridge = steadiness * changes_[lane];
+  const double ridge = relative_ridge * changes_[lane];
   for (Index n = 0; n < size_; ++n) {
     smoothing_(n, lane) = system_.smoothing[neighbors[n].row] + ridge;
     for (Index k = 0; k < points_.rows(); ++k) {

@@ -13,10 +13,10 @@ class LocalBatch {
 
   LocalBatch(const System& system, Index neighbors);
 
-  /// `smoothing` is the query's own, and matters only to its variance. `steadiness` adds to every
-  /// smoothing that share of the kernel's change across the neighbourhood.
+  /// `smoothing` is the query's own, and matters only to its variance. `relative_ridge` adds to
+  /// every smoothing that share of the kernel's change across the neighbourhood.
   void Set(Index lane, std::span<const double> query, std::span<const Neighbor> neighbors,
-           double smoothing = 0, double steadiness = 0);
+           double smoothing = 0, double relative_ridge = 0);
   void Solve();
 
   /// The value at the query is the sum of each neighbour's value times its weight.

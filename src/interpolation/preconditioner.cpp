@@ -31,7 +31,7 @@ class Preconditioner::RowBuilder {
         BuildBatch(std::span(sites).subspan(first, count), back, failed);
       });
       sites = std::move(failed);
-      steadiness_ = 1e-9;
+      relative_ridge_ = 1e-9;
     }
   }
 
@@ -57,7 +57,7 @@ class Preconditioner::RowBuilder {
     for (Index lane = 0; lane < std::ssize(sites); ++lane) {
       const Index site = sites[lane];
       FindNeighbors(site, back);
-      batch_.Set(lane, system_.sites.Row(site), near_, system_.smoothing[site], steadiness_);
+      batch_.Set(lane, system_.sites.Row(site), near_, system_.smoothing[site], relative_ridge_);
       std::ranges::transform(near_, owner_.columns_.Row(site).begin(),
                              [](Neighbor neighbor) { return static_cast<int>(neighbor.row); });
       owner_.columns_(site, size_) = static_cast<int>(site);
@@ -80,7 +80,7 @@ class Preconditioner::RowBuilder {
   Index block_;
   Index size_;
   LocalBatch batch_;
-  double steadiness_ = 0;
+  double relative_ridge_ = 0;
   std::vector<Neighbor> near_;
   std::vector<Neighbor> far_;
 };

@@ -1,5 +1,7 @@
 #include "model/clumps.h"
 
+#include <utility>
+
 #include "core/numeric.h"
 #include "network/hidden_layer.h"
 
@@ -8,7 +10,6 @@ namespace {
 
 constexpr Index kFewestClumps = 20;  // Fewer are the settings of an experiment, not its subjects.
 constexpr Index kMostClumps = 1000;
-constexpr double kTightGap = 0.15;  // Between neighbours in one input, in its spreads.
 
 Coverage Around(Matrix landmarks, std::span<const double> widths, double radius = 1) {
   const Index count = landmarks.rows();
@@ -17,7 +18,7 @@ Coverage Around(Matrix landmarks, std::span<const double> widths, double radius 
 
 // The spreads of the numbers in which a row and its nearest nearly agree; infinite for the rest.
 Vector TightWidths(const InputMap& map, MatrixView probes, MatrixView neighbors,
-                   std::span<const double> spreads) {
+                   std::span<const double> spreads, double tight_gap) {
   Vector widths(spreads.size(), kInfinity);
   Vector gaps(probes.rows());
   for (Index k = 0; k < map.width(); ++k) {
@@ -26,7 +27,7 @@ Vector TightWidths(const InputMap& map, MatrixView probes, MatrixView neighbors,
         map.columns()[column].low == map.columns()[column].high)
       continue;
     for (Index i = 0; i < probes.rows(); ++i) gaps[i] = std::abs(probes(i, k) - neighbors(i, k));
-    if (Quantile(gaps, 0.5) < kTightGap * spreads[k]) widths[k] = spreads[k];
+    if (Quantile(gaps, 0.5) < tight_gap * spreads[k]) widths[k] = spreads[k];
   }
   return widths;
 }
@@ -64,21 +65,14 @@ Matrix Midpoints(MatrixView rows) {
   return points;
 }
 
-}  // namespace
-
-std::optional<Coverage> FindClumps(const Context& context, const InputMap& map, MatrixView inputs,
-                                   std::span<const double> spreads) {
-  if (inputs.rows() < 4 * kFewestClumps) return {};
-  // The probes play the part of held-out rows.
-  const MatrixView probes = inputs.Rows(0, std::min<Index>(256, inputs.rows() / 5));
-  const Matrix others(inputs.Rows(probes.rows(), inputs.rows() - probes.rows()));
-  const Coverage::Neighbors nearest = Around(others, spreads).Nearest(probes);
-  const Vector widths = TightWidths(map, probes, TakeRows(others, nearest.landmarks), spreads);
-  if (std::ranges::min(widths) == kInfinity) return {};
-
-  const Coverage by_row = Around(others, widths);
+// The clumps in the inputs that have `widths`, if there are any. A row is within `usual` of its
+// nearest in all the inputs.
+std::optional<Coverage> ClumpsIn(const Context& context, MatrixView inputs, Index probe_count,
+                                 std::span<const double> widths, double usual) {
+  const MatrixView probes = inputs.Rows(0, probe_count);
+  const Coverage by_row =
+      Around(Matrix(inputs.Rows(probe_count, inputs.rows() - probe_count)), widths);
   const double tight = Quantile(by_row.Remoteness(probes), 0.98);
-  const double usual = Quantile(nearest.remoteness, 0.5);
   const double radius = std::max({1.6 * tight, usual, 1e-4});
   // Where rows fill their space, a point between two of them is as near to some as any probe is.
   if (Quantile(by_row.Remoteness(Midpoints(probes)), 0.5) <= radius) return {};
@@ -88,6 +82,30 @@ std::optional<Coverage> FindClumps(const Context& context, const InputMap& map, 
     if (std::isinf(widths[k])) Fill(landmarks.Cols(k, 1), 0);  // The file has no use for these.
   }
   return Around(std::move(landmarks), widths, radius);
+}
+
+}  // namespace
+
+std::optional<Coverage> FindClumps(const Context& context, const InputMap& map, MatrixView inputs,
+                                   std::span<const double> spreads) {
+  if (inputs.rows() < 4 * kFewestClumps) return {};
+  // The probes play the part of held-out rows.
+  const MatrixView probes = inputs.Rows(0, std::min<Index>(256, inputs.rows() / 5));
+  const Matrix others(inputs.Rows(probes.rows(), inputs.rows() - probes.rows()));
+  const Coverage::Neighbors nearest = Around(others, spreads).Nearest(probes);
+  const Matrix neighbors = TakeRows(others, nearest.landmarks);
+
+  // An input that varies within a clump can still be close between neighbours, so stricter ideas
+  // of closeness get a turn too. They are in spreads.
+  Vector tried;
+  for (const double tight_gap : {0.15, 0.03, 0.003}) {
+    const Vector widths = TightWidths(map, probes, neighbors, spreads, tight_gap);
+    if (std::ranges::min(widths) == kInfinity || widths == std::exchange(tried, widths)) continue;
+    if (auto clumps =
+            ClumpsIn(context, inputs, probes.rows(), widths, Quantile(nearest.remoteness, 0.5)))
+      return clumps;
+  }
+  return {};
 }
 
 }  // namespace rbfnet

@@ -9,7 +9,7 @@ std::vector<Index> SelectByOls(const Context& context, const Units& candidates,
   context.RequireMemory(24.0 * Square(candidates.count()), "choosing among these candidates",
                         "use fewer units");
   OrthogonalSelection selection(context, candidates, sample, options.intercept,
-                                options.steadiness * Sum(sample.weights));
+                                options.relative_ridge * Sum(sample.weights));
   const double total_weight = Sum(sample.weights);
   double best_score = kInfinity;
   Index best_count = 0;

@@ -158,7 +158,7 @@ SupervisedOptions Placer::Supervised(std::vector<Stage>& history) const {
           .stop_at_best = !options_.unit_count && !options_.target_error,
           .intercept = options_.fit_intercept,
           .seed = options_.seed,
-          .steadiness = options_.alpha == 0.0 ? 0 : SupervisedOptions().steadiness,
+          .relative_ridge = options_.alpha == 0.0 ? 0 : SupervisedOptions().relative_ridge,
           .done = done};
 }
 

@@ -91,43 +91,54 @@ Vector VectorOrEmpty(const Tensors& tensors, const std::string& name) {
   return tensors.contains(name) ? GetVector(tensors, name) : Vector();
 }
 
+void PutSample(const Sample& rows, const std::string& prefix, Tensors& tensors) {
+  tensors[prefix + "inputs"] = rows.inputs;
+  tensors[prefix + "targets"] = rows.targets;
+  tensors[prefix + "weights"] = RowOf(rows.weights);
+}
+
+Sample GetSample(const Network& network, const std::string& prefix, const Tensors& tensors) {
+  Sample rows{Get(tensors, prefix + "inputs", network.inputs()),
+              Get(tensors, prefix + "targets", network.outputs()),
+              GetVector(tensors, prefix + "weights")};
+  if (rows.rows() == 0 || rows.targets.rows() != rows.rows() ||
+      std::ssize(rows.weights) != rows.rows())
+    FailInconsistent();
+  return rows;
+}
+
 void PutMemory(const FitMemory& memory, Json& json, Tensors& tensors) {
   json["memory"] = {{"rows", memory.rows}, {"exact", memory.exact}};
   tensors["memory"] = RowOf(Vector{memory.total_weight, memory.damping, memory.unjudged_weight});
   tensors["kept_placed_units"] = RowOf(memory.placed_units);
   tensors["class_factors"] = RowOf(memory.class_factors);
-  tensors["kept_inputs"] = memory.kept.inputs;
-  tensors["kept_targets"] = memory.kept.targets;
-  tensors["kept_weights"] = RowOf(memory.kept.weights);
+  PutSample(memory.kept, "kept_", tensors);
+  if (memory.recent.rows() > 0) PutSample(memory.recent, "recent_", tensors);
   Put(memory.sums, json, tensors);
 }
 
 FitMemory GetMemory(const Network& network, const Json& json, const Tensors& tensors) {
   const Vector figures = GetVector(tensors, "memory");
   if (figures.size() != 3) FailInconsistent();
-  FitMemory memory{
-      {Get(tensors, "kept_inputs", network.inputs()),
-       Get(tensors, "kept_targets", network.outputs()), GetVector(tensors, "kept_weights")},
-      VectorOrEmpty(tensors, "kept_placed_units"),
-      json.at("memory").at("rows"),
-      figures[0],
-      GetSums(json, tensors),
-      json.at("memory").at("exact"),
-      figures[1],
-      figures[2],
-      VectorOrEmpty(tensors, "class_factors")};
+  FitMemory memory{GetSample(network, "kept_", tensors),
+                   VectorOrEmpty(tensors, "kept_placed_units"),
+                   json.at("memory").at("rows"),
+                   figures[0],
+                   GetSums(json, tensors),
+                   json.at("memory").at("exact"),
+                   figures[1],
+                   figures[2],
+                   VectorOrEmpty(tensors, "class_factors")};
   memory.placed_units.resize(memory.kept.rows());
   if (!memory.class_factors.empty() && std::ssize(memory.class_factors) != network.outputs())
     FailInconsistent();
-  const Sample& kept = memory.kept;
+  if (tensors.contains("recent_inputs")) memory.recent = GetSample(network, "recent_", tensors);
   const Index size =
       1 + network.outputs() +
       Design::SizeOf(network.units().count(), network.inputs(), Terms::Of(network.weights(), true));
   const bool summed =
       memory.sums.rows > 0 && memory.sums.triangular() && memory.sums.matrix.rows() == size;
-  if (kept.rows() == 0 || kept.targets.rows() != kept.rows() ||
-      std::ssize(kept.weights) != kept.rows() || memory.rows < kept.rows() ||
-      (!summed && (memory.exact || memory.sums.rows != 0))) {
+  if (memory.rows < memory.kept.rows() || (!summed && (memory.exact || memory.sums.rows != 0))) {
     FailInconsistent();
   }
   return memory;

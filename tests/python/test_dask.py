@@ -148,3 +148,17 @@ def test_only_the_columns_in_use_are_read(tmp_path):
     with pytest.raises(OSError, match="page header"):
         pd.read_parquet(path)
     np.testing.assert_array_equal(check(path), expected)
+
+
+@pytest.mark.parametrize("validation", ["auto", "time"])
+def test_groups_and_time_cross_partitions(client, validation):
+    rng = np.random.default_rng(2)
+    who = np.repeat(np.arange(200), 150)
+    X = rng.normal(size=(200, 4))[who] + 0.01 * rng.normal(size=(len(who), 4))
+    y = X[:, 0] + rng.normal(size=200)[who]
+    groups = who if validation == "auto" else None
+    model = RBFRegressor(150, centers="kmeans", validation=validation)
+    expected = clone(model).fit(X, y, groups=groups).validation_error_
+    model = rbfnet.dask.fit(model, da.from_array(X, (7001, 4)), y, groups=groups)
+    assert model.validation_error_ == pytest.approx(expected, rel=1e-6)
+    assert 0.8 < expected < 1.4

@@ -138,3 +138,33 @@ def test_later_frames_are_matched_by_name(penguins):
         model.partial_fit(rows[100:], y[100:]).predict(rows), twin.predict(rows)
     )
     assert model.score(rows, y) > 0.8
+
+
+FORGETFUL = [
+    {},
+    {"centers": "kmeans", "n_units": 25, "consequent": "linear", "normalize": True},
+    {"centers": "gas", "n_units": 40},
+]
+
+
+@pytest.mark.parametrize("options", FORGETFUL)
+@pytest.mark.parametrize(("calls", "rows"), [(600, 1), (40, 100), (1, 5000)])
+def test_idling_forgets_nothing_else(options, calls, rows):
+    model = RBFRegressor(forgetting=0.99, **options).fit(*noisy(10, 1500))
+    queries, rng = square(0)[2], np.random.default_rng(0)
+    for _ in range(calls):
+        idle = rng.normal(0.2, 0.005, (rows, 2))
+        model.partial_fit(idle, hill(idle) + 0.05 * rng.standard_normal(rows))
+    assert rmse(model.predict(queries), hill(queries)) < 0.04
+    assert model.covered(queries).mean() > 0.9
+
+
+@pytest.mark.parametrize("options", FORGETFUL)
+@pytest.mark.parametrize("rows", [1, 100])
+def test_a_plant_that_changes_is_followed(options, rows):
+    model = RBFRegressor(forgetting=0.995, **options).fit(*noisy(11, 1500))
+    X, y = noisy(12, 1500)
+    for piece in np.split(np.arange(1500), 1500 // rows):
+        model.partial_fit(X[piece], y[piece] + 1)
+    queries = square(0)[2]
+    assert rmse(model.predict(queries), hill(queries) + 1) < 0.1

@@ -1,6 +1,6 @@
 // Places centres where the inputs are dense: the first phase of Moody and
 // Darken (1989). Targets play no part, so a small region where the target is
-// hard may get too few centres; training/growth.h addresses that.
+// hard may get too few centres; growth, the default of Fit, addresses that.
 #pragma once
 
 #include <cstdint>

@@ -20,7 +20,7 @@ struct SupervisedOptions {
 
   /// For SelectByOls: a ridge, as a share of the rows' total weight, that keeps rounding from
   /// deciding the choice.
-  double steadiness = 1e-11;
+  double relative_ridge = 1e-11;
 
   /// Sees the unit count and each output's training RMSE as units are added, and returns true to
   /// stop.
