@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/random.h"
+#include "linalg/dense.h"
 #include "solvers/orthogonal.h"
 
 namespace rbfnet {
@@ -33,9 +34,10 @@ std::optional<Network> Compress(const Training& training, const Network& network
 
   // The linear term stays as it is: few rows could not pin it down again.
   Weights weights = network.weights();
-  Matrix outputs = network.Predict(training.context, taught.inputs);
   const Matrix linear = std::exchange(weights.linear, {});
   taught.targets = Network(network.units(), weights).Predict(training.context, taught.inputs);
+  Matrix outputs = taught.targets;
+  if (!linear.empty()) linalg::AddProduct(taught.inputs, linalg::Transpose(linear), outputs);
   const double total_weight = Sum(taught.weights);
   for (Index i = 0; training.loss.link() == Link::kSoftmax && i < taught.rows(); ++i) {
     // An error in a logit costs most where the class is in doubt, and one shared by all costs

@@ -81,9 +81,9 @@ class Growth {
     const Choice choice = Choice::Of(contest_, runs, judges, blends);
     const Sample& seen = folds_.training[part.fold];
     const std::vector<Index> fold = {part.fold};
-    const Sample head = seen.Head(kSurgeryRows);
-    if (choice.blended) return Blended(choice, fold, head).value_or(choice.Average(fold));
-    return Finished(choice, choice.Average(fold), head, Population::Of(SampleRows(seen)));
+    if (choice.blended) return Blended(choice, fold, seen).value_or(choice.Average(fold));
+    return Finished(choice, choice.Average(fold), seen.Head(kSurgeryRows),
+                    Population::Of(SampleRows(seen)));
   }
 
   // Averaging the folds' networks removes much of what each got wrong by chance.

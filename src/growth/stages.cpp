@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kWorthwhile = 0.985;  // More units have to cut the loss by this factor.
 constexpr int kRelocations = 2;
+constexpr Index kHistoryRows = 500;  // For the training error, which decides nothing.
 
 // A stall usually means that the units have begun to fit noise.
 void Restrain(MinibatchOptions& options) {
@@ -29,7 +30,7 @@ GrownStage Judge(const Contest& contest, const Recipe& recipe,
       BlendOutputs(training, std::vector<MatrixView>{stage.held_out}, folds.held).row_losses;
 
   const Network& first = stage.of_folds[0].network;
-  const Sample seen = folds.training[0].Head(kHeldOutRows);
+  const Sample seen = folds.training[0].Head(kHistoryRows);
   stage.errors = {first.units().count(),
                   ErrorInUserUnits(outputs, first.Predict(training.context, seen.inputs), seen),
                   ErrorInUserUnits(outputs, stage.held_out, folds.held)};

@@ -38,7 +38,8 @@ TrainedNetwork Trainer::Advance(TrainedNetwork state, Index count, bool relocate
   Network& network = state.network;
   if (const Index before = network.units().count(); count >= before) {
     // A unit pays if it explains more than one row's worth of loss.
-    const double threshold = relocate ? kInfinity : training_.MeanLoss(network, head_);
+    const double threshold =
+        relocate ? kInfinity : training_.MeanLoss(network, head_.Head(kSurgeryRows / 4));
     network = DropIdleUnits(training_.context, network, head_, threshold,
                             relocate ? CeilDiv(before, 8) : before / 4);
     network = (recipe_.sparse_units ? AddSparseUnits : SplitUnits)(

@@ -2,15 +2,23 @@
 
 namespace rbfnet {
 
+std::vector<Index> InputsToSquare(MatrixView points) {
+  std::vector<Index> inputs = Iota(points.cols());
+  std::erase_if(inputs, [&](Index k) {
+    Index i = 0;
+    while (i < points.rows() && Square(points(i, k)) == points(i, k)) ++i;
+    return i == points.rows();
+  });
+  return inputs;
+}
+
 template <class T>
-BasicMatrix<T> Powers(MatrixView points) {
-  const Index inputs = points.cols();
-  BasicMatrix<T> powers(points.rows(), 1 + 2 * inputs, 1);
+BasicMatrix<T> Powers(MatrixView points, std::span<const Index> squared) {
+  BasicMatrix<T> powers(points.rows(), 1 + points.cols() + std::ssize(squared), 1);
   for (Index i = 0; i < points.rows(); ++i) {
-    for (Index k = 0; k < inputs; ++k) {
-      powers(i, 1 + k) = static_cast<T>(points(i, k));
-      powers(i, 1 + inputs + k) = Square(powers(i, 1 + k));
-    }
+    T* out = &powers(i, 1);
+    for (const double value : points.Row(i)) *out++ = static_cast<T>(value);
+    for (const Index k : squared) *out++ = Square(powers(i, 1 + k));
   }
   return powers;
 }
@@ -25,13 +33,16 @@ BasicMatrix<T> PaddedTranspose(MatrixView matrix) {
 }
 
 template <class T>
-TrainableLayer<T>::TrainableLayer(const Units& units)
+TrainableLayer<T>::TrainableLayer(const Units& units, std::vector<Index> squared)
     : centers(PaddedTranspose<T>(units.centers)),
       sharpness(units.inputs(), width()),
       count_(units.count()),
       basis_(units.basis),
       normalize_(units.normalize),
-      coefficients_(1 + 2 * units.inputs(), width()) {
+      squared_(std::move(squared)),
+      square_at_(Iota(units.inputs(), 1)),
+      coefficients_(1 + units.inputs() + std::ssize(squared_), width()) {
+  for (Index n = 0; n < std::ssize(squared_); ++n) square_at_[squared_[n]] = 1 + units.inputs() + n;
   for (Index j = 0; j < count_; ++j) {
     for (Index k = 0; k < units.inputs(); ++k)
       sharpness(k, j) = static_cast<T>(1 / units.widths(j, k));
@@ -62,12 +73,12 @@ void TrainableLayer<T>::Pack() {
     const T* const c = &centers(k, 0);
     const T* const p = &sharpness(k, 0);
     T* __restrict const linear = &coefficients_(1 + k, 0);
-    T* __restrict const quadratic = &coefficients_(1 + inputs + k, 0);
+    const bool own_square = square_at_[k] == 1 + k;
     for (Index j = 0; j < count_; ++j) {
-      quadratic[j] = p[j] * p[j];
-      linear[j] = -2 * quadratic[j] * c[j];
-      constant[j] += quadratic[j] * c[j] * c[j];
+      linear[j] = p[j] * p[j] * ((own_square ? 1 : 0) - 2 * c[j]);
+      constant[j] += p[j] * p[j] * c[j] * c[j];
     }
+    if (!own_square) std::transform(p, p + count_, &coefficients_(square_at_[k], 0), Square<T>);
   }
 }
 
@@ -85,12 +96,15 @@ template <class T>
 void TrainableLayer<T>::Backward(View<const T> powers, View<const T> activations,
                                  View<const T> slopes, View<T> derivatives, View<T> moments) const {
   kernels::Best<T>().backpropagate(normalize_, activations, slopes, derivatives);
-  kernels::Best<T>().multiply_transposed(powers, derivatives, moments, kernels::Mode::kAdd);
+  kernels::Best<T>().multiply_transposed(powers, derivatives, moments.Rows(0, powers.cols()),
+                                         kernels::Mode::kAdd);
 }
 
 template <class T>
 void TrainableLayer<T>::Finish(View<T> moments) const {
   const Index inputs = centers.rows();
+  for (Index k = inputs - 1; k >= 0 && square_at_[k] != 1 + inputs + k; --k)
+    std::ranges::copy(moments.Row(square_at_[k]), moments.Row(1 + inputs + k).begin());
   const T* const zeroth = moments.data();
   for (Index k = 0; k < inputs; ++k) {
     const T* const c = &centers(k, 0);
@@ -105,8 +119,8 @@ void TrainableLayer<T>::Finish(View<T> moments) const {
   }
 }
 
-template BasicMatrix<float> Powers(MatrixView);
-template BasicMatrix<double> Powers(MatrixView);
+template BasicMatrix<float> Powers(MatrixView, std::span<const Index>);
+template BasicMatrix<double> Powers(MatrixView, std::span<const Index>);
 template BasicMatrix<float> PaddedTranspose(MatrixView);
 template BasicMatrix<double> PaddedTranspose(MatrixView);
 template class TrainableLayer<float>;

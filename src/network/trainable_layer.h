@@ -11,9 +11,12 @@
 
 namespace rbfnet {
 
-/// [1, x, x^2] for each point.
+/// The inputs that are not all 0 or 1. The rest are their own squares, which halves their cost.
+std::vector<Index> InputsToSquare(MatrixView points);
+
+/// [1, x, x^2] for each point, with only the `squared` inputs in the last part.
 template <class T>
-BasicMatrix<T> Powers(MatrixView points);
+BasicMatrix<T> Powers(MatrixView points, std::span<const Index> squared);
 
 /// The transpose of `matrix`, with padded rows.
 template <class T>
@@ -22,7 +25,7 @@ BasicMatrix<T> PaddedTranspose(MatrixView matrix);
 template <class T>
 class TrainableLayer {
  public:
-  explicit TrainableLayer(const Units& units);
+  TrainableLayer(const Units& units, std::vector<Index> squared);
 
   /// A row for each input and a padded column for each unit. Call Pack after changing them.
   BasicMatrix<T> centers;
@@ -30,6 +33,7 @@ class TrainableLayer {
 
   Index count() const { return count_; }
   Index width() const { return centers.cols(); }
+  const std::vector<Index>& squared() const { return squared_; }
   Units ToUnits() const;
   void Pack();
 
@@ -52,6 +56,8 @@ class TrainableLayer {
   Index count_;
   Basis basis_;
   bool normalize_;
+  std::vector<Index> squared_;
+  std::vector<Index> square_at_;  // For each input, where the powers have its square.
   BasicMatrix<T> coefficients_;
 };
 

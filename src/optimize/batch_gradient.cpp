@@ -7,8 +7,8 @@ namespace rbfnet {
 using kernels::Mode;
 
 template <class T>
-TrainableNetwork<T>::TrainableNetwork(const Network& network)
-    : layer(network.units()),
+TrainableNetwork<T>::TrainableNetwork(const Network& network, std::vector<Index> squared)
+    : layer(network.units(), std::move(squared)),
       outputs(network.outputs()),
       terms(network.weights().slopes.empty() ? 1 : 1 + network.inputs()) {
   const Weights& given = network.weights();
@@ -121,18 +121,18 @@ void BatchGradient<T>::AddTile(const TrainableNetwork<T>& network, const Trainin
   const auto tile = [&](BasicMatrix<T>& matrix) {
     return matrix.Rows(0, count).Cols(0, moments.cols());
   };
-  const View<T> powers = tiles.powers.Rows(0, count);
+  const View<T> powers = tiles.powers.Rows(0, count).Cols(0, data.powers.cols());
   const View<T> channels = tiles.channels.Rows(0, count);
   const View<T> errors = tiles.errors.Rows(0, count);
   for (Index i = 0; i < count; ++i)
     std::ranges::copy(data.powers.Row(rows[i]), powers.Row(i).begin());
 
   for (Index i = 0; !data.jitter.empty() && i < count; ++i) {
-    const Index inputs = data.jitter.cols();
+    const std::span<const Index> squared = network.layer.squared();
     const T* const noise = data.jitter.Row(rows[i] % data.jitter.rows()).data();
-    T* __restrict const x = &powers(i, 1);
-    T* __restrict const squares = x + inputs;
-    for (Index k = 0; k < inputs; ++k) squares[k] = Square(x[k] += noise[k]);
+    T* const x = &powers(i, 1);
+    T* __restrict const squares = x + network.layer.centers.rows();
+    for (std::size_t n = 0; n < squared.size(); ++n) squares[n] = Square(x[squared[n]] += noise[n]);
   }
   network.layer.Forward(powers, tile(tiles.activations), tile(tiles.slopes));
   simd.dot_rows(tile(tiles.activations), network.weights, channels);

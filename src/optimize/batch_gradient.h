@@ -9,7 +9,7 @@ namespace rbfnet {
 /// A network in the layout of TrainableLayer. Training uses float; double is for checking it.
 template <class T>
 struct TrainableNetwork {
-  explicit TrainableNetwork(const Network& network);
+  TrainableNetwork(const Network& network, std::vector<Index> squared);
   Network ToNetwork() const;
   bool finite() const;
 
@@ -25,7 +25,7 @@ struct TrainingBatch {
   View<const T> powers;
   View<const T> targets;
   View<const T> weights;      ///< One column.
-  View<const T> jitter = {};  ///< If it has rows, they are added in turn to the inputs.
+  View<const T> jitter = {};  ///< If it has rows, they are added in turn to the squared inputs.
 };
 
 /// The sums over one part of a batch.

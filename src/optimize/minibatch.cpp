@@ -30,14 +30,14 @@ Floats ToFloats(MatrixView matrix, double factor = 1) {
   return result;
 }
 
-// A median gap leaves indicators and mostly constant inputs alone.
-Floats Jitter(MatrixView inputs, double size, Random& random) {
-  Floats noise(size > 0 ? 2 * kJitterRows : 0, inputs.cols());
+// A median gap leaves mostly constant inputs alone.
+Floats Jitter(MatrixView inputs, std::span<const Index> chosen, double size, Random& random) {
+  Floats noise(size > 0 ? 2 * kJitterRows : 0, std::ssize(chosen));
   Vector gaps(101);
-  for (Index k = 0; size > 0 && k < inputs.cols(); ++k) {
+  for (Index k = 0; size > 0 && k < noise.cols(); ++k) {
     for (double& gap : gaps) {
-      gap = inputs(random.Below(inputs.rows()), k);
-      gap = std::abs(gap - inputs(random.Below(inputs.rows()), k));
+      gap = inputs(random.Below(inputs.rows()), chosen[k]);
+      gap = std::abs(gap - inputs(random.Below(inputs.rows()), chosen[k]));
     }
     const double deviation = size * Quantile(gaps, 0.5);
     for (Index i = 0; deviation > 0 && i < noise.rows(); ++i)
@@ -180,16 +180,17 @@ Network DescendMinibatches(const Training& training, const Sample& rows, const N
   const Index batch = BatchSize(rows.rows());
   const Index steps = std::clamp(static_cast<Index>(options.passes * rows.rows() / batch),
                                  options.min_steps, options.max_steps);
-  const Floats powers = Powers<float>(rows.inputs);
+  const std::vector<Index> squared = InputsToSquare(rows.inputs);
+  const Floats powers = Powers<float>(rows.inputs, squared);
   const Floats targets = ToFloats(rows.targets);
   const Floats weights = ToFloats(Transposed(AsRow(rows.weights)), 1.0 / batch);
-  const Floats noise = Jitter(rows.inputs, options.jitter, random);
+  const Floats noise = Jitter(rows.inputs, squared, options.jitter, random);
   const double noisiness =
       training.loss.quadratic()
           ? std::sqrt(std::min(1.0, 2 * training.MeanLoss(start, rows.Head(1000))))
           : 1;
 
-  TrainableNetwork<float> network(start);
+  TrainableNetwork<float> network(start, squared);
   Optimizer optimizer(training, options, noisiness / rows.rows(), network);
   const Index shards = std::max<Index>(
       1, std::min(batch / kShardRows, batch * start.cost() / kMinShardCost) / 2 * 2);

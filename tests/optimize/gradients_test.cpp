@@ -9,10 +9,14 @@ void ExpectBatchGradient(const Network& start, Sample sample, bool classes) {
   for (Index i = 0; classes && i < sample.rows(); ++i)
     std::ranges::copy(Vector{1.0 * (i % 2), 1.0 - i % 2}, sample.targets.Row(i).begin());
   const Loss& kind = classes ? CrossEntropy() : SquaredLoss();
-  TrainableNetwork<double> network(start);
+  for (Index i = 0; i < sample.rows(); ++i) sample.inputs(i, 1) = i % 3 == 0 ? 1 : 0;
+  const std::vector<Index> squared = InputsToSquare(sample.inputs);
+  ASSERT_EQ(squared, (std::vector<Index>{0, 2}));
+  TrainableNetwork<double> network(start, squared);
   BatchGradient<double> gradient(network);
   gradient.Compute(
-      network, {Powers<double>(sample.inputs), sample.targets, Transposed(AsRow(sample.weights))},
+      network,
+      {Powers<double>(sample.inputs, squared), sample.targets, Transposed(AsRow(sample.weights))},
       Iota(sample.rows()), kind);
   network.layer.Finish(gradient.moments);
 
