@@ -28,7 +28,7 @@ try_wheel() {
 try_wheel newest
 # Each lower bound in pyproject.toml, at the last patch of its release.
 mapfile -t floors < <(grep '^dependencies' "$root/pyproject.toml" | grep -oP '[\w-]+>=[\d.]+' | sed 's/>=/==/; s/$/.*/')
-try_wheel oldest "${floors[@]}"
+try_wheel oldest "${floors[@]}" "pyarrow<21" # Later ones need NumPy 2.
 
 tar --extract --file built/*.tar.gz --one-top-level=source --strip-components=1
 mkdir user

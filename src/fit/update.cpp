@@ -56,7 +56,7 @@ class Update {
     if (memory_.exact) summary.alpha = solved.alpha;
     if (judge) memory_.unjudged_weight = 0;
     Model model =
-        judge ? Judged(network, std::move(solved.held_out), summary)
+        judge ? Judged(network, solved.held_out, summary)
               : Model(batch_.input_map(), network, batch_.outputs(), summary, model_.profile());
     return {std::move(model), 0, std::make_shared<const FitMemory>(std::move(memory_))};
   }
@@ -85,7 +85,7 @@ class Update {
   }
 
   // Rows that placed the units are no judges. Until there are enough others, the old errors stand.
-  Model Judged(const Network& network, Matrix left_out, Summary summary) const {
+  Model Judged(const Network& network, MatrixView left_out, Summary summary) const {
     std::vector<Index> judges = Iota(left_out.rows());
     std::erase_if(judges, [&](Index i) { return memory_.placed_units[i] != 0; });
     const bool enough =

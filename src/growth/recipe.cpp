@@ -8,10 +8,6 @@
 
 namespace rbfnet {
 
-using RecipeMaker = Recipe(const TableShape&);
-RecipeMaker ConstantRecipe, LinearRecipe, TiedRecipe, LocalLinearRecipe, PartitionRecipe,
-    SparseRecipe, LocalRecipe, ProjectionRecipe;
-
 namespace {
 
 const std::map<std::string, RecipeMaker*>& Makers() {

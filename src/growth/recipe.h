@@ -74,6 +74,10 @@ struct Recipe {
   bool plain() const { return !normalize && !terms.slopes; }
 };
 
+using RecipeMaker = Recipe(const TableShape&);
+RecipeMaker ConstantRecipe, LinearRecipe, TiedRecipe, LocalLinearRecipe, PartitionRecipe,
+    SparseRecipe, LocalRecipe, ProjectionRecipe;
+
 /// Those that the options name, or else all that suit the rows, in the order of their turns.
 /// @throws InvalidOption for a name that is unknown, or that the other options rule out.
 std::vector<Recipe> RecipesFor(const Sample& rows, bool classes, const FitOptions& options);

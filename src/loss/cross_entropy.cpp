@@ -6,6 +6,7 @@ namespace rbfnet {
 namespace {
 
 class SoftmaxCrossEntropy final : public Loss {
+ public:
   std::string_view name() const override { return "cross_entropy"; }
   Link link() const override { return Link::kSoftmax; }
   bool quadratic() const override { return false; }

@@ -5,6 +5,7 @@ namespace rbfnet {
 namespace {
 
 class Squared final : public Loss {
+ public:
   std::string_view name() const override { return "squared"; }
   Link link() const override { return Link::kIdentity; }
   bool quadratic() const override { return true; }

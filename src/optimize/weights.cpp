@@ -44,7 +44,9 @@ SummedSolution SolveWeights(const Training& training, const Units& units, const 
     return SolveUnderLoss(training, units, rows, options.terms, options.alpha.value_or(0));
   const Context& context = training.context;
   const Pass pass{units, options.terms};
-  const Index count = RowsInTime(context, pass, rows, 1.3);
+  Pass timed = pass;
+  if (options.alpha == 0.0) timed.form = Sums::Form::kFactor;
+  const Index count = RowsInTime(context, timed, rows, 1.3);
   if (count == rows.rows) return Solve(context, pass, rows, options.alpha, options.solver);
 
   context.Note(

@@ -30,6 +30,7 @@ class ClassicFit {
         placer_(context, rows.encoding(), options, population.rows),
         loss_(rows.outputs().classifies() && options.Places(Placement::kGrow) ? CrossEntropy()
                                                                               : SquaredLoss()) {
+    placer_.KeepToTimeLimit(rows);
     const Index wanted = std::max(kMinSampleRows, kRowsPerUnit * placer_.count());
     sample_ = rows.Head(std::max({std::min(wanted, kMaxSampleValues / rows.input_map().width()),
                                   4 * placer_.count(), 2 * kHeldOutRows}));

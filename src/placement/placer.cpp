@@ -1,6 +1,7 @@
 #include "placement/placer.h"
 
 #include "core/fail.h"
+#include "core/machine.h"
 #include "optimize/weights.h"
 #include "placement/refine.h"
 #include "rbfnet/centers/clustering.h"
@@ -38,6 +39,7 @@ Placer::Placer(const Context& context, const Encoding& encoding, const FitOption
       options_(options),
       inputs_(encoding.input_map.width()),
       count_(UnitCount(options, all_rows)),
+      candidates_(std::max(kMaxCandidates, 2 * count_)),
       grows_(options.Places(Placement::kGrow) && has_targets()),
       selects_(grows_ || options.Places(Placement::kOls)),
       refines_(options.refine.value_or(grows_)) {
@@ -50,6 +52,31 @@ SolveOptions Placer::solve_options() const {
   return {{options_.fit_intercept, options_.consequent == Consequent::kLinear},
           options_.alpha,
           options_.solver};
+}
+
+// A factorisation cannot be stopped halfway, and costs the cube of the units.
+void Placer::KeepToTimeLimit(const RowSource& rows) {
+  constexpr Index kFewestUnits = 128;
+  const double seconds = context_.SecondsLeft() / (follows_targets() ? 4 : 2);
+  if (std::isinf(seconds) || !has_targets() || std::holds_alternative<Matrix>(options_.centers) ||
+      std::holds_alternative<Matrix>(options_.widths))
+    return;
+  const Sample head = rows.Head(2 * kHeldOutRows);
+  Index affordable = kFewestUnits;
+  for (Index tried = affordable; affordable < count_; tried *= 2) {
+    const double start = Now();
+    const Matrix centers = DistinctRows(head.inputs, tried);
+    const Units units{centers, Geometry::Uniform(centers.rows(), inputs_, Spread(head.inputs))};
+    std::ignore = SolveOutputWeights(context_, units, SampleRows(head), solve_options());
+    affordable =
+        std::max(affordable, static_cast<Index>(tried * std::cbrt(seconds / (Now() - start))));
+    if (affordable < 3 * tried || centers.rows() < tried)
+      break;  // Another trial would cost too much.
+  }
+  if (affordable >= count_) return;
+  context_.Note(Format("max_time left time for {} of the {} units", affordable, count_));
+  count_ = affordable;
+  candidates_ = 2 * affordable;
 }
 
 std::string Placer::Method(const Placed& placed) const {
@@ -170,7 +197,7 @@ Placed Placer::Selected(const Sample& rows) const {
         "an array of widths needs centres that are known beforehand; give one number, or "
         "centers='kmeans'");
   }
-  const Matrix candidates = DistinctRows(rows.inputs, std::max(kMaxCandidates, 2 * count_));
+  const Matrix candidates = DistinctRows(rows.inputs, candidates_);
   Placed placed = Sized(DistinctRows(candidates, count_), rows);
   const Units all{candidates,
                   Geometry::Uniform(candidates.rows(), inputs_, placed.units.widths.Median()),

@@ -29,6 +29,9 @@ class Placer {
   Index count() const { return count_; }
   SolveOptions solve_options() const;
 
+  /// Lowers the count to what can be solved within any time limit, as trials on `rows` show.
+  void KeepToTimeLimit(const RowSource& rows);
+
   /// Whether the targets choose the centres, or move them.
   bool follows_targets() const { return selects_ || refines_ || options_.Places(Placement::kGas); }
 
@@ -51,6 +54,7 @@ class Placer {
   const FitOptions& options_;
   Index inputs_;
   Index count_;
+  Index candidates_;  // For orthogonal least squares.
   bool grows_;
   bool selects_;
   bool refines_;

@@ -131,3 +131,11 @@ def test_ols_stops_at_the_target_error():
     fewer = RBFRegressor(model.n_units_ - 1, **newrb).fit(X, y)
     assert rmse(model.predict(X), y) <= 0.01 < rmse(fewer.predict(X), y)
     assert model.history_[-1]["training_error"] == pytest.approx(rmse(model.predict(X), y))
+
+
+def test_a_time_limit_lowers_the_units_and_says_so():
+    X, y, queries = square(9, rows=3000)
+    with pytest.warns(UserWarning, match="of the 2500 units"):
+        model = RBFRegressor(2500, centers="sample", max_time=1e-3).fit(X, y)
+    assert model.n_units_ < 200
+    assert rmse(model.predict(queries), hill(queries)) < 0.01
