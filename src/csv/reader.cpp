@@ -1,4 +1,5 @@
 #include <map>
+#include <cmath>
 #include <ranges>
 #include <set>
 
