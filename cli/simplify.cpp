@@ -25,9 +25,9 @@ void SimplifyModel(const Arguments& arguments, const Context& context) {
   ClearProgress();
   if (IsStandardOutput(output)) return;
   WriteFile("-",
-            Format("Units: {} to {}\nError on these rows: {} to {}\n",
-                   model.network().units().count(), result.model.network().units().count(),
-                   ErrorText(model, result.error_before), ErrorText(model, result.error_after)));
+            Format("Units: {} to {}\nError on these rows: {} to {}\n", model.network().unit_count(),
+                   result.model.network().unit_count(), ErrorText(model, result.error_before),
+                   ErrorText(model, result.error_after)));
 }
 
 }  // namespace

@@ -8,32 +8,77 @@ namespace {
 
 using namespace nb::literals;
 
-// A row for each input: its column, its role, its level, and its column's fill, shift and scale.
+// A row for each input: its column, its role, its level, what stands in for a gap, its shift and
+// its scale.
 Array Encoding(const Model& model) {
+  const InputMap& map = model.encoder();
   Matrix rows;
-  for (const auto& [role, position, level] : model.encoder().inputs()) {
-    const ColumnEncoding& column = model.encoder().columns()[position];
-    rows.Append(AsRow(Vector{1.0 * position, 1.0 * static_cast<int>(role), 1.0 * level, column.fill,
-                             column.shift, column.scale}));
+  for (const auto& [role, position, level] : map.inputs()) {
+    const ColumnEncoding& column = map.columns()[position];
+    rows.Append(AsRow(Vector{1.0 * position, 1.0 * static_cast<int>(role), 1.0 * level,
+                             column.coded ? 1.0 * column.levels.size() : column.fill,
+                             map.shifts()[rows.rows()], map.scales()[rows.rows()]}));
   }
   return ToArray(std::move(rows));
 }
 
-std::map<std::string, Array> Parameters(const Model& model, bool scaled) {
-  const Network network = scaled ? model.network() : model.InUserUnits();
+using Arrays = std::map<std::string, Array>;
+
+Array RowArray(std::span<const double> values) { return ToArray(Matrix(AsRow(values))); }
+
+// With zeros for the terms that it lacks, and `units` rows of slopes.
+Arrays WeightsOf(const Network& network, Index units) {
   const auto& [constants, slopes, linear, intercept] = network.weights();
-  const Index units = network.units().count();
+  Matrix all_slopes = slopes;
+  all_slopes.Append(Matrix(units - slopes.rows(), network.outputs() * network.inputs()));
   return {
-      {"centers", ToArray(network.units().centers)},
-      {"widths", ToArray(network.units().widths.matrix())},
-      {"weights", ToArray(constants)},
-      {"slopes",
-       ToArray(slopes.empty() ? Matrix(units, network.outputs() * network.inputs()) : slopes)},
+      {"slopes", ToArray(std::move(all_slopes))},
       {"linear", ToArray(linear.empty() ? Matrix(network.outputs(), network.inputs()) : linear)},
-      {"unit_shares", ToArray(Matrix(AsRow(model.profile().unit_shares)))},
-      {"target_shift", ToArray(Matrix(AsRow(model.outputs().shift)))},
-      {"target_scale", ToArray(Matrix(AsRow(model.outputs().scale)))},
-      {"intercept", ToArray(Matrix(AsRow(intercept)))}};
+      {"intercept", RowArray(intercept)}};
+}
+
+// Every unit, spikes too, in the user's units.
+Arrays Parameters(const Model& model) {
+  const Network network = model.InUserUnits();
+  const Spikes& spikes = network.spikes();
+  Matrix centers = network.units().centers;
+  Matrix widths = network.units().widths.matrix();
+  for (Index s = 0; s < spikes.shape.scales(); ++s) {
+    Vector lengths(std::from_range, spikes.shape.rates.Row(s));
+    for (double& length : lengths) length = 1 / length;
+    centers.Append(spikes.centers);
+    widths.Append(Geometry::Tied(spikes.centers.rows(), lengths));
+  }
+  for (Index k = 0; k < network.inputs(); ++k) {
+    const Warp& warp = model.encoder().WarpOf(k);
+    for (Index j = 0; warp.bends() && j < centers.rows(); ++j) {
+      widths(j, k) = warp.InverseWidth(centers(j, k), widths(j, k));
+      centers(j, k) = warp.Inverse(centers(j, k));
+    }
+  }
+  Arrays arrays = WeightsOf(network, network.unit_count());
+  arrays.insert({{"centers", ToArray(std::move(centers))},
+                 {"widths", ToArray(std::move(widths))},
+                 {"weights", ToArray(network.UnitConstants())},
+                 {"unit_shares", RowArray(model.profile().unit_shares)}});
+  return arrays;
+}
+
+// The network as it works on encoded inputs.
+Arrays ScaledParts(const Model& model) {
+  const Network& network = model.network();
+  const Spikes& spikes = network.spikes();
+  Arrays arrays = WeightsOf(network, network.units().count());
+  arrays.insert({{"centers", ToArray(network.units().centers)},
+                 {"widths", ToArray(network.units().widths.matrix())},
+                 {"weights", ToArray(network.weights().constants)},
+                 {"spike_centers", ToArray(spikes.centers)},
+                 {"spike_rates", ToArray(spikes.shape.rates)},
+                 {"spike_heights", RowArray(spikes.shape.heights)},
+                 {"spike_weights", ToArray(spikes.weights)},
+                 {"target_shift", RowArray(model.outputs().shift)},
+                 {"target_scale", RowArray(model.outputs().scale)}});
+  return arrays;
 }
 
 // Too brief to be worth releasing the GIL for.
@@ -82,7 +127,8 @@ void BindModel(nb::module_& module) {
                      return std::string(FactsOf(self.network().units().basis).formula);
                    })
       .def_prop_ro("link", [](const Model& self) { return kLinkNames[self.outputs().link]; })
-      .def("parameters", Parameters, "scaled"_a = false)
+      .def("parameters", Parameters)
+      .def("scaled_parts", ScaledParts)
       .def("encoding", Encoding)
       .def("rules_json", RulesJson)
       .def("rules_text", RulesText)

@@ -47,6 +47,7 @@ class RBFBase(BaseEstimator):
         forgetting: float = DEFAULT["forgetting"],
         validation: str = DEFAULT["validation"],
         recipes: str | Sequence[str] = DEFAULT["recipes"],
+        warp: bool | str = DEFAULT["warp"],
         random_state: int | np.random.RandomState | None = DEFAULT["random_state"],
         n_jobs: int | None = None,
         verbose: bool = False,
@@ -70,6 +71,7 @@ class RBFBase(BaseEstimator):
         self.forgetting = forgetting
         self.validation = validation
         self.recipes = recipes
+        self.warp = warp
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose
@@ -93,7 +95,8 @@ class RBFBase(BaseEstimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle from an earlier release lacks the parameters that came later.
-        super().__setstate__({name: DEFAULT.get(name) for name in self._get_param_names()} | state)
+        later = {name: DEFAULT.get(name) for name in self._get_param_names()}
+        super().__setstate__(later | ({"n_spikes_": 0} if "_model" in state else {}) | state)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = type(self).__new__(type(self))
@@ -168,6 +171,7 @@ class RBFBase(BaseEstimator):
             self.feature_names_in_ = np.array([c["name"] for c in info["columns"]], dtype=object)
         self.encoded_names_: list[str] = model.input_names
         self.n_units_: int = info["n_units"]
+        self.n_spikes_: int = info["n_spikes"]
         self.normalize_: bool = info["normalize"]
         self.alpha_: float = info["alpha"]
         self.method_: str = info["method"]
@@ -203,6 +207,12 @@ class RBFBase(BaseEstimator):
     def widths_(self) -> Floats:
         """The widths, likewise. An infinite one ignores its input."""
         return self._fitted.parameters()["widths"]
+
+    @property
+    def warps_(self) -> dict[str, tuple[Floats, Floats]]:
+        """For each column that has one, the knots of its scale and their values: see ``np.interp``."""
+        warps = ((c["name"], c["warp"]) for c in self._info["columns"] if "warp" in c)
+        return {name: (np.array(w["knots"]), np.array(w["values"])) for name, w in warps}
 
     def activations(self, X: Any) -> Floats:
         """Return each unit's activation, with shape (rows, units)."""

@@ -9,7 +9,7 @@ from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from rbfnet import _core
 
-_VALUE, _LEVEL, _EMPTY_FLAG = range(3)
+_VALUE, _LEVEL, _EMPTY_FLAG, _CODE = range(4)
 _FARTHEST = 1e100
 _OPERATORS = {"Add": "Add", "Sub": "Sub", "Mult": "Mul", "Div": "Div", "fmax": "Max"} | {
     name: name.capitalize() for name in ("exp", "log", "pow", "sqrt")
@@ -38,17 +38,35 @@ class _Graph:
         return self("ReduceSum", values, [1])
 
 
-def _encode(op: _Graph, model: _core.Model) -> str:
+def _warp(op: _Graph, values: str, columns: list[dict[str, Any]], width: int) -> str:
+    """A bent scale is the sum of its stretches, each with the value clamped to it."""
+    low, high = np.full(width, -np.inf), np.full(width, np.inf)
+    for column in columns:
+        if "warp" not in column:
+            continue
+        k, knots, heights = column["first_input"], *map(np.array, column["warp"].values())
+        if len(knots) == 2:
+            low[k], high[k] = knots
+            continue
+        within = op("Min", op("Max", op("Gather", values, [k], axis=1), knots[:-1]), knots[1:])
+        slopes = np.diff(heights) / np.diff(knots)
+        bent = op("Add", op("MatMul", op("Sub", within, knots[:-1]), slopes[:, None]), heights[0])
+        values = op("Where", np.arange(width) == k, bent, values)
+    return op("Min", op("Max", values, low), high)
+
+
+def _encode(op: _Graph, model: _core.Model, columns: list[dict[str, Any]]) -> str:
     column, role, level, fill, shift, scale = model.encoding().T
     cells = op("Gather", "inputs", column.astype(np.int64), axis=1)
     empty = op("Not", op("Equal", cells, cells))
-    value = op("Div", op("Sub", op("Where", empty, fill, cells), shift), scale)
+    warped = _warp(op, op("Where", empty, fill, cells), columns, len(role))
+    value = op("Div", op("Sub", warped, shift), scale)
     on = op(
         "Or",
         op("And", op("Equal", cells, level), role == _LEVEL),
         op("And", empty, role == _EMPTY_FLAG),
     )
-    return op("Where", role == _VALUE, value, op("Cast", on, to=TensorProto.DOUBLE))
+    return op("Where", np.isin(role, [_VALUE, _CODE]), value, op("Cast", on, to=TensorProto.DOUBLE))
 
 
 def _formula(op: _Graph, node: ast.expr, variables: dict[str, Any]) -> Any:
@@ -93,11 +111,28 @@ def _network(op: _Graph, x: str, formula: str, info: dict[str, Any], parts: dict
     return y
 
 
+def _add_spikes(op: _Graph, y: str, x: str, coded: Any, parts: dict[str, Any]) -> str:
+    centers, rates = parts["spike_centers"], parts["spike_rates"]
+    distances = [op("MatMul", x, np.zeros((len(coded), 1))) for _ in rates]
+    for k in np.flatnonzero(rates.any(axis=0)).tolist():
+        gaps = op("Abs", op("Sub", op("Gather", x, [k], axis=1), centers[:, k]))
+        gaps = op("Sign", gaps) if coded[k] else gaps
+        for s, rate in enumerate(rates[:, k]):
+            distances[s] = op("Add", distances[s], op("Mul", gaps, rate))
+    for distance, height in zip(distances, parts["spike_heights"][0], strict=True):
+        spikes = op("Exp", op("Neg", distance))
+        y = op("Add", y, op("MatMul", spikes, height * parts["spike_weights"]))
+    return y
+
+
 def to_onnx(model: _core.Model) -> ModelProto:
     """One input of shape (rows, columns); one output of the targets or the probabilities."""
-    info, parts = json.loads(model.describe()), model.parameters(scaled=True)
+    info, parts = json.loads(model.describe()), model.scaled_parts()
     op = _Graph()
-    y = _network(op, _encode(op, model), model.formula, info, parts)
+    x = _encode(op, model, info["columns"])
+    y = _network(op, x, model.formula, info, parts)
+    if info["n_spikes"]:
+        y = _add_spikes(op, y, x, model.encoding()[:, 1] == _CODE, parts)
     if model.link == "identity":
         op("Add", op("Mul", y, parts["target_scale"]), parts["target_shift"], output="prediction")
     elif model.link == "softmax":

@@ -43,6 +43,9 @@ PARAMETERS = """
         "time" says that the rows are in time order, so that later ones validate earlier ones.
     recipes : "auto" or list of str
         Those that growth tries. ``candidates_`` gives their names.
+    warp : bool or "auto"
+        Whether numbers are clamped, and skewed ones read by their ranks. "auto" does so for the
+        default method only. False gives a textbook network, with no spikes either.
     class_weight : dict, "balanced" or None
         For a classifier, as in scikit-learn.
     forgetting : float

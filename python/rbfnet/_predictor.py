@@ -19,7 +19,7 @@ from rbfnet._tables import Floats
 class RBFPredictor(RBFBase):
     """Reading, trusting and shipping a fitted model.
 
-    With ``h = activations(X)`` and ``x`` the encoded inputs, output ``o`` is
+    With ``h = activations(X)`` and ``x`` the encoded inputs after ``warps_``, output ``o`` is
     ``intercept_[o] + linear_[o] @ x + h @ (weights_[:, o] + slopes_[:, o] @ x)``.
     """
 

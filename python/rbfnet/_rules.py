@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, overload
 
 import numpy as np
@@ -23,6 +24,10 @@ class Rule:
     """Infinite for an input that the rule ignores."""
     constants: Floats
     slopes: Floats
+    """For the warped inputs, where a column has a bent scale."""
+    shape: str
+    """Either "gaussian", or "spike", whose memberships are ``exp(-|x - centre| / width)``."""
+    _on_warps: tuple[Floats, Floats]
 
     def __str__(self) -> str:
         return self.text
@@ -32,12 +37,16 @@ class Rule:
 
 def _rule(entry: dict[str, Any], inputs: list[str]) -> Rule:
     centers, widths = np.zeros(len(inputs)), np.full(len(inputs), np.inf)
+    on_warps = centers.copy(), widths.copy()
     for condition in entry["conditions"]:
-        centers[condition["position"]] = condition["center"]
-        widths[condition["position"]] = condition["width"]
+        k = condition["position"]
+        centers[k], widths[k] = condition["center"], condition["width"]
+        on_warps[0][k] = condition.get("warped_center", centers[k])
+        on_warps[1][k] = condition.get("warped_width", widths[k])
     constants = np.array(entry["constants"])
     slopes = np.array(entry["slopes"] or np.zeros((len(constants), len(inputs))))
-    return Rule(entry["text"], entry["coverage"], centers, widths, constants, slopes)
+    text, coverage, shape = entry["text"], entry["coverage"], entry["shape"]
+    return Rule(text, coverage, centers, widths, constants, slopes, shape, on_warps)
 
 
 class Rules(Sequence[Rule]):
@@ -49,6 +58,8 @@ class Rules(Sequence[Rule]):
         self.inputs: list[str] = system["inputs"]
         self.outputs: list[str] = system["outputs"]
         self.normalize: bool = system["normalize"]
+        self._coded: list[int] = system["coded_inputs"]
+        self._warps = {c["first_input"]: c["warp"] for c in system["columns"] if "warp" in c}
         self._rules = [_rule(entry, self.inputs) for entry in system["rules"]]
 
     def __len__(self) -> int:
@@ -90,12 +101,21 @@ class Rules(Sequence[Rule]):
 
     def evaluate(self, inputs: ArrayLike) -> Floats:
         """Fuzzy inference on rows of encoded inputs, by the book. Returns rows by outputs."""
-        x = np.asarray(inputs, dtype=np.float64)
-        exponents = np.array([-np.square((x - r.centers) / r.widths).sum(axis=1) / 2 for r in self])
+        x = np.array(inputs, dtype=np.float64)
+        for k, warp in self._warps.items():
+            x[:, k] = np.interp(x[:, k], warp["knots"], warp["values"])
+        smooth = [rule for rule in self if rule.shape == "gaussian"]
+        exponents = np.array([self._log_firing(rule, x) for rule in smooth])
         firing = np.exp(exponents - (exponents.max(axis=0) if self.normalize else 0))
         if self.normalize:
             firing /= firing.sum(axis=0)
-        parts = (
-            f[:, None] * (r.constants + x @ r.slopes.T) for f, r in zip(firing, self, strict=True)
-        )
-        return np.asarray(sum(parts))
+        spikes = (np.exp(self._log_firing(rule, x)) for rule in self[len(smooth) :])
+        parts = zip(chain(firing, spikes), self, strict=True)
+        return np.asarray(sum(f[:, None] * (r.constants + x @ r.slopes.T) for f, r in parts))
+
+    def _log_firing(self, rule: Rule, x: Floats) -> Floats:
+        centers, widths = rule._on_warps
+        gaps = np.abs(x - centers)
+        gaps[:, self._coded] = gaps[:, self._coded] > 0
+        gaps /= widths
+        return np.asarray(-(gaps if rule.shape == "spike" else np.square(gaps) / 2).sum(axis=1))

@@ -1,5 +1,5 @@
-#include <map>
 #include <cmath>
+#include <map>
 #include <ranges>
 #include <set>
 

@@ -46,6 +46,24 @@ constexpr std::string_view kNearest = R"(  for (nearest = r2[0], j = 1; j < $_UN
   }
 )";
 
+// It bends x[k] along the array called warp, whose rows are the knots and their values.
+constexpr std::string_view kBend =
+    R"(    for (j = 1; j < (int)(sizeof warp[0] / sizeof warp[0][0]) - 1 && x[k] >= warp[0][j];) ++j;
+    x[k] = warp[1][j - 1] + (warp[1][j] - warp[1][j - 1]) * ((x[k] - warp[0][j - 1]) / (warp[0][j] - warp[0][j - 1]));
+)";
+
+constexpr std::string_view kSpikes = R"(  for (j = 0; j < $_SPIKES; ++j) {
+    const int count = (int)(sizeof spike_centers / sizeof spike_centers[0]), scale = j / count;
+    @_real distance = 0, g;
+    for (k = 0; k < $_ENCODED; ++k) {
+      const @_real gap = fabs~(x[k] - spike_centers[j % count][k]);
+      distance += spike_rates[scale][k] * (spike_coded[0][k] > 0 && gap > 0 ? 1 : gap);
+    }
+    g = spike_heights[0][scale] * exp~(-distance);
+    for (o = 0; o < $_OUTPUTS; ++o) outputs[o] += g * spike_weights[j % count][o];
+  }
+)";
+
 constexpr std::string_view kSoftmax = R"(  for (total = outputs[0], o = 1; o < $_OUTPUTS; ++o) {
     if (outputs[o] > total) total = outputs[o];
   }
@@ -95,6 +113,8 @@ class HeaderWriter {
   }
 
  private:
+  bool spiked() const { return network_.spikes().count() > 0; }
+
   std::string Number(double value) const {
     if (float32_ && std::abs(value) > std::numeric_limits<float>::max())
       Fail("the model holds {:.3g}, which float32 cannot; export in float64", value);
@@ -136,6 +156,7 @@ class HeaderWriter {
         columns.size(), network_.outputs(),
         StringList(outputs.classifies() ? outputs.labels : outputs.names), network_.inputs(),
         network_.units().count());
+    if (spiked()) text += Format("#define $_SPIKES {}\n", network_.spikes().count());
     for (Index k = 0; k < std::ssize(columns); ++k) {
       const ColumnEncoding& column = columns[k];
       const std::string name = Numbered("$_X", k, column.name);
@@ -152,15 +173,43 @@ class HeaderWriter {
     return text;
   }
 
+  std::string SpikeArrays() const {
+    const auto& [shape, centers, weights] = network_.spikes();
+    Matrix coded(spiked() ? 1 : 0, network_.inputs());
+    for (const Index k : shape.coded) coded(0, k) = 1;
+    return Array("spike_centers", centers) + Array("spike_rates", shape.rates) +
+           Array("spike_heights", AsRow(shape.heights)) + Array("spike_coded", coded) +
+           Array("spike_weights", weights);
+  }
+
   std::string Arrays() const {
     const Weights& weights = network_.weights();
     Matrix sharpness = Transposed(network_.units().widths);
     for (double& value : sharpness.flat()) value = 1 / value;
     return Array("centers", Transposed(network_.units().centers)) + Array("sharpness", sharpness) +
            Array("weights", weights.constants) + Array("slopes", weights.slopes) +
-           Array("linear", weights.linear) +
+           Array("linear", weights.linear) + SpikeArrays() +
            Format("  const @_real farthest = {};\n", float32_ ? "1e14f" : "1e100") +
            "  @_real x[$_ENCODED], r2[$_UNITS], nearest = 0, total = 0;\n  int j, k, o;\n";
+  }
+
+  std::string EncodedValue(Index k, const ColumnEncoding& column, const std::string& cell) const {
+    if (float32_ && column.scale < 1e-30)
+      Fail("a column's values are too small for float32; export in float64");
+    const auto& [knots, values] = column.warp;
+    std::string value = Format("isnan({0}) ? {1} : {0}", cell, Number(column.fill));
+    if (!knots.empty())
+      value =
+          Format("fmin~(fmax~({}, {}), {})", value, Number(knots.front()), Number(knots.back()));
+    const auto scaled = [&](const std::string& what) {
+      return Format("  x[{}] = (({}) - {}) / {};\n", k, what, Number(column.shift),
+                    Number(column.scale));
+    };
+    if (!column.warp.bends()) return scaled(value);
+    Matrix warp(AsRow(knots));
+    warp.Append(AsRow(values));
+    return Format("  {{\n  {}    k = {};\n    x[k] = {};\n{}  }}\n{}", Array("warp", warp), k,
+                  value, kBend, scaled("x[k]"));
   }
 
   std::string Encoding() const {
@@ -170,14 +219,11 @@ class HeaderWriter {
       const auto [role, position, level] = model_.encoder().inputs()[k];
       const ColumnEncoding& column = model_.encoder().columns()[position];
       const std::string cell = Format("inputs[{}]", position);
-      if (role == kValue && float32_ && column.scale < 1e-30)
-        Fail("a column's values are too small for float32; export in float64");
-      text += Format("  x[{}] = {};\n", k,
-                     role == kLevel ? Format("{} == {}", cell, level)
-                     : role == kEmptyFlag
-                         ? Format("isnan({}) != 0", cell)
-                         : Format("((isnan({0}) ? {1} : {0}) - {2}) / {3}", cell,
-                                  Number(column.fill), Number(column.shift), Number(column.scale)));
+      text += role == kValue       ? EncodedValue(k, column, cell)
+              : role == kLevel     ? Format("  x[{}] = {} == {};\n", k, cell, level)
+              : role == kEmptyFlag ? Format("  x[{}] = isnan({}) != 0;\n", k, cell)
+                                   : Format("  x[{0}] = (isnan({1}) ? {2} : {1}) / {3};\n", k, cell,
+                                            Number(column.levels.size()), Number(kCodeScale));
     }
     return text;
   }
@@ -205,6 +251,7 @@ class HeaderWriter {
         kDistances, normalize ? kNearest : "", Formula(),
         sloped(!weights.slopes.empty(), "      ", "slopes[j][o * $_ENCODED + k]"),
         normalize ? " / total" : "", sloped(!weights.linear.empty(), "    ", "linear[o][k]"));
+    if (spiked()) text += kSpikes;
     for (Index o = 0; o < network_.outputs(); ++o) {
       const std::string sum = Format("outputs[{}] + {}", o, Number(weights.intercept[o]));
       text += Format("  outputs[{}] = {};\n", o,

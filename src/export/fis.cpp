@@ -4,6 +4,7 @@
 #include "core/fail.h"
 #include "core/numeric.h"
 #include "export/identifiers.h"
+#include "export/textbook.h"
 #include "rbfnet/fuzzy/rules.h"
 #include "rbfnet/io/export.h"
 #include "table/text.h"
@@ -109,6 +110,7 @@ std::string Output(const Model& model, Index o, std::span<const Rule> sources,
 }  // namespace
 
 std::string ToFis(const Model& model) {
+  RequireTextbook(model, ".fis");
   const InputMap& encoder = model.encoder();
   const std::vector<Rule> sources = RulesOf(model);
   const Index columns = std::ssize(encoder.columns());

@@ -4,6 +4,7 @@
 #include "core/format.h"
 #include "core/numeric.h"
 #include "export/identifiers.h"
+#include "export/textbook.h"
 #include "rbfnet/fuzzy/rules.h"
 #include "rbfnet/io/export.h"
 
@@ -154,6 +155,9 @@ class FllWriter {
 
 }  // namespace
 
-std::string ToFll(const Model& model) { return FllWriter(model).Text(); }
+std::string ToFll(const Model& model) {
+  RequireTextbook(model, ".fll");
+  return FllWriter(model).Text();
+}
 
 }  // namespace rbfnet

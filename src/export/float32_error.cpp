@@ -1,6 +1,6 @@
 #include "export/float32_error.h"
 
-#include "network/hidden_layer.h"
+#include "core/numeric.h"
 #include "rbfnet/network/gradient.h"
 
 namespace rbfnet {
@@ -9,7 +9,9 @@ double Float32Error(const Model& model) {
   const Network& network = model.network();
   const InputMap& encoder = model.encoder();
   const Matrix& points = model.profile().coverage.landmarks.centers;
-  const Matrix activations = network.hidden().Activations(Context(), points);
+  Matrix activations(points.rows(), network.unit_count());
+  network.Activations(points, activations);
+  const Matrix constants = network.UnitConstants();
   Matrix gradients(points.rows(), network.outputs() * network.inputs());
   InputGradient{network}(points, gradients);
   const Weights& weights = network.weights();
@@ -19,7 +21,7 @@ double Float32Error(const Model& model) {
       double size = std::abs(weights.intercept[o]) +
                     std::abs(model.outputs().shift[o] / model.outputs().scale[o]);
       for (Index j = 0; j < activations.cols(); ++j)
-        size += std::abs(activations(i, j) * weights.constants(j, o));
+        size += std::abs(activations(i, j) * constants(j, o));
       for (Index k = 0; k < network.inputs(); ++k) {
         const Index slope = o * network.inputs() + k;
         size += std::abs(gradients(i, slope)) *

@@ -19,6 +19,26 @@ Json Describe(const ColumnEncoding& column) {
                {"had_empty_cells", column.flags_empty}};
   if (column.numeric()) json.update({{"range", {column.low, column.high}}, {"fill", column.fill}});
   if (column.kind == ColumnKind::kCategory) json["levels"] = column.levels;
+  if (!column.warp.knots.empty())
+    json["warp"] = {{"knots", column.warp.knots}, {"values", column.warp.values}};
+  return json;
+}
+
+Json DescribeColumns(const InputMap& map) {
+  Json columns = Json::array();
+  for (Index k = 0; k < std::ssize(map.columns()); ++k)
+    columns.emplace_back(Describe(map.columns()[k]))["first_input"] = map.FirstInput(k);
+  return columns;
+}
+
+Json Condition(const Rule& rule, Index input, const std::string& name, const Warp& warp) {
+  const double center = rule.centers[input];
+  const double width = rule.widths[input];
+  Json json = {{"input", name},
+               {"position", input},
+               {"center", warp.Inverse(center)},
+               {"width", warp.InverseWidth(center, width)}};
+  if (warp.bends()) json.update({{"warped_center", center}, {"warped_width", width}});
   return json;
 }
 
@@ -30,7 +50,8 @@ std::string ToJson(const Model& model) {
   Json json = {{"task", model.outputs().classifies() ? "classification" : "regression"},
                {"targets", model.outputs().names},
                {"classes", model.outputs().labels},
-               {"n_units", network.units().count()},
+               {"n_units", network.unit_count()},
+               {"n_spikes", network.spikes().count()},
                {"basis", kBasisNames[network.units().basis]},
                {"normalize", network.units().normalize},
                {"consequent", network.weights().slopes.empty() ? "constant" : "linear"},
@@ -55,10 +76,9 @@ std::string ToJson(const Model& model) {
                                {"training_error", stage.training_error},
                                {"validation_error", stage.validation_error}});
   }
-  for (std::size_t k = 0; k < model.encoder().columns().size(); ++k) {
-    json["columns"].push_back(Describe(model.encoder().columns()[k]));
+  json["columns"] = DescribeColumns(model.encoder());
+  for (std::size_t k = 0; k < model.encoder().columns().size(); ++k)
     json["columns"][k]["importance"] = model.profile().importances[k];
-  }
   return Text(json);
 }
 
@@ -70,23 +90,21 @@ std::string RulesJson(const Model& model) {
   Json json = {{"inputs", inputs},
                {"outputs", outputs.classifies() ? outputs.labels : outputs.names},
                {"normalize", model.network().units().normalize},
-               {"link", kLinkNames[outputs.link]}};
-  for (const ColumnEncoding& column : model.encoder().columns())
-    json["columns"].push_back(Describe(column));
+               {"link", kLinkNames[outputs.link]},
+               {"coded_inputs", model.network().spikes().shape.coded},
+               {"columns", DescribeColumns(model.encoder())}};
   for (std::size_t n = 0; n < rules.size(); ++n) {
     const Rule& rule = rules[n];
     Json entry = {{"text", texts[n]},
                   {"coverage", rule.coverage},
+                  {"shape", rule.spike ? "spike" : "gaussian"},
                   {"unit", rule.unit ? Json(*rule.unit) : Json()},
                   {"conditions", Json::array()},
                   {"constants", rule.constants},
                   {"slopes", Json::array()}};
-    for (std::size_t k = 0; k < inputs.size(); ++k) {
+    for (Index k = 0; k < std::ssize(inputs); ++k) {
       if (std::isfinite(rule.widths[k]))
-        entry["conditions"].push_back({{"input", inputs[k]},
-                                       {"position", k},
-                                       {"center", rule.centers[k]},
-                                       {"width", rule.widths[k]}});
+        entry["conditions"].push_back(Condition(rule, k, inputs[k], model.encoder().WarpOf(k)));
     }
     for (Index o = 0; o < rule.slopes.rows(); ++o) entry["slopes"].push_back(rule.slopes.Row(o));
     json["rules"].push_back(std::move(entry));

@@ -32,7 +32,10 @@ Vector Spreads(const InputMap& map, const Sample& rows) {
 
 Vector UnitShares(const Context& context, const Network& network, const Sample& rows) {
   const Index count = AffordableRows(rows, 4 * network.cost());
-  const Matrix activations = network.hidden().Activations(context, rows.inputs.Rows(0, count));
+  Matrix activations(count, network.unit_count());
+  context.ParallelRanges(count, network.cost(), [&](Index first, Index size) {
+    network.Activations(rows.inputs.Rows(first, size), activations.Rows(first, size));
+  });
   const double total = Sum(std::span(rows.weights).first(count));
   Vector shares(activations.cols());
   for (Index i = 0; i < count; ++i) AddScaled(rows.weights[i] / total, activations.Row(i), shares);

@@ -6,6 +6,7 @@
 #include "fit/fit_partitions.h"
 #include "fit/memory.h"
 #include "growth/growth.h"
+#include "growth/warps.h"
 #include "optimize/weights.h"
 #include "placement/classic.h"
 #include "rows/groups.h"
@@ -50,9 +51,12 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
   }
   FitOptions scaled = options;
   scaled.scale |= grows;  // Growth learns every width, so the scale is only its starting point.
-  const TrainingRows rows = TrainingRows::Learn(
-      context, batch, scaled,
-      survey != nullptr ? std::span(survey->moments) : std::span<const Moments>());
+  const TrainingRows rows =
+      Warped(context,
+             TrainingRows::Learn(
+                 context, batch, scaled,
+                 survey != nullptr ? std::span(survey->moments) : std::span<const Moments>()),
+             options);
   Population population = Population::Of(rows);
   if (survey != nullptr) {
     population.rows = survey->rows;

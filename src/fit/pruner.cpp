@@ -5,6 +5,7 @@
 #include "optimize/evidence.h"
 #include "optimize/weights.h"
 #include "rbfnet/loss/errors.h"
+#include "solvers/spike_solver.h"
 #include "validation/ridge_by_folds.h"
 
 namespace rbfnet {
@@ -54,6 +55,10 @@ std::optional<Pruner::Refitted> Pruner::Within(const Network& network, double to
   const double limit = Error(network) + tolerance;
   const double left_out_limit = Refit(network.units()).left_out_error + tolerance / 3;
   std::optional<Refitted> best;
+  if (network.spikes().count() > 0) {
+    best = Refit(network.units());
+    if (Error(best->network) > limit) return FewerSpikes(network, limit);
+  }
   for (Index step = network.units().count(); step > 0;) {
     const Network& current = best ? best->network : network;
     const Index count = current.units().count();
@@ -71,7 +76,41 @@ std::optional<Pruner::Refitted> Pruner::Within(const Network& network, double to
   return best;
 }
 
+// The spikes of largest weight learn what all of them added on the rows.
+Network Pruner::WithCenters(const Network& network, Index count) const {
+  constexpr double kLittleNoise = 1e-4;
+  const auto& [shape, centers, weights] = network.spikes();
+  const Network smooth(network.units(), network.weights());
+  Matrix added = network.Predict(training_.context, rows_.inputs);
+  AddScaled(-1, smooth.Predict(training_.context, rows_.inputs).flat(), added.flat());
+  Vector sizes(centers.rows());
+  for (Index j = 0; j < centers.rows(); ++j) sizes[j] = Dot(weights.Row(j), weights.Row(j));
+  const std::array problems = {SpikeProblem{Iota(rows_.rows()), std::move(added)}};
+  const SpikePrior prior{shape, Sum(shape.heights), kLittleNoise * Sum(shape.heights)};
+  Matrix as_they_are(network.outputs(), network.outputs());
+  for (Index o = 0; o < network.outputs(); ++o) as_they_are(o, o) = 1;
+  return SolveSpikes(training_.context, prior, WithUnitWeights(rows_), problems,
+                     TakeRows(centers, std::span<const Index>(LargestFirst(sizes)).first(count)))[0]
+      .AddedTo(smooth, as_they_are);
+}
+
+// A bisection, to within an eighth.
+std::optional<Pruner::Refitted> Pruner::FewerSpikes(const Network& network, double limit) const {
+  std::optional<Refitted> best;
+  for (Index few = 0, enough = network.spikes().centers.rows();
+       enough - few > CeilDiv(enough, 8);) {
+    const Index count = (few + enough) / 2;
+    const Network smaller = WithCenters(network, count);
+    const bool within = Error(smaller) <= limit;
+    (within ? enough : few) = count;
+    if (within) best = {smaller};
+  }
+  return best;
+}
+
 Network Pruner::DownTo(Network network, Index count) const {
+  if (const Index spikes = count - network.units().count(); spikes > 0)
+    return WithCenters(network, spikes / network.spikes().shape.scales());
   network = Refit(network.units()).network;
   for (Index left = 0; (left = network.units().count()) > count;)
     network = Without(network, std::min(left - count, CeilDiv(left, kOneIn))).network;

@@ -28,6 +28,8 @@ class Pruner {
   Network DownTo(Network network, Index count) const;
 
  private:
+  Network WithCenters(const Network& network, Index count) const;
+  std::optional<Refitted> FewerSpikes(const Network& network, double limit) const;
   Refitted Without(const Network& network, Index count) const;
   Units Remove(const Network& network, std::span<const Index> order, Index count, bool merge) const;
   double Error(const Network& network) const;

@@ -89,14 +89,14 @@ SimplifyResult Simplify(const Model& model, const Batch& batch, double tolerance
   const auto validated = [&](const Network& network) {
     CrossFit fit{network};
     fit.AddTwins(context, folds.parts, [&](HeldPart part) {
-      return pruner(folds.training[part.fold]).DownTo(larger, network.units().count());
+      return pruner(folds.training[part.fold]).DownTo(larger, network.unit_count());
     });
     return Validate(context, fit, folds);
   };
   Trained trained{validated(smaller->network), outputs.link, model.summary()};
   trained.summary.rows = source.distinct_rows();
   trained.summary.alpha = smaller->alpha;
-  trained.summary.method += Format(", simplified from {} units", larger.units().count());
+  trained.summary.method += Format(", simplified from {} units", larger.unit_count());
   const Model result = Assemble(context, source.encoding(), source, trained, 0);
 
   const HeldOut seeming = validated(larger).held_out();

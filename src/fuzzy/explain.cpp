@@ -25,6 +25,9 @@ Vector TypicalRow(const InputMap& encoder, std::span<const double> landmark) {
     const Index commonest = ArgMax(inputs);
     std::ranges::fill(inputs, 0.0);
     inputs[commonest] = 1;
+    if (column.coded)
+      inputs.back() =
+          (commonest < column.indicators() ? commonest : std::ssize(column.levels)) / kCodeScale;
   }
   return row;
 }
@@ -81,8 +84,8 @@ Matrix ExplainByRule(const Model& model, const Table& table, const Context& cont
   const Index outputs = model.network().outputs();
   return model.MapRows(
       context, table, std::ssize(rules) * outputs, [&](MatrixView inputs, MutableView shares) {
-        Matrix activations(inputs.rows(), model.network().units().count());
-        model.network().hidden().Activations(inputs, activations);
+        Matrix activations(inputs.rows(), model.network().unit_count());
+        model.network().Activations(inputs, activations);
         Vector point(encoder.width());
         for (Index i = 0; i < inputs.rows(); ++i) {
           for (Index k = 0; k < encoder.width(); ++k)

@@ -44,8 +44,11 @@ class RuleWriter {
   }
 
  private:
+  bool Averaged(const Rule& rule) const { return normalized_ && !rule.spike; }
+
   static double Exponent(const Rule& rule, Index input, double value) {
-    return Square((value - rule.centers[input]) / rule.widths[input]) / 2;
+    const double gap = (value - rule.centers[input]) / rule.widths[input];
+    return rule.spike ? std::abs(gap) : Square(gap) / 2;
   }
 
   // What it costs in log membership for an indicator to be on.
@@ -57,42 +60,72 @@ class RuleWriter {
     const ColumnEncoding& column = encoder_.columns()[k];
     const Index first = encoder_.FirstInput(k);
     if (!column.numeric()) {
-      std::vector<std::string> levels = column.levels;
-      if (column.flags_empty) levels.emplace_back("empty");
-      Vector costs;
-      for (Index n = 0; n < column.width(); ++n) costs.push_back(CostOfOn(rule, first + n));
-      if (!costs.empty()) AddChoice(column.name, levels, costs, Faint(rule), conditions);
+      AddLevels(rule, column, first, conditions);
       return;
     }
-    const double center = rule.centers[first];
-    const double width = rule.widths[first];
-    const double nearest = Exponent(rule, first, Nearest(center, column));
-    if (std::max(Exponent(rule, first, column.low), Exponent(rule, first, column.high)) - nearest >
-        Faint(rule)) {
-      conditions.push_back(column.kind == ColumnKind::kTime
-                               ? Format("{} is about {} (± {} days)", column.name,
-                                        TimeText(width > 10 ? std::round(center) : center),
-                                        Rounded(width))
-                               : Format("{} is about {} (± {})", column.name,
-                                        Rounded(center, width), Rounded(width)));
-    }
+    const double nearest = Exponent(rule, first, Nearest(rule.centers[first], column));
+    const double farthest = std::max(Exponent(rule, first, column.warp(column.low)),
+                                     Exponent(rule, first, column.warp(column.high)));
+    if (farthest - nearest > Faint(rule)) conditions.push_back(About(rule, column, first));
     if (column.flags_empty)
       AddChoice(column.name, {"given", "empty"}, {0, CostOfOn(rule, first + 1)}, Faint(rule),
                 conditions);
+  }
+
+  // On a bent scale the two sides of a membership differ, so it gives their ends.
+  static std::string About(const Rule& rule, const ColumnEncoding& column, Index input) {
+    const Warp& warp = column.warp;
+    const double center = warp.Inverse(rule.centers[input]);
+    const double width = warp.InverseWidth(rule.centers[input], rule.widths[input]);
+    const bool time = column.kind == ColumnKind::kTime;
+    const auto text = [&](double value, double scale) {
+      return time ? TimeText(width > 10 ? std::round(value) : value) : Rounded(value, scale);
+    };
+    const char* const word = rule.spike ? "near" : "about";
+    if (!warp.bends())
+      return Format("{} is {} {} (± {}{})", column.name, word, text(center, width), Rounded(width),
+                    time ? " days" : "");
+    const auto end = [&](double side) {
+      return warp.Inverse(Nearest(rule.centers[input] + side * rule.widths[input], column));
+    };
+    const double middle = end(0);
+    const double scale = std::max(std::abs(middle), 1e-3 * width);
+    return Format("{} is {} {} ({} to {})", column.name, word, text(middle, std::min(width, scale)),
+                  text(end(-1), std::min(width, scale)), text(end(1), width));
+  }
+
+  void AddLevels(const Rule& rule, const ColumnEncoding& column, Index first,
+                 std::vector<std::string>& conditions) const {
+    std::vector<std::string> levels(column.levels.begin(),
+                                    column.levels.begin() + column.indicators());
+    if (column.flags_empty) levels.emplace_back("empty");
+    Vector costs;
+    for (Index n = 0; n < std::ssize(levels); ++n) costs.push_back(CostOfOn(rule, first + n));
+    if (column.coded) {
+      const Index code = first + column.width() - 1;
+      levels.emplace_back("a rarer one");
+      costs.push_back(0);
+      if (const double level = rule.centers[code];
+          rule.spike && level >= 0 && level < std::ssize(column.levels)) {
+        levels = {column.levels[static_cast<Index>(level)], "another"};
+        costs = {0, 1 / rule.widths[code]};
+      }
+    }
+    if (!costs.empty()) AddChoice(column.name, levels, costs, Faint(rule), conditions);
   }
 
   // A large THEN-part makes much of a small change in membership.
   double Faint(const Rule& rule) const {
     double size = 1;
     for (std::size_t o = 0; o < rule.constants.size(); ++o) {
-      size = std::max(size, std::abs(rule.constants[o] - (normalized_ ? outputs_.shift[o] : 0)) /
+      size = std::max(size, std::abs(rule.constants[o] - (Averaged(rule) ? outputs_.shift[o] : 0)) /
                                 (4 * outputs_.scale[o]));
     }
     return rule.slopes.empty() ? kFaintCondition / size : kFaintCondition;
   }
 
   static double Nearest(double value, const ColumnEncoding& column) {
-    return std::min(std::max(value, column.low), column.high);
+    return std::min(std::max(value, column.warp(column.low)), column.warp(column.high));
   }
 
   // Names the levels that the rule prefers, or those that it shuns if they are fewer.
@@ -120,17 +153,19 @@ class RuleWriter {
     for (Index k = 0; k < rule.slopes.cols(); ++k) {
       const ColumnEncoding& column = encoder_.columns()[encoder_.inputs()[k].column];
       const bool value = encoder_.inputs()[k].role == InputMap::Input::Role::kValue;
-      const double range = value ? column.high - column.low : 1;
-      const double pivot = !value                   ? 0
-                           : rule.widths[k] > range ? column.fill
-                                                    : Nearest(rule.centers[k], column);
-      const double slope = rule.slopes(o, k);
-      constant += slope * pivot;
-      if (std::abs(slope) * range < kFaintSlope * outputs_.scale[o]) continue;
-      const std::string from =
-          column.kind == ColumnKind::kTime
-              ? "- " + TimeText(pivot)
-              : (pivot < 0 ? "+ " : "- ") + Rounded(std::abs(pivot), range / 10);
+      const Warp& warp = encoder_.WarpOf(k);
+      const double range = value ? warp(column.high) - warp(column.low) : 1;
+      const double pivot = !value ? 0
+                           : rule.widths[k] > range
+                               ? column.fill
+                               : warp.Inverse(Nearest(rule.centers[k], column));
+      constant += rule.slopes(o, k) * warp(pivot);
+      if (std::abs(rule.slopes(o, k)) * range < kFaintSlope * outputs_.scale[o]) continue;
+      const double slope = rule.slopes(o, k) * warp.Slope(pivot);
+      const std::string from = column.kind == ColumnKind::kTime
+                                   ? "- " + TimeText(pivot)
+                                   : (pivot < 0 ? "+ " : "- ") +
+                                         Rounded(std::abs(pivot), range / (10 * warp.Slope(pivot)));
       terms += Format(" {} {} {}", slope < 0 ? '-' : '+', Rounded(std::abs(slope)),
                       value ? Format("({} {})", names_[k], from) : Format("[{}]", names_[k]));
     }
@@ -138,8 +173,8 @@ class RuleWriter {
   }
 
   std::string Conclusion(const Rule& rule) const {
-    const char* const sign = normalized_ || !rule.unit ? "=" : "+=";
-    if (outputs_.classifies() && normalized_ && rule.slopes.empty()) {
+    const char* const sign = Averaged(rule) || !rule.unit ? "=" : "+=";
+    if (outputs_.classifies() && Averaged(rule) && rule.slopes.empty()) {
       Matrix chances(AsRow(rule.constants));
       outputs_.Apply(chances);
       const Index best = ArgMax(chances.flat());
@@ -185,14 +220,27 @@ std::vector<std::string> RuleTexts(const Model& model, std::span<const Rule> rul
 }
 
 std::string RulesText(const Model& model) {
+  constexpr Index kMostShown = 100;
+  constexpr Index kMainRules = 40;
   const std::vector<Rule> rules = RulesOf(model);
-  const std::vector<std::string> texts = RuleTexts(model, rules);
+  const Index count = std::ssize(rules);
+  const Index spikes = model.network().spikes().count();
+  const Index shown = count <= kMostShown ? count : std::min(kMainRules, count - spikes + 5);
   std::string text = Format(
       "{} rules, with the share of the data that each covers. They are {}, each as far as it "
-      "fires.\n",
-      rules.size(), model.network().units().normalize ? "averaged" : "added");
-  for (std::size_t n = 0; n < rules.size(); ++n)
+      "fires.{}\n",
+      count, model.network().units().normalize ? "averaged" : "added",
+      spikes > 0 ? Format(" The last {} are spikes, which add local corrections.", spikes) : "");
+  if (std::ranges::any_of(model.encoder().columns(),
+                          [](const auto& column) { return column.warp.bends(); }))
+    text += "Skewed columns are read on a bent scale, so their slopes hold near the value named.\n";
+  const std::vector<std::string> texts = RuleTexts(model, std::span(rules).first(shown));
+  for (Index n = 0; n < shown; ++n)
     text += Format("{:3}. {:5.1f}%  {}\n", n + 1, 100 * rules[n].coverage, texts[n]);
+  if (shown < count)
+    text += Format(
+        "... and {} more. The JSON has them all; for a few that say most, fit with 12 units.\n",
+        count - shown);
   return text;
 }
 

@@ -4,6 +4,29 @@
 #include "core/numeric.h"
 
 namespace rbfnet {
+namespace {
+
+void AddSpikeRules(const Network& network, std::span<const double> unit_shares,
+                   std::vector<Rule>& rules) {
+  const auto& [shape, centers, weights] = network.spikes();
+  const Index first = network.units().count();
+  for (const Index n : LargestFirst(unit_shares.subspan(first))) {
+    const Index scale = n / centers.rows();
+    const Index j = n % centers.rows();
+    Rule rule{first + n,
+              unit_shares[first + n],
+              {std::from_range, centers.Row(j)},
+              {std::from_range, shape.rates.Row(scale)},
+              {std::from_range, weights.Row(j)},
+              {},
+              true};
+    for (double& width : rule.widths) width = 1 / width;
+    Scale(rule.constants, shape.heights[scale]);
+    rules.push_back(std::move(rule));
+  }
+}
+
+}  // namespace
 
 std::vector<Rule> PartsOf(const Model& model) {
   if (model.outputs().names.empty())
@@ -25,7 +48,7 @@ std::vector<Rule> PartsOf(const Model& model) {
                      weights.intercept,
                      weights.linear});
   }
-  for (const Index j : LargestFirst(model.profile().unit_shares)) {
+  for (const Index j : LargestFirst(std::span(model.profile().unit_shares).first(units.count()))) {
     Rule rule{j, model.profile().unit_shares[j], copy(units.centers.Row(j)),
               copy(units.widths.Row(j)), copy(weights.constants.Row(j))};
     if (!weights.slopes.empty())
@@ -38,6 +61,7 @@ std::vector<Rule> PartsOf(const Model& model) {
     }
     rules.push_back(std::move(rule));
   }
+  AddSpikeRules(network, model.profile().unit_shares, rules);
   return rules;
 }
 

@@ -1,9 +1,11 @@
 #include "growth/growth.h"
 
+#include "core/format.h"
 #include "growth/choice.h"
 #include "growth/compress.h"
 #include "growth/race.h"
 #include "growth/sample.h"
+#include "growth/spikes.h"
 #include "network/surgery.h"
 #include "optimize/weights.h"
 #include "rbfnet/centers/clustering.h"
@@ -28,8 +30,9 @@ class Growth {
                   options.fit_intercept},
         population_(population),
         options_(options),
+        map_(source.input_map()),
         outputs_(source.outputs()),
-        sample_(GrowthSample::Of(training_, source, outputs_.classifies(), options)) {
+        sample_(GrowthSample::Of(training_, source, options)) {
     outputs_.link = training_.loss.link();
   }
 
@@ -38,6 +41,8 @@ class Growth {
     CrossFit fit = folds_.count() == 0 ? Unvalidated(recipes) : Chosen(recipes);
     if (options_.alpha || (options_.solver != Solver::kAuto && training_.loss.quadratic()))
       SolveAsAsked(fit);
+    if (options_.TriesSpikes())
+      Record(AddSpikes(training_, sample_, map_, outputs_, options_, fit));
     summary_.method.insert(0, "grown: ");
     return {Validate(context_, fit, folds_), outputs_.link, std::move(summary_), std::move(sums_)};
   }
@@ -175,10 +180,18 @@ class Growth {
     }
   }
 
+  void Record(const std::optional<Candidate>& spikes) {
+    if (!spikes) return;
+    for (Candidate& other : summary_.candidates) other.share *= 1 - spikes->share;
+    summary_.candidates.push_back(*spikes);
+    if (spikes->units > 0) summary_.method += Format("; then {} spikes", spikes->units);
+  }
+
   const Context& context_;
   Training training_;
   const Population& population_;
   const FitOptions& options_;
+  const InputMap& map_;
   Outputs outputs_;
   GrowthSample sample_;
   const Sample& rows_ = sample_.rows;

@@ -38,8 +38,12 @@ void Restrict(Recipe& recipe, const FitOptions& options, Index most_units) {
 
 std::vector<Recipe> RecipesFor(const Sample& rows, bool classes, const FitOptions& options) {
   for (const std::string& name : options.recipes) {
-    if (Makers().contains(name)) continue;
-    Fail<InvalidOption>("there is no recipe {}; the recipes are {}", Quoted(name),
+    if (name == kSpikesRecipe && !options.TriesSpikes())
+      Fail<InvalidOption>(
+          "the recipe 'spikes' cannot keep to normalize, consequent, alpha, solver and "
+          "fit_intercept as they are given");
+    if (name == kSpikesRecipe || Makers().contains(name)) continue;
+    Fail<InvalidOption>("there is no recipe {}; the recipes are {} and 'spikes'", Quoted(name),
                         QuotedList(std::vector(std::from_range, std::views::keys(Makers()))));
   }
   const TableShape shape{.rows = rows.rows(),
@@ -55,7 +59,10 @@ std::vector<Recipe> RecipesFor(const Sample& rows, bool classes, const FitOption
   std::vector<Recipe> recipes;
   for (const auto& [name, make] : Makers()) {
     Recipe recipe = make(shape);
-    const bool asked = std::ranges::contains(options.recipes, name);
+    // Spikes alone still need a network to stand on.
+    const bool asked =
+        std::ranges::contains(options.recipes, name) ||
+        (name == "constant" && options.recipes == std::vector<std::string>{kSpikesRecipe});
     if (asked && !recipe.allowed)
       Fail<InvalidOption>("the recipe {} cannot keep to normalize and consequent as they are given",
                           Quoted(name));

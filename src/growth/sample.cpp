@@ -27,9 +27,10 @@ double RowsWithinTimeLimit(const Training& training, const Sample& few, bool cla
 
 }  // namespace
 
-GrowthSample GrowthSample::Of(const Training& training, const RowSource& source, bool classes,
+GrowthSample GrowthSample::Of(const Training& training, const TrainingRows& source,
                               const FitOptions& options) {
   const Context& context = training.context;
+  const bool classes = source.outputs().classifies();
   const Sample few = WithUnitWeights(source.Head(kFewestRows / 2));
   const double width = few.inputs.cols() + few.targets.cols();
   const double in_memory = std::min(kMostValues, context.memory() / (2 * kBytesPerValue)) / width;
@@ -42,9 +43,9 @@ GrowthSample GrowthSample::Of(const Training& training, const RowSource& source,
   GrowthSample sample{WithUnitWeights(source.Head(count))};
   const std::vector<Moments> moments = ColumnMoments(sample.rows.inputs, sample.rows.weights);
   for (Index k = 0; k < std::ssize(moments); ++k) {
-    if (moments[k].deviation > 0) continue;
-    sample.constant_inputs.push_back(k);
-    Fill(sample.rows.inputs.Cols(k, 1), 0);
+    const bool code = source.input_map().inputs()[k].role == InputMap::Input::Role::kCode;
+    if (code || moments[k].deviation == 0) sample.constant_inputs.push_back(k);
+    if (moments[k].deviation == 0) Fill(sample.rows.inputs.Cols(k, 1), 0);
   }
   const bool hurried = in_time < 5.0 * count;
   sample.folds = hurried ? Folds::Of(sample.rows, classes, 1) : Folds::Of(sample.rows, classes);
@@ -53,8 +54,14 @@ GrowthSample GrowthSample::Of(const Training& training, const RowSource& source,
 
 Network GrowthSample::IgnoringConstants(const Network& network) const {
   Units units = network.units();
-  for (const Index k : constant_inputs) units.widths.Ignore(k);
-  return {std::move(units), network.weights()};
+  Weights weights = network.weights();
+  for (const Index k : constant_inputs) {
+    units.widths.Ignore(k);
+    for (Matrix* slopes : {&weights.slopes, &weights.linear}) {
+      for (Index n = k; n < slopes->cols(); n += network.inputs()) Fill(slopes->Cols(n, 1), 0);
+    }
+  }
+  return {std::move(units), std::move(weights)};
 }
 
 }  // namespace rbfnet

@@ -3,6 +3,7 @@
 
 #include "optimize/training.h"
 #include "rbfnet/training/options.h"
+#include "rows/training_rows.h"
 #include "validation/folds.h"
 
 namespace rbfnet {
@@ -10,9 +11,9 @@ namespace rbfnet {
 struct GrowthSample {
   Sample rows;  ///< Their weights average one.
   Folds folds = {};
-  std::vector<Index> constant_inputs = {};  ///< Set to zero in the rows.
+  std::vector<Index> constant_inputs = {};  ///< Zero in the rows; or codes, which are nearly so.
 
-  static GrowthSample Of(const Training& training, const RowSource& source, bool classes,
+  static GrowthSample Of(const Training& training, const TrainingRows& source,
                          const FitOptions& options);
 
   /// Training saw the constant inputs as zero, which no width may hold against other values.

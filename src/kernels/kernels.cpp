@@ -28,6 +28,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/bases-inl.h"
 #include "kernels/local-inl.h"
 #include "kernels/pairs-inl.h"
+#include "kernels/spikes-inl.h"
 #include "kernels/training-inl.h"
 
 template <class T>
@@ -39,7 +40,8 @@ constexpr Target TargetNamed(std::string_view name) {
   return {name,
           kKernels<float>,
           kKernels<double>,
-          {Gaps<double>, SumPairs, LaneDistances<double>, SolveLocal<double>}};
+          {Gaps<double>, SumPairs, LaneDistances<double>, SolveLocal<double>},
+          {ActivateSpikes, SumSpikesBySide}};
 }
 
 }  // namespace

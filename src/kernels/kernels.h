@@ -103,11 +103,29 @@ struct SiteKernels {
   void (*solve_local)(const LocalSystems<double>& systems);
 };
 
+/// Spikes meet their centres so many at a time.
+inline constexpr Index kSpikeChunk = 64;
+
+/// `points` has a row for each point and `centers` a column for each of a chunk. Both hold numbers,
+/// then codes, and last an offset.
+struct SpikeKernels {
+  /// 2 to the power of: both offsets, less the larger of each two numbers, less the `mismatches` of
+  /// the codes that differ.
+  void (*activate)(MatrixView points, MatrixView centers, std::span<const double> mismatches,
+                   MutableView values, Mode mode);
+
+  /// Adds to sums(i, k) the pulls of the centres under point i along k. Those over it are taken
+  /// away for a number, and added for a code.
+  void (*sum_by_side)(MatrixView points, MatrixView centers, Index numbers, MatrixView pulls,
+                      MutableView sums);
+};
+
 struct Target {
   std::string_view name;
   Kernels<float> single;
   Kernels<double> full;
   SiteKernels sites;
+  SpikeKernels spikes;
 };
 
 /// The instruction sets that this processor runs, best first.
@@ -123,5 +141,6 @@ const Kernels<T>& Best() {
 }
 
 inline const SiteKernels& BestForSites() { return SupportedTargets().front().sites; }
+inline const SpikeKernels& BestForSpikes() { return SupportedTargets().front().spikes; }
 
 }  // namespace rbfnet::kernels

@@ -26,24 +26,20 @@ bool Describes(const Profile& profile, const Network& network, Index columns) {
                      intervals->scores.cols() == network.outputs() &&
                      intervals->rows >= intervals->scores.rows() &&
                      intervals->rows <= std::numeric_limits<int>::max());
-  return covers && bounds && std::ssize(profile.unit_shares) == network.units().count() &&
+  return covers && bounds && std::ssize(profile.unit_shares) == network.unit_count() &&
          AllFinite(AsRow(profile.unit_shares)) && std::ssize(profile.importances) == columns;
 }
 
 // Among many inputs, one wild value adds little to a distance, so each is also held to its own
 // range.
-bool WithinRanges(const InputMap& encoder, std::span<const double> inputs) {
-  for (Index k = 0; k < encoder.width(); ++k) {
-    if (encoder.inputs()[k].role != InputMap::Input::Role::kValue) continue;
-    const ColumnEncoding& column = encoder.columns()[encoder.inputs()[k].column];
-    const double value = column.shift + column.scale * inputs[k];
-    // A constant may come back as a float32, or printed to six digits.
-    const double range = column.high - column.low;
-    const double size = std::abs(column.high);
-    const double margin = range > 1e-9 * size ? range : 5e-6 * size + 1e-12;
-    if (value < column.low - margin || value > column.high + margin) return false;
-  }
-  return true;
+bool OutOfRange(const ColumnEncoding& column, double raw) {
+  if (!column.warp.knots.empty())
+    return raw < column.warp.knots.front() || raw > column.warp.knots.back();
+  // A constant may come back as a float32, or printed to six digits.
+  const double range = column.high - column.low;
+  const double size = std::abs(column.high);
+  const double margin = range > 1e-9 * size ? range : 5e-6 * size + 1e-12;
+  return raw < column.low - margin || raw > column.high + margin;
 }
 
 // The mean stands in for a gap, and no indicator for a new category. Both look like familiar rows.
@@ -54,7 +50,8 @@ bool NeverSeen(const ColumnEncoding& column, double raw, bool validated_in_time)
   constexpr double kSecond = 1.0 / 86400;
   const bool dates = column.kind == ColumnKind::kTime && (column.low < 0 || column.high > 1);
   if (dates && !validated_in_time) return raw < column.low - kSecond || raw > column.high + kSecond;
-  return !column.numeric() && raw < 0 && std::ssize(column.levels) < kMaxIndicators;
+  return column.numeric() ? OutOfRange(column, raw)
+                          : raw < 0 && std::ssize(column.levels) < kMaxIndicators;
 }
 
 }  // namespace
@@ -124,18 +121,22 @@ void Model::PredictRow(std::span<const double> raw, std::span<double> answer) co
 }
 
 Matrix Model::Gradient(const Table& table, const Context& context) const {
-  const InputGradient gradient(network_);
+  const Table aligned = encoder_.Align(context, table);
   const Index width = network_.inputs();
-  return MapRows(context, table, network_.outputs() * width,
-                 [&](MatrixView inputs, MutableView result) {
-                   gradient(inputs, result);
-                   for (Index i = 0; i < result.rows(); ++i) {
-                     for (Index o = 0; o < network_.outputs(); ++o) {
-                       for (Index k = 0; k < width; ++k)
-                         result(i, o * width + k) *= outputs_.scale[o] / encoder_.scales()[k];
-                     }
-                   }
-                 });
+  Matrix result = MapRows(context, aligned, network_.outputs() * width, InputGradient(network_));
+  context.ParallelRanges(table.rows, 10 * result.cols(), [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      for (Index k = 0; k < width; ++k) {
+        const Index column = encoder_.inputs()[k].column;
+        const double raw = aligned.columns[column][i];
+        const double slope =
+            encoder_.WarpOf(k).Slope(std::isnan(raw) ? encoder_.columns()[column].fill : raw);
+        for (Index o = 0; o < network_.outputs(); ++o)
+          result(i, o * width + k) *= slope * outputs_.scale[o] / encoder_.scales()[k];
+      }
+    }
+  });
+  return result;
 }
 
 Matrix Model::Covered(const Table& table, const Context& context) const {
@@ -145,8 +146,7 @@ Matrix Model::Covered(const Table& table, const Context& context) const {
     if (profile_.clumps)
       std::ranges::transform(remoteness, profile_.clumps->Remoteness(inputs), remoteness.begin(),
                              std::ranges::max);
-    for (Index i = 0; i < inputs.rows(); ++i)
-      result(i, 0) = remoteness[i] <= 1 && WithinRanges(encoder_, inputs.Row(i)) ? 1 : 0;
+    for (Index i = 0; i < inputs.rows(); ++i) result(i, 0) = remoteness[i] <= 1 ? 1 : 0;
   });
   context.ParallelRanges(table.rows, encoder_.width(), [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {
@@ -187,10 +187,9 @@ Matrix Model::PredictInterval(const Table& table, double level, const Context& c
 }
 
 Matrix Model::Activations(const Table& table, const Context& context) const {
-  return MapRows(context, table, network_.units().count(),
-                 [&](MatrixView inputs, MutableView result) {
-                   network_.hidden().Activations(inputs, result);
-                 });
+  return MapRows(context, table, network_.unit_count(), [&](MatrixView inputs, MutableView result) {
+    network_.Activations(inputs, result);
+  });
 }
 
 }  // namespace rbfnet

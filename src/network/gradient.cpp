@@ -5,6 +5,7 @@
 #include "rbfnet/network/gradient.h"
 
 #include "network/hidden_layer.h"
+#include "network/spike_layer.h"
 
 namespace rbfnet {
 
@@ -63,6 +64,30 @@ void InputGradient::operator()(MatrixView points, MutableView gradients) const {
       }
     }
   });
+  if (network_.spikes().count() > 0) AddSpikes(points, gradients);
+}
+
+// At a corner, this is the mean of the slopes on its two sides.
+void InputGradient::AddSpikes(MatrixView points, MutableView gradients) const {
+  const SpikeLayer& layer = network_.spike_layer();
+  const SpikeShape& shape = network_.spikes().shape;
+  const Matrix weights = layer.Padded(network_.spikes().weights);
+  const Index inputs = network_.inputs();
+  Matrix values(1, layer.width());
+  Matrix pulls = values;
+  Matrix sides(1, inputs);
+  for (Index s = 0; s < shape.scales(); ++s) {
+    for (Index i = 0; i < points.rows(); ++i) {
+      layer.Activate(s, points.Rows(i, 1), values);
+      for (Index o = 0; o < weights.rows(); ++o) {
+        std::ranges::transform(values.flat(), weights.Row(o), pulls.data(), std::multiplies<>());
+        layer.SumBySide(s, points.Rows(i, 1), pulls, sides);
+        for (const Index k : shape.coded) sides(0, k) = 0;
+        for (Index k = 0; k < inputs; ++k)
+          gradients(i, o * inputs + k) -= shape.rates(s, k) * sides(0, k);
+      }
+    }
+  }
 }
 
 }  // namespace rbfnet

@@ -3,6 +3,7 @@
 #include "core/fail.h"
 #include "network/hidden_layer.h"
 #include "network/locality.h"
+#include "network/spike_layer.h"
 
 namespace rbfnet {
 namespace {
@@ -32,6 +33,20 @@ void Check(const Units& units, const Weights& weights) {
   }
   if (units.normalize && !CanNormalize(units.basis))
     Fail("only a positive, decaying basis can be normalized");
+}
+
+void Check(const Spikes& spikes, Index inputs, Index outputs) {
+  const auto& [rates, heights, coded] = spikes.shape;
+  if (rates.rows() == 0 && spikes.centers.rows() == 0) return;
+  const auto moderate = [](double value) { return value > 1e-100 && value < 1e100; };
+  if (!HasShape(rates, std::ssize(heights), inputs) || spikes.count() == 0 ||
+      spikes.centers.cols() != inputs ||
+      !HasShape(spikes.weights, spikes.centers.rows(), outputs) || !AllFinite(spikes.centers) ||
+      !AllFinite(spikes.weights) ||
+      !std::ranges::all_of(rates.flat(), [](double rate) { return rate >= 0; }) ||
+      !std::ranges::all_of(heights, moderate) ||
+      std::ranges::any_of(coded, [&](Index k) { return k < 0 || k >= inputs; }))
+    Fail("a network's spikes must be finite, and fit its inputs and outputs");
 }
 
 // Everything that is summed over the units: w, then V, then ones if normalized.
@@ -67,24 +82,36 @@ struct Network::Packed {
   HiddenLayer hidden;
   Matrix channels;
   std::optional<Cells> cells;
+  SpikeLayer spike_layer;
+  Matrix spike_weights;
   Units units;
   Weights weights;
+  Spikes spikes;
 };
 
-Network::Network(Units units, Weights weights) {
+Network::Network(Units units, Weights weights, Spikes spikes) {
   Check(units, weights);
-  packed_ = std::make_shared<Packed>(Packed{HiddenLayer(units), Channels(units, weights),
-                                            CellsOf(units), std::move(units), std::move(weights)});
+  Check(spikes, units.inputs(), weights.constants.cols());
+  SpikeLayer spike_layer(spikes.shape, spikes.centers);
+  Matrix spike_weights = spike_layer.Padded(spikes.weights);
+  packed_ = std::make_shared<Packed>(
+      Packed{HiddenLayer(units), Channels(units, weights), CellsOf(units), std::move(spike_layer),
+             std::move(spike_weights), std::move(units), std::move(weights), std::move(spikes)});
 }
 
 const Units& Network::units() const { return packed_->units; }
 const Weights& Network::weights() const { return packed_->weights; }
+const Spikes& Network::spikes() const { return packed_->spikes; }
+const SpikeLayer& Network::spike_layer() const { return packed_->spike_layer; }
 const HiddenLayer& Network::hidden() const { return packed_->hidden; }
 const Cells* Network::cells() const {
   const std::optional<Cells>& cells = packed_->cells;
   return cells ? &*cells : nullptr;
 }
-Index Network::cost() const { return hidden().cost() + std::ssize(packed_->channels.flat()); }
+Index Network::cost() const {
+  return hidden().cost() + std::ssize(packed_->channels.flat()) + spike_layer().cost() +
+         std::ssize(spikes().weights.flat());
+}
 
 // It meets the units that are `near`, or all if that is empty.
 void Network::PredictTile(MatrixView inputs, MutableView outputs,
@@ -115,6 +142,41 @@ void Network::PredictTile(MatrixView inputs, MutableView outputs,
   CombineSums(weights(), normalize, *sums, inputs, outputs);
 }
 
+void Network::AddSpikes(MatrixView inputs, MutableView outputs) const {
+  constexpr Index kRows = 8;
+  const Scratch<4096> values(std::min(kRows, inputs.rows()), spike_layer().width());
+  const Scratch<1024> sums(values->rows(), outputs.cols());
+  ForEachPiece(inputs.rows(), kRows, [&](Index top, Index rows) {
+    spike_layer().Activate(inputs.Rows(top, rows), values->Rows(0, rows));
+    kernels::Best().dot_rows(values->Rows(0, rows), packed_->spike_weights, sums->Rows(0, rows));
+    for (Index i = 0; i < rows; ++i) AddScaled(1, sums->Row(i), outputs.Row(top + i));
+  });
+}
+
+void Network::Activations(MatrixView inputs, MutableView activations) const {
+  hidden().Activations(inputs, activations.Cols(0, units().count()));
+  const Index centers = spike_layer().centers();
+  Matrix values(1, spike_layer().width());
+  for (Index s = 0; s < spikes().shape.scales(); ++s) {
+    for (Index i = 0; i < inputs.rows(); ++i) {
+      spike_layer().Activate(s, inputs.Rows(i, 1), values);
+      Scale(values.flat(), 1 / spikes().shape.heights[s]);
+      Copy(values.Cols(0, centers),
+           activations.Rows(i, 1).Cols(units().count() + s * centers, centers));
+    }
+  }
+}
+
+Matrix Network::UnitConstants() const {
+  Matrix constants = weights().constants;
+  for (const double height : spikes().shape.heights) {
+    Matrix scaled = spikes().weights;
+    Scale(scaled.flat(), height);
+    constants.Append(scaled);
+  }
+  return constants;
+}
+
 void Network::Predict(MatrixView inputs, MutableView outputs) const {
   if (inputs.cols() != this->inputs() || outputs.cols() != this->outputs() ||
       inputs.rows() != outputs.rows()) {
@@ -134,6 +196,7 @@ void Network::Predict(MatrixView inputs, MutableView outputs) const {
     }
     PredictTile(inputs.Rows(top, rows), outputs.Rows(top, rows), near);
   }
+  if (spikes().count() > 0) AddSpikes(inputs, outputs);
 }
 
 Matrix Network::Predict(const Context& context, MatrixView inputs) const {
@@ -170,7 +233,17 @@ Network Network::Rescaled(std::span<const double> shift, std::span<const double>
     rescale(o, scaled.intercept[o], scaled.linear.Row(o));
     scaled.intercept[o] += output_shift[o];
   }
-  return {std::move(moved), std::move(scaled)};
+  Spikes spiked = spikes();
+  for (Index k = 0; k < inputs(); ++k) {
+    for (Index j = 0; j < spiked.centers.rows(); ++j)
+      spiked.centers(j, k) = shift[k] + scale[k] * spiked.centers(j, k);
+    if (std::ranges::contains(spiked.shape.coded, k)) continue;
+    for (Index s = 0; s < spiked.shape.scales(); ++s) spiked.shape.rates(s, k) /= scale[k];
+  }
+  for (Index j = 0; j < spiked.weights.rows(); ++j) {
+    for (Index o = 0; o < outputs(); ++o) spiked.weights(j, o) *= output_scale[o];
+  }
+  return {std::move(moved), std::move(scaled), std::move(spiked)};
 }
 
 }  // namespace rbfnet

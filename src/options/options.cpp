@@ -54,6 +54,8 @@ void VisitOptions(FitOptions& o, const auto& visit) {
   visit("validation", "--validation", o.validation,
         "time, if the rows are in time order and the model is for later ones");
   visit("recipes", "--recipes", o.recipes, "Let growth try only these, such as tied,sparse");
+  visit("warp", "--warp", o.warp,
+        "Whether to learn a monotone scale for each number: true, false or auto");
   visit("forgetting", "", o.forgetting, "");
   visit("random_state", "--seed", o.seed, "One seed gives one model, on any number of threads");
 }
@@ -168,6 +170,19 @@ bool Positive(double value) { return value > 0 && std::isfinite(value); }
 bool NonNegative(double value) { return value == 0 || Positive(value); }
 
 }  // namespace
+
+bool FitOptions::IsDefaultMethod() const {
+  return Places(Placement::kGrow) && Sizes(WidthRule::kAuto) && refine != false &&
+         CanNormalize(basis) && !normalize && !consequent && fit_intercept;
+}
+
+bool FitOptions::TriesSpikes() const {
+  constexpr Index kFewestUnits = 1024;  // Fewer spikes hold little of the gain.
+  if (!IsDefaultMethod() || alpha || solver != Solver::kAuto) return false;
+  if (!recipes.empty()) return std::ranges::contains(recipes, kSpikesRecipe);
+  return warp != false && basis == Basis::kGaussian && !target_error && forgetting == 1 &&
+         unit_count.value_or(kFewestUnits) >= kFewestUnits;
+}
 
 std::vector<OptionInfo> DescribeOptions(FitOptions options) {
   std::vector<OptionInfo> described;

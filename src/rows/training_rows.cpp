@@ -118,7 +118,8 @@ TrainingRows TrainingRows::Learn(const Context& context, const Batch& batch,
                  options.fit_intercept, outputs);
   }
   InputMap input_map =
-      LearnInputMap(context, cells.inputs, order.rows, shares, options.scale, known);
+      LearnInputMap(context, cells.inputs, order.rows, shares,
+                    {options.scale, options.TriesSpikes() && !outputs.names.empty()}, known);
   if (input_map.width() == 0) Fail("the table has no input columns to learn from");
   cells.inputs = input_map.Align(context, cells.inputs);
   return {{std::move(input_map), std::move(outputs), std::move(factors)},
@@ -144,6 +145,15 @@ TrainingRows TrainingRows::AsListed(const Encoding& encoding, const Batch& batch
   order.weights.resize(batch.inputs.rows, 1);
   WeighClasses(cells, encoding.class_factors, order);
   return {encoding, std::move(cells), std::move(order), false};
+}
+
+Matrix TrainingRows::RawHead(Index count) const {
+  return GatherRows(cells_.inputs, std::span(order_.rows).first(std::min(count, rows())));
+}
+
+TrainingRows TrainingRows::Under(InputMap map) && {
+  encoding_.input_map = std::move(map);
+  return std::move(*this);
 }
 
 Sample TrainingRows::Take(std::span<const Index> positions) const {

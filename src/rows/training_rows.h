@@ -46,6 +46,12 @@ class TrainingRows final : public RowSource {
   Sample Read(Index first, Index count) const override { return Take(Iota(count, first)); }
   Sample Take(std::span<const Index> positions) const;
 
+  /// The first rows, not yet encoded.
+  Matrix RawHead(Index count) const;
+
+  /// The same rows under another map of the same columns and levels.
+  TrainingRows Under(InputMap map) &&;
+
   const Encoding& encoding() const { return encoding_; }
   const InputMap& input_map() const { return encoding_.input_map; }
   const Outputs& outputs() const { return encoding_.outputs; }

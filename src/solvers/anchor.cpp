@@ -21,7 +21,7 @@ Network Anchor::Moved(const Weights& correction) const {
   AddScaled(1, correction.slopes.flat(), weights.slopes.flat());
   AddScaled(1, correction.linear.flat(), weights.linear.flat());
   AddScaled(1, correction.intercept, weights.intercept);
-  return {network.units(), std::move(weights)};
+  return {network.units(), std::move(weights), network.spikes()};
 }
 
 }  // namespace rbfnet

@@ -66,6 +66,10 @@ void Put(const InputMap& encoder, Json& json, Tensors& tensors) {
                                {"levels", column.levels},
                                {"flags_empty", column.flags_empty}});
     PutTextFormat(column.format, json["columns"].back());
+    if (column.coded) json["columns"].back()["coded"] = true;
+    if (!column.warp.knots.empty()) json["columns"].back()["knots"] = column.warp.knots.size();
+    for (std::size_t n = 0; n < column.warp.knots.size(); ++n)
+      tensors["warps"].Append(AsRow(Vector{column.warp.knots[n], column.warp.values[n]}));
     tensors["columns"].Append(
         AsRow(Vector{column.fill, column.shift, column.scale, column.low, column.high}));
   }
@@ -75,14 +79,25 @@ InputMap GetInputMap(const Json& json, const Tensors& tensors) {
   const Matrix& numbers = Get(tensors, "columns", 5);
   if (numbers.rows() != std::ssize(json.at("columns")) || !AllFinite(numbers)) FailInconsistent();
   std::vector<ColumnEncoding> columns;
+  Index knot = 0;
   for (const Json& column : json.at("columns")) {
+    Warp warp;
+    for (Index left = column.value("knots", 0); left > 0; --left, ++knot) {
+      const Matrix& warps = Get(tensors, "warps", 2);
+      if (knot >= warps.rows()) FailInconsistent();
+      warp.knots.push_back(warps(knot, 0));
+      warp.values.push_back(warps(knot, 1));
+    }
     const std::span<const double> row = numbers.Row(std::ssize(columns));
     columns.push_back({column.at("name"),
                        kColumnKindNames.Parse<InvalidData>("a column's kind",
                                                            column.at("kind").get<std::string>()),
                        column.at("levels"), column.at("flags_empty"), row[0], row[1], row[2],
-                       row[3], row[4], GetTextFormat(column)});
-    if (!(columns.back().scale > 0) || (columns.back().numeric() && !columns.back().levels.empty()))
+                       row[3], row[4], GetTextFormat(column), std::move(warp),
+                       column.value("coded", false)});
+    const ColumnEncoding& read = columns.back();
+    if (!(read.scale > 0) || !read.warp.sound() ||
+        (read.numeric() && (read.coded || !read.levels.empty())))
       FailInconsistent();
   }
   return {std::move(columns), json.at("named")};
@@ -116,12 +131,27 @@ void Put(const Network& network, const std::string& prefix, Json& json, Tensors&
   tensors[prefix + "slopes"] = network.weights().slopes;
   tensors[prefix + "linear"] = network.weights().linear;
   tensors[prefix + "intercept"] = RowOf(network.weights().intercept);
+  const auto& [shape, centers, weights] = network.spikes();
+  if (centers.empty()) return;
+  json[prefix + "spike_coded"] = shape.coded;
+  tensors[prefix + "spike_rates"] = shape.rates;
+  tensors[prefix + "spike_heights"] = RowOf(shape.heights);
+  tensors[prefix + "spike_centers"] = centers;
+  tensors[prefix + "spike_weights"] = weights;
 }
 
 Network GetNetwork(const std::string& prefix, const Json& json, const Tensors& tensors) {
+  Spikes spikes;
+  if (json.contains(prefix + "spike_coded")) {
+    spikes = {{Get(tensors, prefix + "spike_rates"), GetVector(tensors, prefix + "spike_heights"),
+               json.at(prefix + "spike_coded")},
+              Get(tensors, prefix + "spike_centers"),
+              Get(tensors, prefix + "spike_weights")};
+  }
   return {GetUnits(prefix, json, tensors),
           {Get(tensors, prefix + "weights"), Get(tensors, prefix + "slopes"),
-           Get(tensors, prefix + "linear"), GetVector(tensors, prefix + "intercept")}};
+           Get(tensors, prefix + "linear"), GetVector(tensors, prefix + "intercept")},
+          std::move(spikes)};
 }
 
 void Put(const Outputs& outputs, Json& json, Tensors& tensors) {

@@ -8,7 +8,7 @@
 
 namespace rbfnet {
 
-inline constexpr int kFormatVersion = 1;
+inline constexpr int kFormatVersion = 2;
 
 struct TensorFile {
   std::string kind;         ///< What it holds, such as "network".

@@ -96,22 +96,32 @@ InputMap::InputMap(std::vector<ColumnEncoding> columns, bool named)
   for (Index k = 0; k < std::ssize(columns_); ++k) {
     const ColumnEncoding& column = columns_[k];
     if (column.numeric()) inputs_.push_back({kValue, k});
-    for (Index level = 0; level < std::ssize(column.levels); ++level)
+    for (Index level = 0; level < column.indicators(); ++level)
       inputs_.push_back({kLevel, k, level});
     if (column.flags_empty) inputs_.push_back({kEmptyFlag, k});
+    if (column.coded) inputs_.push_back({kCode, k});
   }
   for (const Input& input : inputs_) {
     shifts_.push_back(input.role == kValue ? columns_[input.column].shift : 0);
-    scales_.push_back(input.role == kValue ? columns_[input.column].scale : 1);
+    scales_.push_back(input.role == kValue  ? columns_[input.column].scale
+                      : input.role == kCode ? kCodeScale
+                                            : 1);
   }
+}
+
+const Warp& InputMap::WarpOf(Index input) const {
+  static const Warp none;
+  return inputs_[input].role == Input::Role::kValue ? columns_[inputs_[input].column].warp : none;
 }
 
 std::vector<std::string> InputMap::InputNames() const {
   std::vector<std::string> names;
   for (const ColumnEncoding& column : columns_) {
     if (column.numeric()) names.push_back(column.name);
-    for (const std::string& level : column.levels) names.push_back(column.name + "=" + level);
+    for (const std::string& level : std::span(column.levels).first(column.indicators()))
+      names.push_back(column.name + "=" + level);
     if (column.flags_empty) names.push_back(column.name + " is empty");
+    if (column.coded) names.push_back(column.name);
   }
   return names;
 }
@@ -149,10 +159,11 @@ void InputMap::Encode(MatrixView raw, MutableView inputs) const {
     for (const ColumnEncoding& column : columns_) {
       const double value = *cell++;
       const bool empty = std::isnan(value);
-      if (column.numeric()) *out++ = ((empty ? column.fill : value) - column.shift) / column.scale;
-      for (Index level = 0; level < std::ssize(column.levels); ++level)
-        *out++ = value == level ? 1 : 0;
+      if (column.numeric())
+        *out++ = (column.warp(empty ? column.fill : value) - column.shift) / column.scale;
+      for (Index level = 0; level < column.indicators(); ++level) *out++ = value == level ? 1 : 0;
       if (column.flags_empty) *out++ = empty ? 1 : 0;
+      if (column.coded) *out++ = (empty ? std::ssize(column.levels) : value) / kCodeScale;
     }
   }
 }

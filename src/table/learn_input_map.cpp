@@ -17,22 +17,24 @@ void FitNumber(const Moments& moments, bool standardize, ColumnEncoding& encodin
 }
 
 void FitCategory(const Column& column, std::span<const double> codes,
-                 std::span<const double> weights, ColumnEncoding& encoding) {
+                 std::span<const double> weights, bool may_code, ColumnEncoding& encoding) {
   Vector shares(column.levels.size());
   for (std::size_t i = 0; i < codes.size(); ++i) {
     if (codes[i] >= 0) shares[static_cast<Index>(codes[i])] += weights[i];
     encoding.flags_empty |= std::isnan(codes[i]);
   }
   std::vector<Index> kept = LargestFirst(shares);
-  kept.resize(std::min(kMaxIndicators, std::ssize(shares) - std::ranges::count(shares, 0.0)));
-  std::ranges::sort(kept);
+  const Index seen = std::ssize(shares) - std::ranges::count(shares, 0.0);
+  encoding.coded = may_code && seen > kIndicatorsBesideCode;
+  kept.resize(encoding.coded ? seen : std::min(kMaxIndicators, seen));
+  if (!encoding.coded) std::ranges::sort(kept);
   for (const Index k : kept) encoding.levels.push_back(column.levels[k]);
 }
 
 }  // namespace
 
 InputMap LearnInputMap(const Context& context, const Table& table, std::span<const Index> rows,
-                       std::span<const double> weights, bool standardize,
+                       std::span<const double> weights, MapStyle style,
                        std::span<const Moments> known) {
   std::vector<ColumnEncoding> encodings(table.columns.size());
   const auto fit_column = [&](Index k) {
@@ -41,8 +43,10 @@ InputMap LearnInputMap(const Context& context, const Table& table, std::span<con
     Vector values(rows.size());
     std::ranges::transform(rows, values.begin(), [&](Index row) { return column[row]; });
     if (encodings[k].numeric())
-      FitNumber(known.empty() ? MomentsOf(values, weights) : known[k], standardize, encodings[k]);
-    if (column.kind == ColumnKind::kCategory) FitCategory(column, values, weights, encodings[k]);
+      FitNumber(known.empty() ? MomentsOf(values, weights) : known[k], style.standardize,
+                encodings[k]);
+    if (column.kind == ColumnKind::kCategory)
+      FitCategory(column, values, weights, style.codes, encodings[k]);
   };
   context.ParallelRanges(std::ssize(encodings), 50 * std::ssize(rows),
                          [&](Index first, Index count) {

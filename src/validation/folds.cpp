@@ -101,6 +101,7 @@ Folds Folds::Of(const Sample& rows, bool classes, Index enough_rows) {
     const Sample judges = rows.Take(held);
     folds.parts.push_back({folds.count(), folds.held.rows(), judges.rows()});
     folds.training.push_back(rows.Take(kept));
+    folds.kept.push_back(std::move(kept));
     folds.held.Append(judges.Take(InGroupOrder(judges)));
   }
   return folds;

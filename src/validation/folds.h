@@ -17,8 +17,9 @@ struct HeldPart {
 /// Few rows are cross-validated, so that all of them judge; many need only one fold.
 struct Folds {
   std::vector<Sample> training;
-  std::vector<HeldPart> parts;  ///< One for each fold.
-  Sample held;                  ///< The rows of all the parts, in turn.
+  std::vector<std::vector<Index>> kept;  ///< The positions of those rows.
+  std::vector<HeldPart> parts;           ///< One for each fold.
+  Sample held;                           ///< The rows of all the parts, in turn.
 
   Index count() const { return std::ssize(training); }
   MatrixView InputsOf(HeldPart part) const { return held.inputs.Rows(part.first, part.count); }

@@ -32,7 +32,7 @@ TEST(ModelFile, EveryTruncationAndEveryFlippedByteIsRefused) {
 
 TEST(ModelFile, ANewerVersionSaysToUpgrade) {
   std::string bytes = Serialize(SmallModel("species"));
-  bytes[bytes.find(R"("version":"1")") + 11] = '9';
+  bytes[bytes.find(R"("version":"2")") + 11] = '9';
   EXPECT_NE(MessageOf([&] { (void)Deserialize(bytes); }).find("upgrade"), std::string::npos);
 }
 

@@ -6,7 +6,8 @@
 
 namespace rbfnet {
 
-/// In the user's units, over the encoded inputs.
+/// In the user's units, over the encoded inputs. Where a column has a warp, its centre, width and
+/// slope are for the warped value.
 struct Rule {
   std::optional<Index> unit;  ///< None for the rule that always fires in a plain network.
   double coverage = 0;        ///< Its mean activation on the training rows.
@@ -14,10 +15,15 @@ struct Rule {
   Vector widths = {};     ///< Infinite for an input that the rule ignores.
   Vector constants = {};  ///< The THEN-part of each output.
   Matrix slopes = {};     ///< Outputs by inputs, or empty.
+
+  /// Its memberships are exp(-|x - centre| / width), and it is added even if the others are
+  /// averaged.
+  bool spike = false;
 };
 
 /// The outputs are the sum of the THEN-parts, each times its rule's firing
-/// strength; divided, if normalized, by the sum of those. Largest coverage first.
+/// strength; divided, if normalized, by the sum of those. Largest coverage first,
+/// and spikes last.
 /// @throws InvalidData for a basis that does not factor by input.
 [[nodiscard]] std::vector<Rule> RulesOf(const Model& model);
 
@@ -28,7 +34,8 @@ struct Rule {
 /// rounds, and leaves out what barely matters within the training ranges.
 [[nodiscard]] std::vector<std::string> RuleTexts(const Model& model, std::span<const Rule> rules);
 
-/// All the rules, one on each line, after a sentence on how they combine.
+/// The rules, one on each line, after a sentence on how they combine. Of over a hundred, it gives
+/// the main ones and counts the rest.
 [[nodiscard]] std::string RulesText(const Model& model);
 
 }  // namespace rbfnet

@@ -22,7 +22,7 @@ class Model {
 
   const Profile& profile() const { return profile_; }
 
-  /// The network on unscaled inputs, with outputs in the target's units.
+  /// The network on inputs that are warped but not scaled, with outputs in the target's units.
   [[nodiscard]] Network InUserUnits() const;
 
   /// A column for each target, or for a classifier each label's probability.

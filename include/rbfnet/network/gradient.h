@@ -13,6 +13,8 @@ class InputGradient {
   void operator()(MatrixView points, MutableView gradients) const;
 
  private:
+  void AddSpikes(MatrixView points, MutableView gradients) const;
+
   Network network_;
   Vector origin_;    // Points are measured from here, so that offsets do not cancel.
   Matrix geometry_;  // A row of 2 / s^2 for each input, then of 2 (c - origin) / s^2.

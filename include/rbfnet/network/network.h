@@ -3,6 +3,8 @@
 //   r_j(x)^2 = sum_k ((x_k - c_jk) / s_jk)^2
 //   h_j      = phi(r_j), divided by the sum over j if normalized
 //   y(x)     = b + L x + sum_j h_j (w_j + V_j x)
+//
+// plus any spikes; see spikes.h.
 #pragma once
 
 #include <memory>
@@ -11,6 +13,7 @@
 #include "rbfnet/core/matrix.h"
 #include "rbfnet/kernels/basis.h"
 #include "rbfnet/network/geometry.h"
+#include "rbfnet/network/spikes.h"
 
 namespace rbfnet {
 
@@ -38,18 +41,22 @@ struct Weights {
 
 class Cells;
 class HiddenLayer;
+class SpikeLayer;
 
 /// An immutable value, cheap to copy and safe to share between threads. Each
 /// row's result is the same to the bit whatever rows come with it.
 class Network {
  public:
   /// @throws InvalidData if the shapes disagree or a number is out of range.
-  Network(Units units, Weights weights);
+  Network(Units units, Weights weights, Spikes spikes = {});
 
   const Units& units() const;
   const Weights& weights() const;
+  const Spikes& spikes() const;
   const HiddenLayer& hidden() const;
+  const SpikeLayer& spike_layer() const;
   const Cells* cells() const;  ///< Null unless each row meets only the units near it.
+  Index unit_count() const { return units().count() + spikes().count(); }
   Index inputs() const { return units().inputs(); }
   Index outputs() const { return weights().constants.cols(); }
 
@@ -60,6 +67,12 @@ class Network {
   void Predict(MatrixView inputs, MutableView outputs) const;
   [[nodiscard]] Matrix Predict(const Context& context, MatrixView inputs) const;
 
+  /// Writes a row for each point: h, and then g for each spike.
+  void Activations(MatrixView inputs, MutableView activations) const;
+
+  /// What multiplies each of those: a row for each unit.
+  [[nodiscard]] Matrix UnitConstants() const;
+
   /// The same function of shift + scale * x, with each output y as
   /// output_shift + output_scale * y.
   [[nodiscard]] Network Rescaled(std::span<const double> shift, std::span<const double> scale,
@@ -69,6 +82,7 @@ class Network {
  private:
   struct Packed;
   void PredictTile(MatrixView inputs, MutableView outputs, std::span<const Index> near) const;
+  void AddSpikes(MatrixView inputs, MutableView outputs) const;
 
   std::shared_ptr<const Packed> packed_;
 };

@@ -10,14 +10,22 @@
 
 #include "rbfnet/core/context.h"
 #include "rbfnet/table/table.h"
+#include "rbfnet/table/warp.h"
 
 namespace rbfnet {
 
-/// A column's rarer levels share the absence of any indicator.
+/// Without a code, a column's rarer levels share the absence of any indicator.
 inline constexpr Index kMaxIndicators = 100;
 
-/// A number becomes (value - shift) / scale; a category, an indicator for each
-/// level. If training had empty cells, one more indicator flags them.
+/// With one, only this many have an indicator as well.
+inline constexpr Index kIndicatorsBesideCode = 16;
+
+/// A code is a level's position over this: too small for any distance or slope to notice, so that
+/// only a test for equality, such as a spike's, tells two apart.
+inline constexpr double kCodeScale = 0x1p32;
+
+/// A number becomes (warp(value) - shift) / scale; a category, an indicator for each level. If
+/// training had empty cells, one more indicator flags them. A code comes last.
 struct ColumnEncoding {
   std::string name;
   ColumnKind kind = ColumnKind::kNumber;  ///< Never kText.
@@ -29,9 +37,16 @@ struct ColumnEncoding {
   double low = 0;  ///< The range in training.
   double high = 0;
   TextFormat format = {};  ///< Of the text that training read as numbers or times.
+  Warp warp = {};
+  bool coded = false;  ///< If so, the commonest levels come first.
 
   bool numeric() const { return kind == ColumnKind::kNumber || kind == ColumnKind::kTime; }
-  Index width() const { return (numeric() ? 1 : std::ssize(levels)) + (flags_empty ? 1 : 0); }
+  Index indicators() const {
+    return coded ? std::min(kIndicatorsBesideCode, std::ssize(levels)) : std::ssize(levels);
+  }
+  Index width() const {
+    return (numeric() ? 1 : indicators()) + (flags_empty ? 1 : 0) + (coded ? 1 : 0);
+  }
 };
 
 /// The categories that an encoder did not know, over any number of tables.
@@ -51,7 +66,7 @@ class InputMap {
  public:
   /// What one input of the network stands for.
   struct Input {
-    enum class Role { kValue, kLevel, kEmptyFlag };
+    enum class Role { kValue, kLevel, kEmptyFlag, kCode };
     Role role = Role::kValue;
     Index column = 0;
     Index level = 0;
@@ -69,9 +84,10 @@ class InputMap {
     return std::ranges::lower_bound(inputs_, column, {}, &Input::column) - inputs_.begin();
   }
 
-  /// For each input: user's units = shift + scale * input.
+  /// For each input: its warped value in the user's units = shift + scale * input.
   const Vector& shifts() const { return shifts_; }
   const Vector& scales() const { return scales_; }
+  const Warp& WarpOf(Index input) const;  ///< Without knots, for all but a value.
   std::vector<std::string> InputNames() const;
 
   /// The training columns of `table`, by name, as the cells of raw rows. Notes

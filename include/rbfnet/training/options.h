@@ -10,6 +10,9 @@
 
 namespace rbfnet {
 
+/// The recipe that adds spikes to what the others made.
+inline constexpr const char* kSpikesRecipe = "spikes";
+
 enum class Task { kRegression, kClassification };
 
 /// The last three look at the target.
@@ -61,9 +64,17 @@ struct FitOptions {
   Validation validation = Validation::kAuto;
   std::vector<std::string> recipes = {};  ///< Those that growth tries; if empty, all that suit.
 
+  /// Whether numbers are clamped, and skewed ones read by their ranks. If unset, the default method
+  /// decides by evidence. False gives a textbook network, with no spikes either.
+  std::optional<bool> warp = {};
+
   /// How Python gave the target, so that a loaded model answers in kind. See Outputs.
   std::optional<LabelKind> label_kind = {};
   bool column_shaped = false;
+
+  /// Whether growth places the units, and no option asks for a network of a textbook form.
+  bool IsDefaultMethod() const;
+  bool TriesSpikes() const;
 
   bool Places(Placement placement) const {
     return std::holds_alternative<Placement>(centers) && std::get<Placement>(centers) == placement;

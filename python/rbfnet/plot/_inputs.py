@@ -57,11 +57,10 @@ def memberships(subject: Subject, ax: Axes, position: int) -> None:
     if "range" not in column or subject.info["basis"] != "gaussian":
         raise ValueError("membership functions need a numeric column and the Gaussian basis")
     low, high = column["range"]
-    centers, widths = subject.geometry(position)
     looking = subject.units_using(position)
     steps = np.linspace(low, high, 400)
-    for j in looking[:_MOST_CURVES]:
-        ax.plot(_on_axis(column, steps), np.exp(-np.square((steps - centers[j]) / widths[j]) / 2))
+    for curve in subject.memberships(position, steps).T[looking[:_MOST_CURVES]]:
+        ax.plot(_on_axis(column, steps), curve)
     _label(ax, column)
     shown = min(len(looking), _MOST_CURVES)
     ax.set(

@@ -54,17 +54,28 @@ class Subject:
         return self.model.predict(table, 0)
 
     def geometry(self, column: int) -> tuple[Floats, Floats]:
-        """Every unit's centre and width along one numeric column."""
-        parts = self.model.parameters()
-        first_input = np.searchsorted(self.model.encoding()[:, 0], column)
-        return parts["centers"][:, first_input], parts["widths"][:, first_input]
+        """The centre and width of each unit but the spikes, along one numeric column."""
+        parts, k = self.model.parameters(), self.columns[column]["first_input"]
+        return parts["centers"][: self._smooth_units, k], parts["widths"][: self._smooth_units, k]
+
+    def memberships(self, column: int, values: Floats) -> Floats:
+        """Those units' memberships at some values of the column: values by units."""
+        parts, about = self.model.scaled_parts(), self.columns[column]
+        k = about["first_input"]
+        shift, scale = self.model.encoding()[k, -2:]
+        warped = np.interp(values, *about["warp"].values()) if "warp" in about else values
+        gaps = (warped[:, None] - shift) / scale - parts["centers"][:, k]
+        return np.asarray(np.exp(-np.square(gaps / parts["widths"][:, k]) / 2))
 
     def units_using(self, column: int) -> list[int]:
-        """The units that are narrow along a numeric column, the most widely used first."""
+        """Those that are narrow along a numeric column, the most widely used first."""
         narrow = self.geometry(column)[1] < 2 * np.ptp(self.columns[column]["range"])
-        return [
-            j for j in np.argsort(-self.model.parameters()["unit_shares"][0]).tolist() if narrow[j]
-        ]
+        shares = self.model.parameters()["unit_shares"][0, : self._smooth_units]
+        return [j for j in np.argsort(-shares).tolist() if narrow[j]]
+
+    @property
+    def _smooth_units(self) -> int:
+        return int(self.info["n_units"] - self.info["n_spikes"])
 
     @property
     def planar(self) -> bool:

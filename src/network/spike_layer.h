@@ -1,0 +1,48 @@
+// Spikes in the form that the kernels want. Vectors run across the centres, so one row wastes
+// nothing.
+#pragma once
+
+#include "kernels/kernels.h"
+#include "rbfnet/network/spikes.h"
+
+namespace rbfnet {
+
+class SpikeLayer {
+ public:
+  SpikeLayer(const SpikeShape& shape, MatrixView centers);
+
+  Index centers() const { return centers_; }
+  Index width() const { return kernels::kSpikeChunk * CeilDiv(centers_, kernels::kSpikeChunk); }
+  Index cost() const;
+
+  /// Writes a row of width() for each point: sum_s height_s g_sj, and zero in the padding.
+  void Activate(MatrixView points, MutableView values) const;
+
+  /// The same for one scale.
+  void Activate(Index scale, MatrixView points, MutableView values,
+                kernels::Mode mode = kernels::Mode::kAssign) const;
+
+  /// Writes sum_j pulls(i, j) * d distance_k / d x_k for each point i and input k. A code has no
+  /// such derivative, and gets the sum of the pulls of the centres that differ from it.
+  void SumBySide(Index scale, MatrixView points, MatrixView pulls, MutableView sums) const;
+
+  /// The transpose of `weights`, with rows of width().
+  Matrix Padded(MatrixView weights) const;
+
+ private:
+  struct Scale {
+    std::vector<Index> axes;  // The inputs that it looks at: numbers, and then codes.
+    Vector factors;           // On each number.
+    Vector mismatches;        // The cost of each code.
+    Matrix chunks;            // For each chunk of centres, a row for each axis and one of offsets.
+
+    void Place(MatrixView points, MutableView placed) const;
+    MatrixView Chunk(Index n) const { return chunks.Rows(n * depth(), depth()); }
+    Index depth() const { return std::ssize(axes) + 1; }
+  };
+
+  Index centers_;
+  std::vector<Scale> scales_;
+};
+
+}  // namespace rbfnet

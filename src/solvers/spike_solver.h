@@ -1,0 +1,42 @@
+// The weights of spikes: the mean of a Gaussian process.
+//
+// With a centre on each row that is exact. With fewer it is the subset of regressors (Silverman
+// 1985): least squares on all the rows, under the penalty noise * w' K(centres, centres) w.
+#pragma once
+
+#include "rbfnet/core/context.h"
+#include "rbfnet/core/rows.h"
+#include "rbfnet/network/network.h"
+
+namespace rbfnet {
+
+struct SpikePrior {
+  SpikeShape shape;
+  double slope = 1;  ///< The variance of each weight of a linear term.
+  double noise = 1;  ///< The variance of a row of weight one.
+};
+
+/// Targets on some of the rows.
+struct SpikeProblem {
+  std::vector<Index> rows;
+  Matrix targets;  ///< For all the rows; only the chosen ones count.
+};
+
+struct SpikeSolution {
+  Spikes spikes;
+  Matrix linear;  ///< Outputs by inputs.
+
+  /// `network` with these added, after their outputs are multiplied by `mixing`.
+  Network AddedTo(const Network& network, MatrixView mixing) const;
+};
+
+/// Solves each problem with a centre on each of its rows.
+std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior& prior,
+                                       const Sample& rows, std::span<const SpikeProblem> problems);
+
+/// Solves them on the same `centers`. A row that several share is summed once.
+std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior& prior,
+                                       const Sample& rows, std::span<const SpikeProblem> problems,
+                                       const Matrix& centers);
+
+}  // namespace rbfnet
