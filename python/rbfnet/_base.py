@@ -48,6 +48,9 @@ class RBFBase(BaseEstimator):
         validation: str = DEFAULT["validation"],
         recipes: str | Sequence[str] = DEFAULT["recipes"],
         warp: bool | str = DEFAULT["warp"],
+        loss: str = DEFAULT["loss"],
+        quantile: float = DEFAULT["quantile"],
+        periodic: Mapping[str | int, float] | None = DEFAULT["periodic"],
         random_state: int | np.random.RandomState | None = DEFAULT["random_state"],
         n_jobs: int | None = None,
         verbose: bool = False,
@@ -72,6 +75,9 @@ class RBFBase(BaseEstimator):
         self.validation = validation
         self.recipes = recipes
         self.warp = warp
+        self.loss = loss
+        self.quantile = quantile
+        self.periodic = periodic
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose

@@ -57,6 +57,10 @@ def as_estimator(fit: _core.Fit) -> Estimator:
         estimator.class_weight = _class_weights(
             weights, getattr(estimator, "classes_", np.empty(0))
         )
+    if estimator.periodic:
+        estimator.periodic = {
+            c["name"]: c["periods"][0] for c in info["columns"] if c.get("periodic")
+        }
     estimator._adopt(fit, incremental=fit.resumable)
     return estimator
 

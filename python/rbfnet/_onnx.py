@@ -9,7 +9,7 @@ from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from rbfnet import _core
 
-_VALUE, _LEVEL, _EMPTY_FLAG, _CODE = range(4)
+_VALUE, _LEVEL, _EMPTY_FLAG, _CODE, _COSINE, _SINE = range(6)
 _FARTHEST = 1e100
 _OPERATORS = {"Add": "Add", "Sub": "Sub", "Mult": "Mul", "Div": "Div", "fmax": "Max"} | {
     name: name.capitalize() for name in ("exp", "log", "pow", "sqrt")
@@ -59,14 +59,22 @@ def _encode(op: _Graph, model: _core.Model, columns: list[dict[str, Any]]) -> st
     column, role, level, fill, shift, scale = model.encoding().T
     cells = op("Gather", "inputs", column.astype(np.int64), axis=1)
     empty = op("Not", op("Equal", cells, cells))
-    warped = _warp(op, op("Where", empty, fill, cells), columns, len(role))
+    filled = op("Where", empty, fill, cells)
+    warped = _warp(op, filled, columns, len(role))
+    if (waves := role >= _COSINE).any():
+        periods = np.where(waves, level, 1)
+        angles = op("Mul", op("Mod", filled, periods, fmod=1), 2 * np.pi / periods)
+        sines = op("Sin", op("Add", angles, np.pi / 2 * (role == _COSINE)))
+        warped = op("Where", waves, sines, warped)
     value = op("Div", op("Sub", warped, shift), scale)
     on = op(
         "Or",
         op("And", op("Equal", cells, level), role == _LEVEL),
         op("And", empty, role == _EMPTY_FLAG),
     )
-    return op("Where", np.isin(role, [_VALUE, _CODE]), value, op("Cast", on, to=TensorProto.DOUBLE))
+    return op(
+        "Where", np.isin(role, [_LEVEL, _EMPTY_FLAG]), op("Cast", on, to=TensorProto.DOUBLE), value
+    )
 
 
 def _formula(op: _Graph, node: ast.expr, variables: dict[str, Any]) -> Any:
@@ -133,8 +141,10 @@ def to_onnx(model: _core.Model) -> ModelProto:
     y = _network(op, x, model.formula, info, parts)
     if info["n_spikes"]:
         y = _add_spikes(op, y, x, model.encoding()[:, 1] == _CODE, parts)
-    if model.link == "identity":
-        op("Add", op("Mul", y, parts["target_scale"]), parts["target_shift"], output="prediction")
+    if model.link in ("identity", "log"):
+        y = op("Add", op("Mul", y, parts["target_scale"]), parts["target_shift"])
+        y = op("Max", y, parts["target_floors"]) if parts["target_floors"].size else y
+        op("Exp" if model.link == "log" else "Identity", y, output="prediction")
     elif model.link == "softmax":
         op("Softmax", y, axis=1, output="prediction")
     else:

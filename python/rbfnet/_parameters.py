@@ -46,6 +46,11 @@ PARAMETERS = """
     warp : bool or "auto"
         Whether numbers are clamped, and skewed ones read by their ranks. "auto" does so for the
         default method only. False gives a textbook network, with no spikes either.
+    loss, quantile : str, float
+        For a regressor: "squared", "huber", "absolute", "quantile", "poisson" or "gamma". The
+        last two have a log link, and predict the mean.
+    periodic : dict or None
+        The period of each column that counts only by its phase, by its name or its position.
     class_weight : dict, "balanced" or None
         For a classifier, as in scikit-learn.
     forgetting : float
@@ -90,6 +95,8 @@ def as_options(parameters: Mapping[str, Any], task: str) -> _core.Options:
             if array.ndim > 2 or array.size == 0:
                 raise ValueError(f"{name} must have a row for each unit; got shape {array.shape}")
             getattr(options, f"set_{name}")(array.reshape(len(array), -1))
+        elif name == "periodic" and isinstance(given, Mapping):
+            options.set(name, ",".join(f"{key}={float(p)}" for key, p in given.items()) or "none")
         elif name == "recipes" and np.ndim(given) > 0:
             options.set(name, ",".join(map(str, given)))
         else:

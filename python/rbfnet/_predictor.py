@@ -74,10 +74,13 @@ class RBFPredictor(RBFBase):
         """Return the derivatives by each of ``encoded_names_``, in your own units.
 
         The shape is (rows, inputs), or (rows, outputs, inputs) if there are several outputs.
-        For a classifier they are those of ``decision_function``.
+        For a classifier they are those of ``decision_function``. A periodic column or a date has
+        one derivative, and none for its waves.
         """
         flat = self._fitted.gradient(self._table(X), self._threads)
-        by_input = flat.reshape(len(flat), self._n_outputs, len(self.encoded_names_)).swapaxes(1, 2)
+        by_input = flat.reshape(
+            len(flat), self._n_outputs, flat.shape[1] // self._n_outputs
+        ).swapaxes(1, 2)
         return np.moveaxis(self._squeeze(by_input), 1, -1)
 
     def rules(self) -> Rules:

@@ -59,6 +59,7 @@ class Rules(Sequence[Rule]):
         self.outputs: list[str] = system["outputs"]
         self.normalize: bool = system["normalize"]
         self._coded: list[int] = system["coded_inputs"]
+        self._floors = [-np.inf if floor is None else floor for floor in system["floors"]]
         self._warps = {c["first_input"]: c["warp"] for c in system["columns"] if "warp" in c}
         self._rules = [_rule(entry, self.inputs) for entry in system["rules"]]
 
@@ -111,7 +112,8 @@ class Rules(Sequence[Rule]):
             firing /= firing.sum(axis=0)
         spikes = (np.exp(self._log_firing(rule, x)) for rule in self[len(smooth) :])
         parts = zip(chain(firing, spikes), self, strict=True)
-        return np.asarray(sum(f[:, None] * (r.constants + x @ r.slopes.T) for f, r in parts))
+        total = sum(f[:, None] * (r.constants + x @ r.slopes.T) for f, r in parts)
+        return np.asarray(np.maximum(total, self._floors or -np.inf))
 
     def _log_firing(self, rule: Rule, x: Floats) -> Floats:
         centers, widths = rule._on_warps

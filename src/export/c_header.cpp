@@ -1,4 +1,6 @@
 
+#include <numbers>
+
 #include "basis/facts.h"
 #include "core/fail.h"
 #include "core/numeric.h"
@@ -212,19 +214,29 @@ class HeaderWriter {
                   value, kBend, scaled("x[k]"));
   }
 
-  std::string Encoding() const {
+  std::string EncodedInput(Index k) const {
     using enum InputMap::Input::Role;
-    std::string text;
-    for (Index k = 0; k < network_.inputs(); ++k) {
-      const auto [role, position, level] = model_.encoder().inputs()[k];
-      const ColumnEncoding& column = model_.encoder().columns()[position];
-      const std::string cell = Format("inputs[{}]", position);
-      text += role == kValue       ? EncodedValue(k, column, cell)
-              : role == kLevel     ? Format("  x[{}] = {} == {};\n", k, cell, level)
-              : role == kEmptyFlag ? Format("  x[{}] = isnan({}) != 0;\n", k, cell)
-                                   : Format("  x[{0}] = (isnan({1}) ? {2} : {1}) / {3};\n", k, cell,
-                                            Number(column.levels.size()), Number(kCodeScale));
+    const auto [role, position, level] = model_.encoder().inputs()[k];
+    const ColumnEncoding& column = model_.encoder().columns()[position];
+    const std::string cell = Format("inputs[{}]", position);
+    if (role == kValue) return EncodedValue(k, column, cell);
+    std::string value = Format("(isnan({0}) ? {1} : {0})", cell,
+                               Number(column.coded ? column.levels.size() : column.fill));
+    if (role == kCosine || role == kSine) {
+      const double period = column.periods[level];
+      value = Format("{}~({} * fmod~({}, {}))", role == kSine ? "sin" : "cos",
+                     Number(2 * std::numbers::pi / period), value, Number(period));
     }
+    return Format("  x[{}] = {};\n", k,
+                  role == kLevel ? Format("{} == {}", cell, level)
+                  : role == kEmptyFlag
+                      ? Format("isnan({}) != 0", cell)
+                      : Format("{} / {}", value, Number(model_.encoder().scales()[k])));
+  }
+
+  std::string Encoding() const {
+    std::string text;
+    for (Index k = 0; k < network_.inputs(); ++k) text += EncodedInput(k);
     return text;
   }
 
@@ -258,6 +270,10 @@ class HeaderWriter {
                      outputs.classifies() ? sum
                                           : Format("{} + {} * ({})", Number(outputs.shift[o]),
                                                    Number(outputs.scale[o]), sum));
+      if (outputs.link == Link::kLog) text += Format("  outputs[{0}] = exp~(outputs[{0}]);\n", o);
+      if (!outputs.floors.empty() && outputs.NeverNegative(o))
+        text +=
+            Format("  outputs[{0}] = fmax~(outputs[{0}], {1});\n", o, Number(outputs.floors[o]));
     }
     return outputs.classifies()
                ? Format("{}{}{}", text, outputs.link == Link::kSoftmax ? kSoftmax : kClip, kShares)

@@ -1,9 +1,24 @@
 #include "export/float32_error.h"
 
+#include <numbers>
+
 #include "core/numeric.h"
 #include "rbfnet/network/gradient.h"
 
 namespace rbfnet {
+
+namespace {
+
+// How far from zero the raw values of an input lie, in its own units.
+double Offset(const InputMap& map, Index k) {
+  const InputMap::Input& input = map.inputs()[k];
+  const ColumnEncoding& column = map.columns()[input.column];
+  if (!input.is_wave()) return std::abs(map.shifts()[k] / map.scales()[k]);
+  return 2 * std::numbers::pi * std::max(-column.low, column.high) /
+         (column.periods[input.level] * map.scales()[k]);
+}
+
+}  // namespace
 
 double Float32Error(const Model& model) {
   const Network& network = model.network();
@@ -24,8 +39,7 @@ double Float32Error(const Model& model) {
         size += std::abs(activations(i, j) * constants(j, o));
       for (Index k = 0; k < network.inputs(); ++k) {
         const Index slope = o * network.inputs() + k;
-        size += std::abs(gradients(i, slope)) *
-                (std::abs(points(i, k)) + std::abs(encoder.shifts()[k] / encoder.scales()[k]));
+        size += std::abs(gradients(i, slope)) * (std::abs(points(i, k)) + Offset(encoder, k));
         for (Index j = 0; j < weights.slopes.rows(); ++j)
           size += std::abs(activations(i, j) * weights.slopes(j, slope) * points(i, k));
       }

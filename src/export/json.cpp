@@ -19,6 +19,8 @@ Json Describe(const ColumnEncoding& column) {
                {"had_empty_cells", column.flags_empty}};
   if (column.numeric()) json.update({{"range", {column.low, column.high}}, {"fill", column.fill}});
   if (column.kind == ColumnKind::kCategory) json["levels"] = column.levels;
+  if (!column.periods.empty())
+    json.update({{"periods", column.periods}, {"periodic", column.wraps}});
   if (!column.warp.knots.empty())
     json["warp"] = {{"knots", column.warp.knots}, {"values", column.warp.values}};
   return json;
@@ -91,6 +93,7 @@ std::string RulesJson(const Model& model) {
                {"outputs", outputs.classifies() ? outputs.labels : outputs.names},
                {"normalize", model.network().units().normalize},
                {"link", kLinkNames[outputs.link]},
+               {"floors", outputs.floors},
                {"coded_inputs", model.network().spikes().shape.coded},
                {"columns", DescribeColumns(model.encoder())}};
   for (std::size_t n = 0; n < rules.size(); ++n) {

@@ -7,13 +7,19 @@
 namespace rbfnet {
 
 inline void RequireTextbook(const Model& model, std::string_view suffix) {
-  const bool straight = std::ranges::none_of(
-      model.encoder().columns(),
-      [](const ColumnEncoding& column) { return column.warp.bends() || column.coded; });
-  if (straight && model.network().spikes().count() == 0) return;
+  const std::vector<ColumnEncoding>& columns = model.encoder().columns();
+  if (model.outputs().link == Link::kLog || std::ranges::any_of(columns, &ColumnEncoding::wraps))
+    Fail(
+        "{} cannot hold a log link or a periodic column; fit with loss='squared' and without "
+        "periodic, or export .h or .onnx",
+        suffix);
+  const bool straight = std::ranges::none_of(columns, [](const ColumnEncoding& column) {
+    return column.warp.bends() || column.coded || !column.periods.empty();
+  });
+  if (straight && model.network().spikes().count() == 0 && model.outputs().floors.empty()) return;
   Fail(
-      "{} cannot hold this model's spikes, bent scales or codes; fit with warp=False (--warp "
-      "false), or export .h or .onnx",
+      "{} cannot hold this model's spikes or learned scales; fit with warp=False (--warp false), "
+      "or export .h or .onnx",
       suffix);
 }
 

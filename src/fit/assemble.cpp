@@ -109,7 +109,9 @@ Sample InRandomGroups(Sample rows) {
 double BaselineError(const Outputs& outputs, const Sample& held) {
   Matrix constant(held.rows(), held.targets.cols());
   const std::vector<Moments> moments = ColumnMoments(held.targets, held.weights);
-  for (Index o = 0; o < constant.cols(); ++o) Fill(constant.Cols(o, 1), moments[o].mean);
+  for (Index o = 0; o < constant.cols(); ++o)
+    Fill(constant.Cols(o, 1),
+         outputs.link == Link::kLog ? std::log(moments[o].mean) : moments[o].mean);
   return ErrorInUserUnits(outputs, constant, held);
 }
 
@@ -152,8 +154,10 @@ Model Assemble(const Context& context, const Encoding& encoding, const RowSource
   if (held.rows() > 1) {
     summary.validation_error = ErrorInUserUnits(outputs, held_out, held);
     summary.baseline_error = BaselineError(outputs, held);
+    Matrix answers = held_out;
+    outputs.ToScaledAnswers(answers);
     if (!outputs.classifies())
-      profile.intervals = Intervals::Fit(context, profile.coverage, held, held_out, seed);
+      profile.intervals = Intervals::Fit(context, profile.coverage, held, answers, seed);
   }
   return {map, network, std::move(outputs), std::move(summary), std::move(profile)};
 }

@@ -6,7 +6,7 @@
 #include "fit/fit_partitions.h"
 #include "fit/memory.h"
 #include "growth/growth.h"
-#include "growth/warps.h"
+#include "growth/pilot.h"
 #include "optimize/weights.h"
 #include "placement/classic.h"
 #include "rows/groups.h"
@@ -33,11 +33,30 @@ FitMemory Remember(const Context& context, const TrainingRows& rows, const Popul
     // prior of unit variance on the weights, the matching ridge is the noise variance: the mean
     // loss.
     memory.damping =
-        mean_weight * std::max(SquaredLoss().Mean(context, network, memory.kept.Head(500)), 1e-10);
+        mean_weight *
+        std::max(MakeLoss(rows.outputs().loss)->Mean(context, network, memory.kept.Head(500)),
+                 1e-10);
   } else {
     memory.damping = std::max(trained.summary.alpha, 1e-10 * mean_weight);
   }
   return memory;
+}
+
+// A target that is never negative, but would now and then be predicted so, stops at its least
+// value.
+Vector FloorsFor(const Outputs& outputs, const RowSource& rows, const HeldOut& held_out) {
+  constexpr Index kMostRows = 100'000;
+  constexpr double kOftenEnough = 0.01;
+  Vector floors(held_out.outputs.cols(), -kInfinity);
+  for (Index o = 0; o < std::ssize(floors); ++o) {
+    const auto answer = [&](double scaled) { return outputs.shift[o] + outputs.scale[o] * scaled; };
+    const Vector predicted(std::from_range, Matrix(held_out.outputs.Cols(o, 1)).flat());
+    if (answer(Quantile(predicted, kOftenEnough)) >= 0) continue;
+    const double least =
+        answer(std::ranges::min(Matrix(rows.Head(kMostRows).targets.Cols(o, 1)).flat()));
+    if (least >= -1e-12 * outputs.scale[o]) floors[o] = std::max(least, 0.0);
+  }
+  return std::ranges::any_of(floors, [](double floor) { return floor >= 0; }) ? floors : Vector();
 }
 
 // `batch` is all the rows, or else the sample of a `survey` of the `partitions`.
@@ -52,11 +71,11 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
   FitOptions scaled = options;
   scaled.scale |= grows;  // Growth learns every width, so the scale is only its starting point.
   const TrainingRows rows =
-      Warped(context,
-             TrainingRows::Learn(
-                 context, batch, scaled,
-                 survey != nullptr ? std::span(survey->moments) : std::span<const Moments>()),
-             options);
+      AfterPilots(context,
+                  TrainingRows::Learn(
+                      context, batch, scaled,
+                      survey != nullptr ? std::span(survey->moments) : std::span<const Moments>()),
+                  options);
   Population population = Population::Of(rows);
   if (survey != nullptr) {
     population.rows = survey->rows;
@@ -68,7 +87,10 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
   Trained trained = (grows ? Grow : FitClassic)(context, rows, population, options);
   trained.summary.rows = survey != nullptr ? survey->rows : rows.distinct_rows();
   DescribeRequest(batch, options, trained.summary);
-  Model model = Assemble(context, rows.encoding(), rows, trained, options.seed);
+  Encoding encoding = rows.encoding();
+  if (options.IsDefaultMethod() && options.warp != false && trained.link == Link::kIdentity)
+    encoding.outputs.floors = FloorsFor(encoding.outputs, rows, trained.fit.held_out());
+  Model model = Assemble(context, encoding, rows, trained, options.seed);
   return {std::move(model), 0,
           std::make_shared<const FitMemory>(Remember(context, rows, population, options, trained))};
 }

@@ -2,7 +2,6 @@
 
 #include "network/hidden_layer.h"
 #include "network/surgery.h"
-#include "optimize/evidence.h"
 #include "optimize/weights.h"
 #include "rbfnet/loss/errors.h"
 #include "solvers/spike_solver.h"
@@ -26,27 +25,29 @@ void Absorb(Units& units, Index keeper, Index gone, double share) {
 
 }  // namespace
 
-Pruner::Pruner(const Training& training, const Sample& rows, Terms terms, bool classes)
+Pruner::Pruner(const Training& training, const Sample& rows, Terms terms, const Outputs& outputs)
     : training_(training),
       rows_(rows),
       head_(rows.Head(kSurgeryRows)),
       terms_(terms),
-      classes_(classes) {}
+      outputs_(outputs) {}
 
 Pruner::Refitted Pruner::Refit(const Units& units) const {
-  const SampleRows source(rows_);
+  const Sample stand_ins = training_.loss.StandIns(rows_);
+  const SampleRows source(stand_ins);
   const Population all = Population::Of(source);
   const SummedSolution squares =
       SolveWeights(training_.With(SquaredLoss()), units, all,
                    WithRidgeForGroups(training_.context, units, all, {terms_}));
-  const Weights weights =
-      training_.loss.quadratic()
-          ? squares.weights
-          : SolveWeights(training_, units, all, {terms_, squares.alpha / kLogitScale}).weights;
-  const Sample held = rows_.Head(squares.held_out.rows());
+  const Weights weights = training_.loss.quadratic()
+                              ? squares.weights
+                              : SolveWeights(training_, units, Population::Of(SampleRows(rows_)),
+                                             {terms_, squares.alpha / training_.loss.ridge_ratio()})
+                                    .weights;
+  const Sample held = stand_ins.Head(squares.held_out.rows());
   return {{units, weights},
           squares.alpha,
-          ErrorOf(squares.held_out, held.targets, held.weights, classes_),
+          ErrorOf(squares.held_out, held.targets, held.weights, outputs_.classifies()),
           ErrorOf(squares.held_out, held.targets, held.weights, false)};
 }
 
@@ -79,19 +80,26 @@ std::optional<Pruner::Refitted> Pruner::Within(const Network& network, double to
 // The spikes of largest weight learn what all of them added on the rows.
 Network Pruner::WithCenters(const Network& network, Index count) const {
   constexpr double kLittleNoise = 1e-4;
-  const auto& [shape, centers, weights] = network.spikes();
+  const SpikeShape& shape = network.spikes().shape;
   const Network smooth(network.units(), network.weights());
-  Matrix added = network.Predict(training_.context, rows_.inputs);
-  AddScaled(-1, smooth.Predict(training_.context, rows_.inputs).flat(), added.flat());
+  const Matrix& centers = network.spikes().centers;
+  const Matrix& weights = network.spikes().weights;
   Vector sizes(centers.rows());
   for (Index j = 0; j < centers.rows(); ++j) sizes[j] = Dot(weights.Row(j), weights.Row(j));
-  const std::array problems = {SpikeProblem{Iota(rows_.rows()), std::move(added)}};
+  std::vector<Index> kept = LargestFirst(sizes);
+  kept.resize(count);
+
+  // The kept centres join the rows with next to no weight.
+  Sample rows{TakeRows(centers, kept), Matrix(count, network.outputs()), Vector(count, 1e-12)};
+  rows.Append(WithUnitWeights({rows_.inputs, rows_.targets, rows_.weights}));
+  Matrix added = network.Predict(training_.context, rows.inputs);
+  AddScaled(-1, smooth.Predict(training_.context, rows.inputs).flat(), added.flat());
+  const std::array problems = {SpikeProblem{Iota(rows.rows()), std::move(added)}};
   const SpikePrior prior{shape, Sum(shape.heights), kLittleNoise * Sum(shape.heights)};
   Matrix as_they_are(network.outputs(), network.outputs());
   for (Index o = 0; o < network.outputs(); ++o) as_they_are(o, o) = 1;
-  return SolveSpikes(training_.context, prior, WithUnitWeights(rows_), problems,
-                     TakeRows(centers, std::span<const Index>(LargestFirst(sizes)).first(count)))[0]
-      .AddedTo(smooth, as_they_are);
+  return SolveSpikes(training_.context, prior, rows, problems, Iota(count))[0].AddedTo(smooth,
+                                                                                       as_they_are);
 }
 
 // A bisection, to within an eighth.
@@ -145,8 +153,9 @@ Units Pruner::Remove(const Network& network, std::span<const Index> order, Index
 }
 
 double Pruner::Error(const Network& network) const {
-  return ErrorOf(network.Predict(training_.context, rows_.inputs), rows_.targets, rows_.weights,
-                 classes_);
+  Matrix answers = network.Predict(training_.context, rows_.inputs);
+  outputs_.ToScaledAnswers(answers);
+  return ErrorOf(answers, rows_.targets, rows_.weights, outputs_.classifies());
 }
 
 }  // namespace rbfnet

@@ -6,11 +6,11 @@
 
 namespace rbfnet {
 
-/// Borrows the training and the rows. Errors are RMSE of the scaled targets, or the share of wrong
-/// classes.
+/// Borrows the training, the rows and the outputs. Errors are RMSE of the scaled targets, or the
+/// share of wrong classes.
 class Pruner {
  public:
-  Pruner(const Training& training, const Sample& rows, Terms terms, bool classes);
+  Pruner(const Training& training, const Sample& rows, Terms terms, const Outputs& outputs);
 
   struct Refitted {
     Network network;
@@ -38,7 +38,7 @@ class Pruner {
   const Sample& rows_;
   Sample head_;
   Terms terms_;
-  bool classes_;
+  const Outputs& outputs_;
 };
 
 }  // namespace rbfnet

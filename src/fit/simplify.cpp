@@ -70,9 +70,10 @@ SimplifyResult Simplify(const Model& model, const Batch& batch, double tolerance
   const Network& larger = model.network();
   const bool intercept =
       std::ranges::any_of(larger.weights().intercept, [](double b) { return b != 0; });
-  const Training training{context, LossBehind(outputs.link), intercept};
+  const auto loss = MakeLoss(LossBehind(outputs));
+  const Training training{context, *loss, intercept};
   const auto pruner = [&](const Sample& some) {
-    return Pruner(training, some, Terms::Of(larger.weights(), intercept), outputs.classifies());
+    return Pruner(training, some, Terms::Of(larger.weights(), intercept), outputs);
   };
   const auto error_of = [&](const Network& network) {
     return ErrorInUserUnits(outputs, network.Predict(context, rows.inputs), rows);

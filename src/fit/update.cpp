@@ -25,7 +25,7 @@ class Update {
         random_(options.seed, memory_.rows),
         pass_{model_.network().units(),
               Terms::Of(model_.network().weights(), options.fit_intercept)} {
-    if (!memory_.exact) pass_.anchor = {model_.network(), &LossBehind(model_.outputs().link)};
+    if (!memory_.exact) pass_.anchor = {model_.network(), LossBehind(model_.outputs())};
   }
 
   FitResult Run() {

@@ -20,7 +20,8 @@ Vector TypicalRow(const InputMap& encoder, std::span<const double> landmark) {
   for (Index k = 0; k < std::ssize(encoder.columns()); ++k) {
     const ColumnEncoding& column = encoder.columns()[k];
     const std::span<double> inputs = std::span(row).subspan(encoder.FirstInput(k), column.width());
-    if (column.numeric() && column.flags_empty) inputs[1] = std::round(inputs[1]);
+    if (column.numeric() && column.flags_empty)
+      inputs[column.wraps ? 0 : 1] = std::round(inputs[column.wraps ? 0 : 1]);
     if (column.numeric() || inputs.empty()) continue;
     const Index commonest = ArgMax(inputs);
     std::ranges::fill(inputs, 0.0);
@@ -58,6 +59,7 @@ void AddWalk(const Model& model, const Walk& walk, MatrixView inputs, MutableVie
   Matrix after = before;
   const auto credit = [&](Index slot, bool with_shift) {
     model.network().Predict(points, after);
+    if (!outputs.floors.empty()) outputs.ToScaledAnswers(after);
     for (Index i = 0; i < inputs.rows(); ++i) {
       for (Index o = 0; o < width; ++o) {
         shares(i, slot * width + o) += (outputs.scale[o] * (after(i, o) - before(i, o)) +
@@ -73,6 +75,15 @@ void AddWalk(const Model& model, const Walk& walk, MatrixView inputs, MutableVie
     const Index count = encoder.columns()[column].width();
     Copy(inputs.Cols(first, count), points.Cols(first, count));
     credit(column, false);
+  }
+}
+
+// What a floor adds goes to the first rule.
+void LiftToFloors(std::span<const double> floors, std::span<double> shares) {
+  for (std::size_t o = 0; o < floors.size(); ++o) {
+    double total = 0;
+    for (std::size_t n = o; n < shares.size(); n += floors.size()) total += shares[n];
+    shares[o] += std::max(floors[o] - total, 0.0);
   }
 }
 
@@ -96,6 +107,7 @@ Matrix ExplainByRule(const Model& model, const Table& table, const Context& cont
             for (Index o = 0; o < outputs; ++o)
               *share++ = firing * (rule.constants[o] + Dot(rule.slopes.Row(o), point));
           }
+          LiftToFloors(model.outputs().floors, shares.Row(i));
         }
       });
 }

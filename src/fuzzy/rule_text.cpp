@@ -1,6 +1,7 @@
 
 #include "core/format.h"
 #include "core/numeric.h"
+#include "fuzzy/cycle_text.h"
 #include "rbfnet/fuzzy/rules.h"
 #include "table/text.h"
 #include "table/times.h"
@@ -63,13 +64,24 @@ class RuleWriter {
       AddLevels(rule, column, first, conditions);
       return;
     }
-    const double nearest = Exponent(rule, first, Nearest(rule.centers[first], column));
-    const double farthest = std::max(Exponent(rule, first, column.warp(column.low)),
-                                     Exponent(rule, first, column.warp(column.high)));
-    if (farthest - nearest > Faint(rule)) conditions.push_back(About(rule, column, first));
+    Index input = first;
+    if (column.has_value()) {
+      const double nearest = Exponent(rule, input, Nearest(rule.centers[input], column));
+      const double farthest = std::max(Exponent(rule, input, column.warp(column.low)),
+                                       Exponent(rule, input, column.warp(column.high)));
+      if (farthest - nearest > Faint(rule)) conditions.push_back(About(rule, column, input));
+      ++input;
+    }
     if (column.flags_empty)
-      AddChoice(column.name, {"given", "empty"}, {0, CostOfOn(rule, first + 1)}, Faint(rule),
+      AddChoice(column.name, {"given", "empty"}, {0, CostOfOn(rule, input++)}, Faint(rule),
                 conditions);
+    for (const double period : column.periods) {
+      const std::string text = CycleText(column, period, Faint(rule), [&](double angle) {
+        return Exponent(rule, input, std::cos(angle)) + Exponent(rule, input + 1, std::sin(angle));
+      });
+      if (!text.empty()) conditions.push_back(text);
+      input += 2;
+    }
   }
 
   // On a bent scale the two sides of a membership differ, so it gives their ends.
@@ -197,9 +209,11 @@ class RuleWriter {
     std::vector<std::string> parts;
     parts.reserve(shown.size());
     for (const Index o : shown) {
-      parts.push_back(Format(
-          "{} {} {}", outputs_.classifies() ? "score of " + outputs_.labels[o] : outputs_.names[o],
-          sign, Expression(rule, o)));
+      parts.push_back(Format("{} {} {}",
+                             outputs_.classifies()
+                                 ? "score of " + outputs_.labels[o]
+                                 : (outputs_.link == Link::kLog ? "log " : "") + outputs_.names[o],
+                             sign, Expression(rule, o)));
     }
     return Join(parts, ", ");
   }

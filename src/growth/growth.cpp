@@ -26,8 +26,9 @@ class Growth {
   Growth(const Context& context, const TrainingRows& source, const Population& population,
          const FitOptions& options)
       : context_(context),
-        training_{context, source.outputs().classifies() ? CrossEntropy() : SquaredLoss(),
-                  options.fit_intercept},
+        loss_(MakeLoss(source.outputs().classifies() ? LossChoice{LossKind::kCrossEntropy}
+                                                     : source.outputs().loss)),
+        training_{context, *loss_, options.fit_intercept},
         population_(population),
         options_(options),
         map_(source.input_map()),
@@ -188,6 +189,7 @@ class Growth {
   }
 
   const Context& context_;
+  std::unique_ptr<const Loss> loss_;
   Training training_;
   const Population& population_;
   const FitOptions& options_;

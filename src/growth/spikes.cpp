@@ -1,18 +1,18 @@
 #include "growth/spikes.h"
 
+#include "core/knob.h"
 #include "core/machine.h"
 #include "core/moments.h"
 #include "growth/blend.h"
 #include "growth/recipe.h"
 #include "network/surgery.h"
 #include "optimize/spike_evidence.h"
-#include "rbfnet/centers/clustering.h"
 #include "rbfnet/loss/errors.h"
 
 namespace rbfnet {
 namespace {
 
-constexpr Index kMostCenters = 2048;
+const Index kMostCenters = KNOB("M", 2048);
 constexpr Index kFewestSpikeRows = 40;
 constexpr Index kMostSpikeRows = 50'000;
 constexpr Index kMostSpikeAxes = 300;
@@ -53,9 +53,9 @@ class SpikeFit {
         folds_(sample.folds),
         smooth_(smooth),
         rows_(sample.rows.Head(kMostSpikeRows)),
-        centred_(rows_.targets),
+        centred_(training.loss.StandIns({{}, rows_.targets, {}}).targets),
         times_held_(rows_.rows()) {
-    for (const Moments& moments : ColumnMoments(rows_.targets, rows_.weights)) {
+    for (const Moments& moments : ColumnMoments(centred_, rows_.weights)) {
       means_.push_back(moments.mean);
       spread_ = std::hypot(spread_, moments.deviation / std::sqrt(centred_.cols()));
     }
@@ -84,7 +84,8 @@ class SpikeFit {
     Sample rows{TakeRows(rows_.inputs, spare), TakeRows(centred_, spare),
                 Take(rows_.weights, spare)};
     Scale(rows.targets.flat(), 1 / spread_);
-    prior_ = TuneSpikes(context_, evidence, rows, random);
+    prior_ =
+        TuneSpikes(context_, evidence, rows, ColumnMoments(rows_.inputs, rows_.weights), random);
   }
 
   void Solve(Index centers, Random& random) {
@@ -143,26 +144,31 @@ class SpikeFit {
 
   void Pose(const Network& network, std::vector<Index> seen) {
     Matrix residuals = network.Predict(context_, rows_.inputs);
-    training_.loss.ToResiduals(residuals, rows_);
-    Scale(residuals.flat(), -1);
+    for (Index i = 0; i < rows_.rows(); ++i) {
+      const double curvature =
+          training_.loss.Evaluate(residuals.Row(i), rows_.targets.Row(i)).curvature;
+      Scale(residuals.Row(i), -1 / std::max(curvature, 1.0));
+    }
     problems_.push_back({std::move(seen), SideBySide(centred_, residuals)});
   }
 
-  // A row's chance grows with its residual. Held rows come last, since fresh rows have no centre.
-  Matrix DrawCenters(Index count, Random& random) const {
+  // A row's chance grows with its residual.
+  std::vector<Index> DrawCenters(Index count, Random& random) const {
     const MatrixView residuals = problems_.back().targets.Cols(centred_.cols(), centred_.cols());
     Vector keys(rows_.rows());
     for (Index i = 0; i < rows_.rows(); ++i) {
       const double size = std::sqrt(rows_.weights[i] * Dot(residuals.Row(i), residuals.Row(i)));
-      keys[i] = (times_held_[i] > 0 ? 1e-6 : 1) * size / -std::log(random.Uniform());
+      keys[i] = size / -std::log(random.Uniform());
     }
-    return DistinctRows(TakeRows(rows_.inputs, LargestFirst(keys)), count);
+    std::vector<Index> drawn = LargestFirst(keys);
+    drawn.resize(count);
+    return drawn;
   }
 
   // `factors` are those of the smooth network, the spikes alone, and the mended network.
   Network Mixed(const Network& smooth, const SpikeSolution& solution, const Vector& factors) const {
     const Index outputs = smooth.outputs();
-    const double gain = training_.loss.quadratic() ? 1 : kLogitsPerShare;
+    const double gain = training_.loss.of_classes() ? kLogitsPerShare : 1;
     Weights weights = Scaled(smooth, factors[0] + factors[2]).weights();
     AddScaled(gain * factors[1], means_, weights.intercept);
     Matrix mixing(2 * outputs, outputs);
@@ -225,8 +231,11 @@ std::optional<Candidate> AddSpikes(const Training& training, const GrowthSample&
   if (!tries_few || spikes.Judge().gain >= kLeastTrialGain) spikes.Solve(centers, random);
 
   const Vector factors = spikes.Judge().factors;
+  if (KNOB("DBG", 0))
+    std::fprintf(stderr, "gain %.3f f %.2f %.2f %.2f\n", spikes.Judge().gain, factors[0],
+                 factors[1], factors[2]);
   const double error = ErrorInUserUnits(outputs, spikes.HeldOutputsAlone(), spikes.held());
-  fit = spikes.Mixed(kLeastSpikeGain);
+  fit = spikes.Mixed(KNOB("GAIN", kLeastSpikeGain));
   const Index units = fit.network.spikes().count();
   return Candidate{kSpikesRecipe, units, error, Now() - start,
                    units > 0 ? 1 - factors[0] / Sum(factors) : 0};

@@ -90,8 +90,9 @@ Units Trainer::FirstUnits(Basis basis) {
 
   // The evidence has a wide peak and may have a narrow one, and a search finds only the nearer.
   const Training squares = training_.With(SquaredLoss());
+  const Sample stand_ins = training_.loss.StandIns(head_);
   const auto cost = [&](double width) {
-    return Project(squares, head_, round(centers, width), {.log_alpha = -2},
+    return Project(squares, stand_ins, round(centers, width), {.log_alpha = -2},
                    {recipe_.terms, true, 0})
         .cost;
   };

@@ -107,10 +107,10 @@ struct SiteKernels {
 inline constexpr Index kSpikeChunk = 64;
 
 /// `points` has a row for each point and `centers` a column for each of a chunk. Both hold numbers,
-/// then codes, and last an offset.
+/// then codes, and last a factor.
 struct SpikeKernels {
-  /// 2 to the power of: both offsets, less the larger of each two numbers, less the `mismatches` of
-  /// the codes that differ.
+  /// The product of both factors, the smaller of each two numbers, and the `mismatches` of the
+  /// codes that differ. A result whose square would be denormal is flushed to zero.
   void (*activate)(MatrixView points, MatrixView centers, std::span<const double> mismatches,
                    MutableView values, Mode mode);
 

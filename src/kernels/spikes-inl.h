@@ -1,4 +1,5 @@
-// Units of the L1 distance, with their exponential. Included once for each target.
+// Units of the L1 distance; spike_layer.cpp says why they need no exponential. Included once for
+// each target.
 
 template <int kRows>
 HWY_INLINE void SpikeBlock(MatrixView points, MatrixView centers,
@@ -7,25 +8,26 @@ HWY_INLINE void SpikeBlock(MatrixView points, MatrixView centers,
   constexpr int kVectors = 4;
   const Index axes = centers.rows() - 1;
   const Index numbers = axes - std::ssize(mismatches);
-  Vec<double> sums[kRows * kVectors];
+  Vec<double> products[kRows * kVectors];
   const auto for_each = [&](Index k, const auto& work) HWY_ATTR {
     const double* const line = &centers(k, col);
     RBFNET_UNROLL
     for (int n = 0; n < kRows * kVectors; ++n)
-      work(Splat(points(n / kVectors, k)), Load(line + n % kVectors * kWidth<double>), sums[n]);
+      work(Splat(points(n / kVectors, k)), Load(line + n % kVectors * kWidth<double>), products[n]);
   };
   using V = Vec<double>;
-  for_each(axes, [](V point, V center, V& sum) HWY_ATTR { sum = point + center; });
+  for_each(axes, [](V point, V center, V& product) HWY_ATTR { product = point * center; });
   for (Index k = 0; k < numbers; ++k)
-    for_each(k, [](V point, V center, V& sum) HWY_ATTR { sum -= hn::Max(point, center); });
+    for_each(k, [](V point, V center, V& product) HWY_ATTR { product *= hn::Min(point, center); });
   for (Index k = numbers; k < axes; ++k) {
-    for_each(k, [cost = Splat(mismatches[k - numbers])](V point, V center, V& sum)
-                    HWY_ATTR { sum -= hn::IfThenZeroElse(point == center, cost); });
+    for_each(k, [cost = Splat(mismatches[k - numbers])](V point, V center, V& product) HWY_ATTR {
+      product = hn::IfThenElse(point == center, product, product * cost);
+    });
   }
   RBFNET_UNROLL
   for (int n = 0; n < kRows * kVectors; ++n) {
     double* const out = &values(n / kVectors, col + n % kVectors * kWidth<double>);
-    const V value = Decay2<double>(sums[n]);
+    const V value = hn::IfThenElseZero(products[n] > Splat(1e-140), products[n]);
     Store(mode == Mode::kAdd ? value + Load(out) : value, out);
   }
 }

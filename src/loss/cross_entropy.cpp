@@ -1,15 +1,15 @@
 #include "core/numeric.h"
 #include "kernels/kernels.h"
-#include "loss/loss.h"
+#include "loss/elementwise.h"
 
 namespace rbfnet {
 namespace {
 
 class SoftmaxCrossEntropy final : public Loss {
  public:
-  std::string_view name() const override { return "cross_entropy"; }
+  LossChoice choice() const override { return {LossKind::kCrossEntropy}; }
   Link link() const override { return Link::kSoftmax; }
-  bool quadratic() const override { return false; }
+  double ridge_ratio() const override { return 8; }  // Logits are larger than probabilities.
   double usual_curvature() const override { return 0.25; }
 
   // The Hessian's trace serves all the classes. It is exact for two, and cautious for more.
@@ -35,6 +35,10 @@ class SoftmaxCrossEntropy final : public Loss {
 };
 
 }  // namespace
+
+std::unique_ptr<const Loss> MakeCrossEntropy(const LossChoice& /*choice*/) {
+  return std::make_unique<SoftmaxCrossEntropy>();
+}
 
 const Loss& CrossEntropy() {
   static const SoftmaxCrossEntropy loss;

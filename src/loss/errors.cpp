@@ -30,10 +30,12 @@ double ErrorOf(MatrixView answers, MatrixView targets, std::span<const double> w
 
 double ErrorInUserUnits(const Outputs& outputs, MatrixView values, const Sample& rows) {
   if (outputs.classifies()) return ErrorOf(values, rows.targets, rows.weights, true);
+  Matrix answers(values);
+  outputs.ToScaledAnswers(answers);
   double error = 0;
   for (Index o = 0; o < values.cols(); ++o) {
-    error = std::hypot(error, outputs.scale[o] * ErrorOf(values.Cols(o, 1), rows.targets.Cols(o, 1),
-                                                         rows.weights, false));
+    error = std::hypot(error, outputs.Unit(o) * ErrorOf(answers.Cols(o, 1), rows.targets.Cols(o, 1),
+                                                        rows.weights, false));
   }
   return error / std::sqrt(values.cols());
 }

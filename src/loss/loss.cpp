@@ -1,7 +1,9 @@
 #include "loss/loss.h"
 
-#include "core/fail.h"
+#include <array>
+
 #include "core/numeric.h"
+#include "loss/elementwise.h"
 
 namespace rbfnet {
 
@@ -16,11 +18,16 @@ double Loss::Mean(const Context& context, const Network& network, const Sample& 
   return Sum(OfRows(network.Predict(context, rows.inputs), rows)) / Sum(rows.weights);
 }
 
-const Loss& LossNamed(std::string_view name) {
-  for (const Loss* loss : {&SquaredLoss(), &CrossEntropy()}) {
-    if (loss->name() == name) return *loss;
-  }
-  Fail<InvalidOption>("there is no loss called '{}'", name);
+Sample Loss::StandIns(Sample rows) const {
+  for (double& target : rows.targets.flat()) target = StandIn(target);
+  return rows;
+}
+
+std::unique_ptr<const Loss> MakeLoss(const LossChoice& choice) {
+  // In the order of LossKind.
+  static constexpr std::array kMakers = {MakeSquared, MakeHuber, MakeQuantile,    MakeQuantile,
+                                         MakePoisson, MakeGamma, MakeCrossEntropy};
+  return kMakers.at(static_cast<std::size_t>(choice.kind))(choice);
 }
 
 }  // namespace rbfnet

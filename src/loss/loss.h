@@ -1,14 +1,24 @@
-// What training minimises. A new loss is one class in a file of its own, and a line in LossNamed.
+// What training minimises. A new loss is one class in a file of its own, and a line in MakeLoss.
 //
-// A row's residuals are the loss's derivatives by the network's outputs. For squared error they
+// A row's residuals are the loss's derivatives by the network's outputs. For a regression they
 // are those of half the loss, so that they are the familiar "prediction minus target".
 #pragma once
 
+#include <cmath>
+
+#include "core/names.h"
 #include "rbfnet/core/rows.h"
 #include "rbfnet/network/network.h"
 #include "rbfnet/table/outputs.h"
 
 namespace rbfnet {
+
+/// A scaled target beyond this is an outlier, and a log beyond that would soon overflow a float.
+inline constexpr double kTameTarget = 4;
+inline constexpr double kLargestLog = 20;
+
+inline constexpr Names<LossKind, 7> kLossNames{
+    {"squared", "huber", "absolute", "quantile", "poisson", "gamma", "cross_entropy"}};
 
 class Loss {
  public:
@@ -25,12 +35,20 @@ class Loss {
 
   virtual ~Loss() = default;
 
-  virtual std::string_view name() const = 0;
-  virtual Link link() const = 0;
+  virtual LossChoice choice() const = 0;
+  virtual Link link() const { return Link::kIdentity; }
+  bool of_classes() const { return link() == Link::kSoftmax; }
 
   /// Whether one solve by least squares finds the best weights for given units.
-  virtual bool quadratic() const = 0;
-  virtual double usual_curvature() const = 0;
+  bool quadratic() const { return choice().kind == LossKind::kSquared; }
+  virtual double usual_curvature() const { return 1; }
+
+  /// For the searches that can only do least squares: an output that would suit the target.
+  virtual double StandIn(double target) const { return target; }
+  [[nodiscard]] Sample StandIns(Sample rows) const;
+
+  /// The ridge of such a search, over the one that suits this loss.
+  virtual double ridge_ratio() const { return 1; }
 
   /// Replaces a row's outputs by its residuals.
   virtual OfRow Evaluate(std::span<double> outputs, std::span<const double> targets) const = 0;
@@ -39,8 +57,11 @@ class Loss {
   virtual void ToResiduals(View<float> outputs, View<const float> targets,
                            View<float> spare) const = 0;
 
-  /// From the summed loss of this many rows.
-  virtual Likelihood LikelihoodOf(double total, Index rows) const = 0;
+  /// From the summed loss of this many rows. Unless overridden, the noise has the size that fits
+  /// best.
+  virtual Likelihood LikelihoodOf(double total, Index rows) const {
+    return {rows * std::log(total) / 2, rows / total};
+  }
 
   /// Replaces outputs by residuals, and returns each row's loss times its weight.
   Vector ToResiduals(MutableView outputs, const Sample& rows) const;
@@ -55,11 +76,11 @@ const Loss& SquaredLoss();
 /// Of the softmax of the outputs, which are then logits.
 const Loss& CrossEntropy();
 
-const Loss& LossNamed(std::string_view name);
+std::unique_ptr<const Loss> MakeLoss(const LossChoice& choice);
 
-/// The loss that a network with this link was trained under.
-inline const Loss& LossBehind(Link link) {
-  return link == Link::kSoftmax ? CrossEntropy() : SquaredLoss();
+/// The loss that a network with these outputs was trained under.
+inline LossChoice LossBehind(const Outputs& outputs) {
+  return outputs.link == Link::kSoftmax ? LossChoice{LossKind::kCrossEntropy} : outputs.loss;
 }
 
 }  // namespace rbfnet

@@ -1,15 +1,12 @@
 #include "core/numeric.h"
-#include "loss/loss.h"
+#include "loss/elementwise.h"
 
 namespace rbfnet {
 namespace {
 
 class Squared final : public Loss {
  public:
-  std::string_view name() const override { return "squared"; }
-  Link link() const override { return Link::kIdentity; }
-  bool quadratic() const override { return true; }
-  double usual_curvature() const override { return 1; }
+  LossChoice choice() const override { return {}; }
 
   OfRow Evaluate(std::span<double> outputs, std::span<const double> targets) const override {
     AddScaled(-1, targets, outputs);
@@ -22,14 +19,13 @@ class Squared final : public Loss {
       for (Index o = 0; o < targets.cols(); ++o) outputs(i, o) -= targets(i, o);
     }
   }
-
-  // Gaussian noise, of the variance that fits best.
-  Likelihood LikelihoodOf(double total, Index rows) const override {
-    return {rows * std::log(total) / 2, rows / total};
-  }
 };
 
 }  // namespace
+
+std::unique_ptr<const Loss> MakeSquared(const LossChoice& /*choice*/) {
+  return std::make_unique<Squared>();
+}
 
 const Loss& SquaredLoss() {
   static const Squared loss;

@@ -33,6 +33,7 @@ bool Describes(const Profile& profile, const Network& network, Index columns) {
 // Among many inputs, one wild value adds little to a distance, so each is also held to its own
 // range.
 bool OutOfRange(const ColumnEncoding& column, double raw) {
+  if (column.wraps || raw == column.low || raw == column.high) return false;
   if (!column.warp.knots.empty())
     return raw < column.warp.knots.front() || raw > column.warp.knots.back();
   // A constant may come back as a float32, or printed to six digits.
@@ -48,7 +49,8 @@ bool NeverSeen(const ColumnEncoding& column, double raw, bool validated_in_time)
   if (column.kind == ColumnKind::kIgnored) return false;
   if (std::isnan(raw)) return !column.flags_empty;
   constexpr double kSecond = 1.0 / 86400;
-  const bool dates = column.kind == ColumnKind::kTime && (column.low < 0 || column.high > 1);
+  const bool dates =
+      !column.wraps && column.kind == ColumnKind::kTime && (column.low < 0 || column.high > 1);
   if (dates && !validated_in_time) return raw < column.low - kSecond || raw > column.high + kSecond;
   return column.numeric() ? OutOfRange(column, raw)
                           : raw < 0 && std::ssize(column.levels) < kMaxIndicators;
@@ -68,8 +70,8 @@ Model::Model(InputMap encoder, Network network, Outputs outputs, Summary summary
           ? per_output(outputs_.labels) && !outputs_.labels.empty() && outputs_.names.size() == 1
           : per_output(outputs_.names) && outputs_.labels.empty();
   if (encoder_.width() != network_.inputs() || !per_output(outputs_.shift) ||
-      !per_output(outputs_.scale) || !named ||
-      !Describes(profile_, network_, std::ssize(encoder_.columns()))) {
+      !per_output(outputs_.scale) || !(outputs_.floors.empty() || per_output(outputs_.floors)) ||
+      !named || !Describes(profile_, network_, std::ssize(encoder_.columns()))) {
     Fail("a model's columns, network and outputs do not fit together");
   }
 }
@@ -122,17 +124,24 @@ void Model::PredictRow(std::span<const double> raw, std::span<double> answer) co
 
 Matrix Model::Gradient(const Table& table, const Context& context) const {
   const Table aligned = encoder_.Align(context, table);
+  const Index outputs = network_.outputs();
   const Index width = network_.inputs();
-  Matrix result = MapRows(context, aligned, network_.outputs() * width, InputGradient(network_));
-  context.ParallelRanges(table.rows, 10 * result.cols(), [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i) {
+  const Matrix by_input = MapRows(context, aligned, outputs * width, InputGradient(network_));
+  const Matrix answers = outputs_.link == Link::kLog || !outputs_.floors.empty()
+                             ? Predict(aligned, context)
+                             : Matrix();
+  const std::vector<Index> slots = encoder_.DerivativeSlots();
+  const Index count = 1 + std::ranges::max(slots);
+  Matrix result(table.rows, outputs * count);
+  context.ParallelRanges(table.rows, 10 * by_input.cols(), [&](Index first, Index rows) {
+    for (Index i = first; i < first + rows; ++i) {
       for (Index k = 0; k < width; ++k) {
-        const Index column = encoder_.inputs()[k].column;
-        const double raw = aligned.columns[column][i];
-        const double slope =
-            encoder_.WarpOf(k).Slope(std::isnan(raw) ? encoder_.columns()[column].fill : raw);
-        for (Index o = 0; o < network_.outputs(); ++o)
-          result(i, o * width + k) *= slope * outputs_.scale[o] / encoder_.scales()[k];
+        const double slope = encoder_.Slope(k, aligned.columns[encoder_.inputs()[k].column][i]);
+        for (Index o = 0; o < outputs; ++o) {
+          const double gain =
+              answers.empty() ? outputs_.scale[o] : outputs_.SlopeAt(o, answers(i, o));
+          result(i, o * count + slots[k]) += gain * slope * by_input(i, o * width + k);
+        }
       }
     }
   });
@@ -175,12 +184,14 @@ Matrix Model::PredictInterval(const Table& table, double level, const Context& c
       context, table, 2 * network_.outputs(), [&](MatrixView inputs, MutableView result) {
         Matrix values(inputs.rows(), network_.outputs());
         network_.Predict(inputs, values);
+        outputs_.ToScaledAnswers(values);
         const Matrix widths = intervals.HalfWidths(profile_.coverage, inputs, values, level);
-        outputs_.Apply(values);
         for (Index i = 0; i < values.rows(); ++i) {
           for (Index o = 0; o < values.cols(); ++o) {
-            result(i, 2 * o) = values(i, o) - outputs_.scale[o] * widths(i, o);
-            result(i, 2 * o + 1) = values(i, o) + outputs_.scale[o] * widths(i, o);
+            const double answer = outputs_.Origin(o) + outputs_.Unit(o) * values(i, o);
+            result(i, 2 * o) = std::max(answer - outputs_.Unit(o) * widths(i, o),
+                                        outputs_.NeverNegative(o) ? 0 : -kInfinity);
+            result(i, 2 * o + 1) = answer + outputs_.Unit(o) * widths(i, o);
           }
         }
       });

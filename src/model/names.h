@@ -8,7 +8,7 @@ namespace rbfnet {
 inline constexpr Names<ColumnKind, 5> kColumnKindNames{
     {"number", "time", "category", "text", "ignored"}};
 inline constexpr Names<DateOrder, 3> kDateOrderNames{{"dmy", "mdy", "ymd"}};
-inline constexpr Names<Link, 3> kLinkNames{{"identity", "clipped", "softmax"}};
+inline constexpr Names<Link, 4> kLinkNames{{"identity", "clipped", "softmax", "log"}};
 inline constexpr Names<LabelKind, 4> kLabelKindNames{{"text", "integer", "float", "boolean"}};
 
 }  // namespace rbfnet

@@ -38,7 +38,7 @@ void Check(const Units& units, const Weights& weights) {
 void Check(const Spikes& spikes, Index inputs, Index outputs) {
   const auto& [rates, heights, coded] = spikes.shape;
   if (rates.rows() == 0 && spikes.centers.rows() == 0) return;
-  const auto moderate = [](double value) { return value > 1e-100 && value < 1e100; };
+  const auto moderate = [](double value) { return value > 1e-30 && value < 1e30; };
   if (!HasShape(rates, std::ssize(heights), inputs) || spikes.count() == 0 ||
       spikes.centers.cols() != inputs ||
       !HasShape(spikes.weights, spikes.centers.rows(), outputs) || !AllFinite(spikes.centers) ||

@@ -1,7 +1,6 @@
 #include "network/spike_layer.h"
 
-#include <numbers>
-
+#include "core/fail.h"
 #include "network/hidden_layer.h"
 
 namespace rbfnet {
@@ -10,40 +9,53 @@ namespace {
 using kernels::kSpikeChunk;
 
 constexpr Index kSpikeRows = 16;
-constexpr double kFarthestSpike = 1e100;
 
 }  // namespace
 
-// The kernel works in powers of two, and takes |a - b| as 2 max(a, b) - a - b, which saves a third
-// of its work. So a number is doubled, and half the sum of them is the offset.
+// With u = rate * x measured from the middle of the box, and v likewise for a centre,
+//
+//   exp(-|u - v|) = exp(-u) exp(-v) min(exp(2u), exp(2v))
+//
+// so the exponentials are taken once for a point and once for a centre, and a pair costs only a
+// minimum and a product for each axis. A point outside the box is moved to its edge, and the way
+// there joins its factor.
 void SpikeLayer::Scale::Place(MatrixView points, MutableView placed) const {
   for (Index i = 0; i < points.rows(); ++i) {
-    double sum = 0;
+    double exponent = 0;
     for (Index n = 0; n < std::ssize(axes); ++n) {
-      const double x = std::clamp(points(i, axes[n]), -kFarthestSpike, kFarthestSpike);
-      placed(i, n) = n < std::ssize(factors) ? factors[n] * x : x;
-      if (n < std::ssize(factors)) sum += placed(i, n);
+      const double x = placed(i, n) = points(i, axes[n]);
+      if (n >= std::ssize(rates)) continue;
+      const double within = std::clamp(x, low[n], high[n]);
+      const double u = rates[n] * (within - (low[n] + high[n]) / 2);
+      placed(i, n) = std::exp(2 * u);
+      exponent -= u + rates[n] * std::abs(x - within);
     }
-    placed(i, std::ssize(axes)) = sum / 2;
+    placed(i, std::ssize(axes)) = std::exp(exponent);
   }
 }
 
 SpikeLayer::SpikeLayer(const SpikeShape& shape, MatrixView centers) : centers_(centers.rows()) {
+  const Matrix by_input = Transposed(centers);
   for (Index s = 0; s < shape.scales(); ++s) {
     Scale& scale = scales_.emplace_back();
-    for (const bool codes : {false, true}) {
-      for (Index k = 0; k < centers.cols(); ++k) {
-        if (shape.rates(s, k) == 0 || std::ranges::contains(shape.coded, k) != codes) continue;
-        scale.axes.push_back(k);
-        (codes ? scale.mismatches : scale.factors)
-            .push_back((codes ? 1 : 2) * std::numbers::log2e * shape.rates(s, k));
-      }
+    double span = 0;
+    for (Index k = 0; k < centers.cols(); ++k) {
+      if (shape.rates(s, k) == 0 || std::ranges::contains(shape.coded, k)) continue;
+      const auto [low, high] = std::ranges::minmax(by_input.Row(k));
+      scale.axes.push_back(k);
+      scale.rates.push_back(shape.rates(s, k));
+      scale.low.push_back(low);
+      scale.high.push_back(high);
+      span += shape.rates(s, k) * (high - low);
     }
-    const Index last = scale.depth() - 1;
+    if (!(span <= 1.01 * kMostSpikeSpan)) Fail("a network's spikes are too narrow for their range");
+    for (const Index k : shape.coded) {
+      scale.axes.push_back(k);
+      scale.mismatches.push_back(std::exp(-shape.rates(s, k)));
+    }
     Matrix placed(width(), scale.depth());
     scale.Place(centers, placed);
-    const double height = std::log2(shape.heights[s]);
-    for (Index j = 0; j < width(); ++j) placed(j, last) += j < centers_ ? height : -1e300;
+    for (Index j = 0; j < centers_; ++j) placed(j, scale.depth() - 1) *= shape.heights[s];
     for (Index j = 0; j < width(); j += kSpikeChunk)
       scale.chunks.Append(Transposed(placed.Rows(j, kSpikeChunk)));
   }
@@ -51,7 +63,7 @@ SpikeLayer::SpikeLayer(const SpikeShape& shape, MatrixView centers) : centers_(c
 
 Index SpikeLayer::cost() const {
   Index cost = 0;
-  for (const Scale& scale : scales_) cost += centers_ * (scale.depth() + 20);
+  for (const Scale& scale : scales_) cost += centers_ * (scale.depth() + 4);
   return cost;
 }
 
@@ -79,10 +91,16 @@ void SpikeLayer::SumBySide(Index scale, MatrixView points, MatrixView pulls,
   Matrix placed(points.rows(), own.depth());
   Matrix by_axis(points.rows(), std::ssize(own.axes));
   own.Place(points, placed);
+  for (Index i = 0; i < points.rows(); ++i) {
+    // A point beyond the box must not tie with the centres on its edge.
+    for (Index n = 0; n < std::ssize(own.rates); ++n) {
+      const double x = points(i, own.axes[n]);
+      placed(i, n) *= x < own.low[n] ? 0.5 : x > own.high[n] ? 2 : 1;
+    }
+  }
   for (Index j = 0; j < width(); j += kSpikeChunk) {
-    kernels::BestForSpikes().sum_by_side(placed, own.Chunk(j / kSpikeChunk),
-                                         std::ssize(own.factors), pulls.Cols(j, kSpikeChunk),
-                                         by_axis);
+    kernels::BestForSpikes().sum_by_side(placed, own.Chunk(j / kSpikeChunk), std::ssize(own.rates),
+                                         pulls.Cols(j, kSpikeChunk), by_axis);
   }
   Fill(sums, 0);
   for (Index n = 0; n < by_axis.cols(); ++n) Copy(by_axis.Cols(n, 1), sums.Cols(own.axes[n], 1));

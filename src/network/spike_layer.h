@@ -7,8 +7,12 @@
 
 namespace rbfnet {
 
+/// The most that one scale's rates, each times the range of the centres, may add up to.
+inline constexpr double kMostSpikeSpan = 600;
+
 class SpikeLayer {
  public:
+  /// @throws InvalidData past kMostSpikeSpan.
   SpikeLayer(const SpikeShape& shape, MatrixView centers);
 
   Index centers() const { return centers_; }
@@ -32,9 +36,11 @@ class SpikeLayer {
  private:
   struct Scale {
     std::vector<Index> axes;  // The inputs that it looks at: numbers, and then codes.
-    Vector factors;           // On each number.
-    Vector mismatches;        // The cost of each code.
-    Matrix chunks;            // For each chunk of centres, a row for each axis and one of offsets.
+    Vector rates;             // Of each number.
+    Vector low;               // The box of the centres.
+    Vector high;
+    Vector mismatches;  // The membership where a code differs.
+    Matrix chunks;      // For each chunk of centres, a row for each axis and one of factors.
 
     void Place(MatrixView points, MutableView placed) const;
     MatrixView Chunk(Index n) const { return chunks.Rows(n * depth(), depth()); }

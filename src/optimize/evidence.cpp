@@ -84,7 +84,7 @@ Evidence::Evidence(const Training& training, const Sample& rows, const Units& st
       powers_(Powers<double>(rows.inputs, layer_.squared())),
       center_powers_(Powers<double>(start.centers, layer_.squared())),
       roots_(rows.weights),
-      targets_(rows.targets),
+      targets_(training.loss.StandIns({{}, rows.targets, {}}).targets),
       gains_(terms.linear ? 1 + inputs_ : 1),
       activations_(rows.rows(), layer_.width()),
       slopes_(activations_),
@@ -256,7 +256,9 @@ double Evidence::AddPriors(const Parts<const double>& point, const Parts<double>
 }
 
 void Evidence::SolveUnderLoss() {
-  const double alpha = alpha_ / kLogitScale;
+  const double alpha = alpha_ / training_.loss.ridge_ratio();
+  const double share =
+      training_.loss.of_classes() ? 1 : 0.5;  // Of the loss, that the residuals belong to.
   // The search runs on weights times the Cholesky factor, where the problem is nearly round.
   const auto unwhiten = [&](std::span<const double> point) {
     std::ranges::copy(point, weights_.data());
@@ -272,7 +274,7 @@ void Evidence::SolveUnderLoss() {
     for (Index i = 0; i < rows_.rows(); ++i) {
       const std::span<double> row = errors.Row(i);
       Scale(row, 1 / roots_[i]);
-      loss += rows_.weights[i] * training_.loss.Evaluate(row, rows_.targets.Row(i)).value;
+      loss += share * rows_.weights[i] * training_.loss.Evaluate(row, rows_.targets.Row(i)).value;
       Scale(row, roots_[i]);
     }
     AddProduct(Transpose(errors), features_, slope);

@@ -16,9 +16,6 @@
 
 namespace rbfnet {
 
-/// Logits are larger than probabilities, so their ridge is the evidence's divided by this.
-inline constexpr double kLogitScale = 8;
-
 /// The settings of the output weights' prior. Each search starts from the last one's.
 struct WeightPrior {
   double log_alpha = -3;

@@ -186,7 +186,7 @@ Network DescendMinibatches(const Training& training, const Sample& rows, const N
   const Floats weights = ToFloats(Transposed(AsRow(rows.weights)), 1.0 / batch);
   const Floats noise = Jitter(rows.inputs, squared, options.jitter, random);
   const double noisiness =
-      training.loss.quadratic()
+      !training.loss.of_classes()
           ? std::sqrt(std::min(1.0, 2 * training.MeanLoss(start, rows.Head(1000))))
           : 1;
 

@@ -1,21 +1,25 @@
 #include "optimize/spike_evidence.h"
 
+#include <ranges>
+
+#include "core/knob.h"
+#include "core/moments.h"
 #include "linalg/dense.h"
 #include "network/spike_layer.h"
 
 namespace rbfnet {
 namespace {
 
-constexpr Index kScales = 2;
+const Index kScales = KNOB("SCALES", 2);
 constexpr double kScaleRatio = 4;  // Of their rates, at the start.
-constexpr double kLeastNoise = 1e-4;
+const double kLeastNoise = KNOB("NOISE", 1e-4);
 constexpr double kRateCohesion =
     0.1;  // The precision of a prior on each log rate, about their mean.
-constexpr double kAmplitudeTrust =
-    0.05;  // The prior on a patch's amplitude, as a share of its rows.
+const double kAmplitudeTrust =
+    KNOB("ROB", 0.05);  // The prior on a patch's amplitude, as a share of its rows.
 
-constexpr int kSteps = 100;
-constexpr Index kPatchRows = 256;
+const int kSteps = KNOB("STEPS", 100);
+const Index kPatchRows = KNOB("PATCH", 256);
 constexpr Index kNeighborPool = 12'000;
 
 Sample PatchOf(const Sample& rows, const SpikeShape& shape, bool local, Random& random) {
@@ -43,7 +47,7 @@ Sample PatchOf(const Sample& rows, const SpikeShape& shape, bool local, Random& 
 
 // An input that adds next to nothing to the distance only costs time.
 void DropFaintRates(MutableView rates) {
-  constexpr double kFaint = 0.01;
+  const double kFaint = KNOB("FAINT", 0.01);
   for (Index s = 0; s < rates.rows(); ++s) {
     const double least = kFaint * Sum(rates.Row(s)) / rates.cols();
     std::ranges::replace_if(rates.Row(s), [&](double rate) { return rate < least; }, 0.0);
@@ -133,12 +137,28 @@ double SpikeEvidence::operator()(const Context& context, const Sample& patch,
   return value;
 }
 
+void SpikeEvidence::Confine(std::span<double> point, std::span<const Moments> inputs) const {
+  for (Index s = 0; s < kScales; ++s) {
+    const std::span<double> logs = point.subspan(s * (axes_.size() + 1), axes_.size());
+    const auto span = [&](Index n) {
+      return std::exp(logs[n]) * (inputs[axes_[n]].high - inputs[axes_[n]].low);
+    };
+    Vector spans(std::from_range, Iota(std::ssize(logs)) | std::views::transform(span));
+    while (Sum(spans) > kMostSpikeSpan) {
+      const Index n = ArgMax(spans);
+      logs[n] -= 0.05;
+      spans[n] = span(n);
+    }
+  }
+}
+
 SpikePrior TuneSpikes(const Context& context, const SpikeEvidence& evidence, const Sample& rows,
-                      Random& random) {
+                      std::span<const Moments> inputs, Random& random) {
   constexpr double kRate = 0.3;
   constexpr double kMeanDecay = 0.8;
   constexpr double kSquareDecay = 0.95;
   Vector point = evidence.Start(random);
+  evidence.Confine(point, inputs);
   Vector gradient(point.size());
   Vector mean(point.size());
   Vector square(point.size());
@@ -154,6 +174,7 @@ SpikePrior TuneSpikes(const Context& context, const SpikeEvidence& evidence, con
       square[n] = std::lerp(Square(gradient[n]), square[n], kSquareDecay);
       point[n] -= rate * mean[n] / (std::sqrt(square[n]) + 1e-6);
     }
+    evidence.Confine(point, inputs);
   }
   SpikePrior prior = evidence.PriorAt(point);
   DropFaintRates(prior.shape.rates);

@@ -10,6 +10,7 @@
 // the rates for all.
 #pragma once
 
+#include "core/moments.h"
 #include "core/random.h"
 #include "rbfnet/core/context.h"
 #include "rbfnet/core/rows.h"
@@ -27,6 +28,9 @@ class SpikeEvidence {
   Vector Start(Random& random) const;
   SpikePrior PriorAt(std::span<const double> point) const;
 
+  /// Lowers the highest rates until a layer can hold them, for inputs of these ranges.
+  void Confine(std::span<double> point, std::span<const Moments> inputs) const;
+
   /// The negative log evidence of a patch, for each output.
   double operator()(const Context& context, const Sample& patch, std::span<const double> point,
                     std::span<double> gradient) const;
@@ -37,8 +41,9 @@ class SpikeEvidence {
   std::vector<Index> coded_;
 };
 
-/// The targets must be centred, with a variance of about one.
+/// The targets must be centred, with a variance of about one. `inputs` describe all the rows that
+/// may become centres.
 SpikePrior TuneSpikes(const Context& context, const SpikeEvidence& evidence, const Sample& rows,
-                      Random& random);
+                      std::span<const Moments> inputs, Random& random);
 
 }  // namespace rbfnet

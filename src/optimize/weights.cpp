@@ -16,7 +16,8 @@ SummedSolution SolveUnderLoss(const Training& training, const Units& units, cons
   const auto values = static_cast<Index>(std::min(kMaxValues, context.memory() / 100));
   const Sample head = WithUnitWeights(rows.sample.Head(std::max(kHeldOutRows, values / features)));
   const double unit_alpha = std::max(alpha / rows.MeanWeight(), 1e-9);
-  const WeightPrior prior{std::log(kLogitScale * unit_alpha), Vector(units.inputs())};
+  const WeightPrior prior{std::log(training.loss.ridge_ratio() * unit_alpha),
+                          Vector(units.inputs())};
   const Training held_still{context, training.loss, terms.intercept, true};
   Network network = Project(held_still, head, units, prior, {terms, false, 0}).network;
   if (head.rows() < rows.rows && !context.OutOfTime())
@@ -60,8 +61,18 @@ SummedSolution SolveWeights(const Training& training, const Units& units, const 
   return solved;
 }
 
+double RidgeUnderLoss(const Training& training, const Units& units, const Population& rows,
+                      const SolveOptions& options) {
+  constexpr Index kMostRows = 20'000;
+  const Sample head = training.loss.StandIns(rows.sample.Head(kMostRows));
+  return SolveWeights(training.With(SquaredLoss()), units, Population::Of(SampleRows(head)),
+                      options)
+             .alpha /
+         training.loss.ridge_ratio();
+}
+
 Network StepWeights(const Training& training, const Network& network, const Population& rows) {
-  const Anchor anchor{network, &training.loss};
+  const Anchor anchor{network, training.loss.choice()};
   const Pass pass{network.units(), Terms::Of(network.weights(), training.intercept), anchor};
   const double damping = kLogitDamping * rows.MeanWeight();
   return anchor.Moved(Solve(training.context, pass, rows, damping, Solver::kAuto).weights);

@@ -17,6 +17,10 @@ Index RowsInTime(const Context& context, const Pass& pass, const Population& row
 SummedSolution SolveWeights(const Training& training, const Units& units, const Population& rows,
                             const SolveOptions& options);
 
+/// The ridge that least squares chooses for stand-ins of the targets, as it suits the loss.
+double RidgeUnderLoss(const Training& training, const Units& units, const Population& rows,
+                      const SolveOptions& options);
+
 /// One damped Newton step on all the rows, from weights that a sample of them settled.
 Network StepWeights(const Training& training, const Network& network, const Population& rows);
 

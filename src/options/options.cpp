@@ -5,6 +5,7 @@
 
 #include "basis/facts.h"
 #include "core/numeric.h"
+#include "loss/loss.h"
 #include "table/text.h"
 
 namespace rbfnet {
@@ -15,6 +16,7 @@ constexpr auto NamesOf(Task /*tag*/) { return Names<Task, 2>{{"regression", "cla
 constexpr auto NamesOf(Solver /*tag*/) {
   return Names<Solver, 4>{{"auto", "direct", "cg", "gradient"}};
 }
+constexpr auto NamesOf(LossKind /*tag*/) { return kLossNames; }
 constexpr auto NamesOf(Validation /*tag*/) { return Names<Validation, 2>{{"auto", "time"}}; }
 constexpr auto NamesOf(Consequent /*tag*/) { return Names<Consequent, 2>{{"constant", "linear"}}; }
 constexpr auto NamesOf(WidthRule /*tag*/) {
@@ -56,6 +58,12 @@ void VisitOptions(FitOptions& o, const auto& visit) {
   visit("recipes", "--recipes", o.recipes, "Let growth try only these, such as tied,sparse");
   visit("warp", "--warp", o.warp,
         "Whether to learn a monotone scale for each number: true, false or auto");
+  visit("loss", "--loss", o.loss,
+        "For a regression: squared, huber, absolute, quantile, poisson or gamma");
+  visit("quantile", "--quantile", o.quantile,
+        "The share of targets that --loss quantile leaves below");
+  visit("periodic", "--periodic", o.periodic,
+        "Columns that come round again, such as angle=360,hour=24");
   visit("forgetting", "", o.forgetting, "");
   visit("random_state", "--seed", o.seed, "One seed gives one model, on any number of threads");
 }
@@ -103,22 +111,27 @@ void Parse(std::string_view name, std::string_view text, decltype(FitOptions::wi
   }
 }
 
-void Parse(std::string_view name, std::string_view text, ClassWeights& field) {
-  field = {.balanced = Lower(text) == "balanced"};
-  if (field.balanced || Lower(text) == "none") return;
+void Parse(std::string_view name, std::string_view text, std::map<std::string, double>& field) {
+  field.clear();
+  if (Lower(text) == "none") return;
   // A label may itself hold "=" or ",", as "<=50K" does, so an item ends only after a number.
   std::size_t start = 0;
   for (std::size_t equals = 0; (equals = text.find('=', equals)) != std::string_view::npos;) {
     const std::string_view label = Trim(text.substr(start, equals++ - start));
     const std::size_t end = std::min(text.find(',', equals), text.size());
-    if (const auto weight = ReadNumber<double>(Trim(text.substr(equals, end - equals)))) {
-      field.by_label[std::string(label)] = *weight;
+    if (const auto number = ReadNumber<double>(Trim(text.substr(equals, end - equals)))) {
+      field[std::string(label)] = *number;
       start = equals = end + 1;
     }
   }
-  if (start < text.size() || field.by_label.empty())
-    Fail<InvalidOption>("{} must be 'balanced' or a weight for each label; got {}", name,
+  if (start < text.size() || field.empty())
+    Fail<InvalidOption>("{} must be a number for each name, such as a=1,b=2; got {}", name,
                         Quoted(text));
+}
+
+void Parse(std::string_view name, std::string_view text, ClassWeights& field) {
+  field = {.balanced = Lower(text) == "balanced"};
+  if (!field.balanced) Parse(Format("{}, if not 'balanced',", name), text, field.by_label);
 }
 
 void Parse(std::string_view name, std::string_view text, std::vector<std::string>& field) {
@@ -155,11 +168,15 @@ std::string TextOf(const std::variant<T...>& field) {
   return std::visit([](const auto& value) { return TextOf(value); }, field);
 }
 
-std::string TextOf(const ClassWeights& field) {
+std::string TextOf(const std::map<std::string, double>& field) {
   std::string text;
-  for (const auto& [label, weight] : field.by_label)
-    text += Format("{}{}={}", text.empty() ? "" : ",", label, weight);
-  return field.balanced ? "balanced" : text.empty() ? "none" : text;
+  for (const auto& [label, number] : field)
+    text += Format("{}{}={}", text.empty() ? "" : ",", label, number);
+  return text.empty() ? "none" : text;
+}
+
+std::string TextOf(const ClassWeights& field) {
+  return field.balanced ? "balanced" : TextOf(field.by_label);
 }
 
 void Require(bool holds, std::string_view rule) {
@@ -213,6 +230,14 @@ void CheckOptions(const FitOptions& options) {
           "target_error must be zero or a positive number");
   Require(options.forgetting > 0 && options.forgetting <= 1,
           "forgetting must be above 0 and at most 1");
+  Require(options.loss != LossKind::kCrossEntropy,
+          "loss is for a regression; a classifier needs none");
+  Require(options.quantile > 0 && options.quantile < 1,
+          "quantile must lie between 0 and 1, such as 0.9");
+  Require(options.quantile == 0.5 || options.loss == LossKind::kQuantile,
+          "quantile needs loss='quantile'");
+  for (const auto& [name, period] : options.periodic)
+    Require(Positive(period), "a period must be a positive number");
   Require(options.max_time.value_or(1) > 0, "max_time must be a positive number of seconds");
   Require(options.normalize != true || CanNormalize(options.basis),
           "normalize needs a positive, decaying basis: gaussian, a matern or an inverse one");

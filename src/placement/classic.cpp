@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "optimize/evidence.h"
 #include "optimize/weights.h"
 #include "placement/placer.h"
 #include "rbfnet/centers/clustering.h"
@@ -28,8 +27,9 @@ class ClassicFit {
         population_(population),
         options_(options),
         placer_(context, rows.encoding(), options, population.rows),
-        loss_(rows.outputs().classifies() && options.Places(Placement::kGrow) ? CrossEntropy()
-                                                                              : SquaredLoss()) {
+        loss_(MakeLoss(rows.outputs().classifies() && options.Places(Placement::kGrow)
+                           ? LossChoice{LossKind::kCrossEntropy}
+                           : rows.outputs().loss)) {
     placer_.KeepToTimeLimit(rows);
     const Index wanted = std::max(kMinSampleRows, kRowsPerUnit * placer_.count());
     sample_ = rows.Head(std::max({std::min(wanted, kMaxSampleValues / rows.input_map().width()),
@@ -48,7 +48,7 @@ class ClassicFit {
     RequireRoomToSolve(
         context_, Design::SizeOf(distinct, sample_.inputs.cols(), placer_.solve_options().terms));
 
-    if (!sample_.groups.empty() || !loss_.quadratic()) return CrossValidated();
+    if (!sample_.groups.empty() || !loss_->quadratic()) return CrossValidated();
     if (!placer_.follows_targets()) return LeftOneOut(placer_.Place(sample_));
     return sample_.rows() > kRowsToSpare ? LeftOneOut(placer_.Place(sample_.After(kHeldOutRows)))
                                          : CrossValidated();
@@ -62,9 +62,9 @@ class ClassicFit {
     if (solve.alpha && &rows != &population_)
       *solve.alpha *= rows.TotalWeight() / population_.TotalWeight();
     solve = WithRidgeForGroups(context_, units, rows, solve);
-    if (!loss_.quadratic() && !options_.alpha)
-      solve.alpha = SolveWeights(squares, units, rows, solve).alpha / kLogitScale;
-    return SolveWeights(squares.With(loss_), units, rows, solve);
+    if (!loss_->quadratic() && !options_.alpha)
+      solve.alpha = RidgeUnderLoss(squares.With(*loss_), units, rows, solve);
+    return SolveWeights(squares.With(*loss_), units, rows, solve);
   }
 
   Trained LeftOneOut(const Placed& placed) const {
@@ -89,7 +89,7 @@ class ClassicFit {
   }
 
   Trained CrossValidated() const {
-    const Placed placed = placer_.Place(sample_);
+    const Placed placed = placer_.Place(loss_->StandIns(sample_));
     SummedSolution solved = Solve(placed.units, population_);
     const Folds folds = Folds::Of(sample_, rows_.outputs().classifies(), kEnoughHeldRows);
     // An array of widths fits only as many centres as all the rows gave.
@@ -98,7 +98,7 @@ class ClassicFit {
     CrossFit fit{{placed.units, solved.weights}};
     fit.AddTwins(context_, folds.parts, [&](HeldPart part) {
       const Sample& seen = folds.training[part.fold];
-      const Units units = same_units ? placed.units : placer_.Place(seen).units;
+      const Units units = same_units ? placed.units : placer_.Place(loss_->StandIns(seen)).units;
       return Network(units, Solve(units, Population::Of(SampleRows(seen))).weights);
     });
     return Describe(Validate(context_, fit, folds), placed, std::move(solved));
@@ -106,7 +106,7 @@ class ClassicFit {
 
   Trained Describe(Validated fit, const Placed& placed, SummedSolution solved) const {
     return {std::move(fit),
-            loss_.quadratic() ? rows_.outputs().link : loss_.link(),
+            loss_->quadratic() ? rows_.outputs().link : loss_->link(),
             {.alpha = solved.alpha, .method = placer_.Method(placed), .history = placed.history},
             std::move(solved.sums)};
   }
@@ -116,7 +116,7 @@ class ClassicFit {
   const Population& population_;
   const FitOptions& options_;
   Placer placer_;
-  const Loss& loss_;
+  std::unique_ptr<const Loss> loss_;
   Sample sample_;
 };
 

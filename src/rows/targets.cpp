@@ -55,9 +55,10 @@ std::vector<std::string> DistinctNames(const Table& targets) {
 
 Task TaskOf(const Table& targets, const FitOptions& options) {
   if (options.task) return *options.task;
-  const bool classes = targets.columns.size() == 1 &&
-                       (InferKind(targets.columns[0], targets.rows) == ColumnKind::kCategory ||
-                        (CountWholeValues(targets) == 2 && targets.rows > 2));
+  const bool classes =
+      targets.columns.size() == 1 &&
+      (InferKind(targets.columns[0], targets.rows) == ColumnKind::kCategory ||
+       (options.loss == LossKind::kSquared && CountWholeValues(targets) == 2 && targets.rows > 2));
   return classes ? Task::kClassification : Task::kRegression;
 }
 
@@ -68,7 +69,10 @@ Outputs InterpretTargets(const Context& context, Table& targets, const FitOption
       column = AsFullNumbers(targets, column, "target");
       outputs.formats.push_back(column.format);
     }
-    const Index values = options.task ? 0 : CountWholeValues(targets);
+    outputs.loss = {options.loss, options.quantile};
+    if (outputs.loss.logarithmic()) outputs.link = Link::kLog;
+    const Index values =
+        options.task || options.loss != LossKind::kSquared ? 0 : CountWholeValues(targets);
     if (values > 2 && targets.rows > 2 * values) {
       context.Note(
           Format("target {} has only {} values, and is fitted as a number; if they are classes, "
@@ -77,6 +81,10 @@ Outputs InterpretTargets(const Context& context, Table& targets, const FitOption
     }
     return outputs;
   }
+  if (options.loss != LossKind::kSquared)
+    Fail<InvalidOption>(
+        "loss is for a regression, and this target holds classes; if it does not, pass --task "
+        "regression");
   if (targets.columns.size() != 1)
     Fail("a classifier takes one target column, not {}", targets.columns.size());
   Column& column = targets.columns[0];

@@ -7,6 +7,8 @@
 #include "core/moments.h"
 #include "rows/groups.h"
 #include "rows/targets.h"
+#include "rows/wild_targets.h"
+#include "table/cycles.h"
 #include "table/interpret.h"
 #include "table/learn_input_map.h"
 #include "table/text.h"
@@ -14,12 +16,40 @@
 namespace rbfnet {
 namespace {
 
-void ScaleTargets(std::span<const Moments> targets, bool intercept, Outputs& outputs) {
-  for (const Moments& moments : targets) {
+// `values` has a column for each target. `known`, unless empty, has their moments over more rows.
+void ScaleTargets(MatrixView values, std::span<const double> weights,
+                  std::span<const Moments> known, bool intercept, Encoding& encoding) {
+  Outputs& outputs = encoding.outputs;
+  for (Index o = 0; o < values.cols(); ++o) {
+    Vector column(std::from_range, Matrix(values.Cols(o, 1)).flat());
+    for (double& value : column) value = encoding.Bounded(o, value);
+    Moments moments =
+        known.empty() || !encoding.target_bounds.empty() ? MomentsOf(column, weights) : known[o];
+    if (outputs.loss.resists()) {
+      constexpr double kQuartileGap = 1.35;  // In deviations of a normal.
+      const double spread = (Quantile(column, 0.75) - Quantile(column, 0.25)) / kQuartileGap;
+      moments = {Quantile(column, 0.5),
+                 spread > 1e-6 * moments.deviation ? spread : moments.deviation};
+    }
     const double scale =
         intercept ? moments.deviation : std::hypot(moments.deviation, moments.mean);
-    outputs.shift.push_back(intercept ? moments.mean : 0);
-    outputs.scale.push_back(std::max(scale, kConstantTargetScale));
+    const bool log = outputs.link == Link::kLog;
+    if (log && moments.mean <= 0)
+      Fail("target {} is zero throughout, so it has no rate to fit", Quoted(outputs.names[o]));
+    outputs.shift.push_back(!intercept ? 0 : log ? std::log(moments.mean) : moments.mean);
+    outputs.scale.push_back(log ? 1 : std::max(scale, kConstantTargetScale));
+  }
+}
+
+void RequireSuitedToLoss(const Table& targets, const LossChoice& loss) {
+  const bool counts = loss.kind == LossKind::kPoisson;
+  for (const Column& column : targets.columns) {
+    for (Index i = 0; loss.logarithmic() && i < targets.rows; ++i) {
+      if (column[i] > 0 || (counts && column[i] == 0)) continue;
+      Fail("{}: the {} loss takes no target of {}; {}", targets.Where(i, column),
+           counts ? "Poisson" : "gamma", column[i],
+           column[i] == 0 ? "use loss='poisson', which allows zeros" : "use loss='squared'");
+    }
   }
 }
 
@@ -72,6 +102,7 @@ Batch CellsUnder(const Encoding& encoding, Batch batch, UnseenLevels& unseen) {
     column = outputs.classifies() ? LabelPositions(batch.targets, column, outputs.labels, refuse)
                                   : AsFullNumbers(batch.targets, column, "target");
   }
+  RequireSuitedToLoss(batch.targets, outputs.loss);
   batch.inputs = encoding.input_map.Align(batch.inputs, unseen);
   return batch;
 }
@@ -112,19 +143,23 @@ TrainingRows TrainingRows::Learn(const Context& context, const Batch& batch,
   Vector factors;
   CanonicalRows order = Arrange(cells, outputs, options, factors);
   const Vector shares = RelativeWeights(order.weights);
-  if (!outputs.classifies()) {
-    ScaleTargets(known.empty() ? ColumnMoments(GatherRows(cells.targets, order.rows), shares)
-                               : known.last(cells.targets.columns.size()),
-                 options.fit_intercept, outputs);
+  RequireSuitedToLoss(cells.targets, outputs.loss);
+  const MapStyle style{options.scale, options.TriesSpikes() && !outputs.names.empty()};
+  Encoding encoding{
+      WithPeriods(LearnInputMap(context, cells.inputs, order.rows, shares, style, known),
+                  options.periodic),
+      std::move(outputs), std::move(factors)};
+  if (!encoding.outputs.classifies()) {
+    const std::span<const Moments> of_targets =
+        known.empty() ? known : known.last(cells.targets.columns.size());
+    if (options.IsDefaultMethod() && options.warp != false && options.loss == LossKind::kSquared)
+      encoding.target_bounds = TameTargetBounds(context, cells.targets, order.rows, of_targets);
+    ScaleTargets(GatherRows(cells.targets, order.rows), shares, of_targets, options.fit_intercept,
+                 encoding);
   }
-  InputMap input_map =
-      LearnInputMap(context, cells.inputs, order.rows, shares,
-                    {options.scale, options.TriesSpikes() && !outputs.names.empty()}, known);
-  if (input_map.width() == 0) Fail("the table has no input columns to learn from");
-  cells.inputs = input_map.Align(context, cells.inputs);
-  return {{std::move(input_map), std::move(outputs), std::move(factors)},
-          std::move(cells),
-          std::move(order),
+  if (encoding.input_map.width() == 0) Fail("the table has no input columns to learn from");
+  cells.inputs = encoding.input_map.Align(context, cells.inputs);
+  return {std::move(encoding), std::move(cells), std::move(order),
           options.validation == Validation::kTime};
 }
 
@@ -151,11 +186,6 @@ Matrix TrainingRows::RawHead(Index count) const {
   return GatherRows(cells_.inputs, std::span(order_.rows).first(std::min(count, rows())));
 }
 
-TrainingRows TrainingRows::Under(InputMap map) && {
-  encoding_.input_map = std::move(map);
-  return std::move(*this);
-}
-
 Sample TrainingRows::Take(std::span<const Index> positions) const {
   const Outputs& outputs = encoding_.outputs;
   const Index count = std::ssize(positions);
@@ -173,7 +203,8 @@ Sample TrainingRows::Take(std::span<const Index> positions) const {
     }
     for (Index o = 0; o < sample.targets.cols(); ++o) {
       sample.targets(i, o) =
-          (cells_.targets.columns[o][rows[i]] - outputs.shift[o]) / outputs.scale[o];
+          (encoding_.Bounded(o, cells_.targets.columns[o][rows[i]]) - outputs.Origin(o)) /
+          outputs.Unit(o);
     }
   }
   return sample;

@@ -20,6 +20,13 @@ struct Encoding {
   InputMap input_map;
   Outputs outputs;
   Vector class_factors = {};  ///< On the weights of each class's rows, unless empty.
+  Matrix target_bounds = {};  ///< Unless empty, a row for each target, which is clamped to it.
+
+  double Bounded(Index output, double target) const {
+    return target_bounds.empty()
+               ? target
+               : std::clamp(target, target_bounds(output, 0), target_bounds(output, 1));
+  }
 };
 
 /// @throws InvalidData if its shapes disagree, or a weight is negative or not finite.
@@ -49,8 +56,9 @@ class TrainingRows final : public RowSource {
   /// The first rows, not yet encoded.
   Matrix RawHead(Index count) const;
 
-  /// The same rows under another map of the same columns and levels.
-  TrainingRows Under(InputMap map) &&;
+  /// `map` must have the same columns and levels.
+  void SetInputMap(InputMap map) { encoding_.input_map = std::move(map); }
+  void SetNoise(double noise) { encoding_.outputs.loss.noise = noise; }
 
   const Encoding& encoding() const { return encoding_; }
   const InputMap& input_map() const { return encoding_.input_map; }

@@ -4,10 +4,11 @@ namespace rbfnet {
 
 Sample Anchor::Linearize(const Context& context, Sample rows) const {
   constexpr double kLeastCurvature = 0.02;  // Bounds the step from a row that is confidently wrong.
+  const auto made = MakeLoss(loss);
   Matrix outputs = network.Predict(context, rows.inputs);
   for (Index i = 0; i < rows.rows(); ++i) {
     const double curvature =
-        std::max(loss->Evaluate(outputs.Row(i), rows.targets.Row(i)).curvature, kLeastCurvature);
+        std::max(made->Evaluate(outputs.Row(i), rows.targets.Row(i)).curvature, kLeastCurvature);
     std::ranges::transform(outputs.Row(i), rows.targets.Row(i).begin(),
                            [&](double residual) { return -residual / curvature; });
     rows.weights[i] *= curvature;

@@ -1,6 +1,7 @@
 #include "solvers/spike_solver.h"
 
 #include <map>
+#include <utility>
 
 #include "core/fail.h"
 #include "linalg/dense.h"
@@ -13,14 +14,13 @@ namespace {
 constexpr Index kSpikeBlockRows = 512;
 
 // Writes K(points, centres).
-void Covariances(const Context& context, const SpikeShape& shape, MatrixView points,
-                 MatrixView centers, MutableView result) {
-  const SpikeLayer layer(shape, centers);
+void Covariances(const Context& context, const SpikeLayer& layer, MatrixView points,
+                 MutableView result) {
   context.ParallelRanges(points.rows(), layer.cost(), [&](Index first, Index count) {
     Matrix tile(kTileRows, layer.width());
     ForEachPiece(count, kTileRows, [&](Index top, Index rows) {
       layer.Activate(points.Rows(first + top, rows), tile);
-      Copy(tile.Rows(0, rows).Cols(0, centers.rows()), result.Rows(first + top, rows));
+      Copy(tile.Rows(0, rows).Cols(0, layer.centers()), result.Rows(first + top, rows));
     });
   });
 }
@@ -33,6 +33,13 @@ void SolveDefinite(const Context& context, const Matrix& matrix, MutableView row
     if (linalg::Cholesky(context, factor)) return linalg::SolveCholesky(factor, rows);
   }
   Fail("the weights of the spikes cannot be solved; check for extreme inputs");
+}
+
+Matrix TakeColumns(MatrixView matrix, std::span<const Index> columns) {
+  Matrix taken(matrix.rows(), std::ssize(columns));
+  for (Index i = 0; i < matrix.rows(); ++i)
+    std::ranges::transform(columns, taken.Row(i).begin(), [&](Index k) { return matrix(i, k); });
+  return taken;
 }
 
 // The rows, by which of the problems have them.
@@ -67,7 +74,7 @@ std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior&
     const std::vector<Index>& own = problems[p].rows;
     Matrix centers = TakeRows(rows.inputs, own);
     Matrix covariance(centers.rows(), centers.rows());
-    Covariances(context, prior.shape, centers, centers, covariance);
+    Covariances(context, {prior.shape, centers}, centers, covariance);
     linalg::AddGram(centers, covariance, prior.slope);
     for (Index i = 0; i < centers.rows(); ++i)
       covariance(i, i) += prior.noise / rows.weights[own[i]];
@@ -82,18 +89,21 @@ std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior&
 
 std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior& prior,
                                        const Sample& rows, std::span<const SpikeProblem> problems,
-                                       const Matrix& centers) {
+                                       std::span<const Index> chosen) {
+  const Matrix centers = TakeRows(rows.inputs, chosen);
   const Index count = centers.rows();
   const Index size = count + centers.cols();
   Matrix penalty(size, size);
-  Covariances(context, prior.shape, centers, centers, penalty.Rows(0, count).Cols(0, count));
+  const SpikeLayer layer(prior.shape, centers);
+  Covariances(context, layer, centers, penalty.Rows(0, count).Cols(0, count));
   for (Index k = count; k < size; ++k) penalty(k, k) = 1 / prior.slope;
   Scale(penalty.flat(), prior.noise);
   std::vector<Matrix> grams(problems.size(), penalty);
   std::vector<Matrix> weights(problems.size(), Matrix(problems[0].targets.cols(), size));
 
   Matrix gram = std::move(penalty);
-  Matrix block(size, kSpikeBlockRows);
+  Matrix by_row(kSpikeBlockRows, size);
+  Matrix block(size, kSpikeBlockRows + 8);
   for (const auto& [sharers, shared] : ByProblems(rows.rows(), problems)) {
     Fill(gram, 0);
     ForEachPiece(std::ssize(shared), kSpikeBlockRows, [&](Index first, Index length) {
@@ -101,13 +111,16 @@ std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior&
       const std::span<const Index> some = std::span(shared).subspan(first, length);
       const Matrix inputs = TakeRows(rows.inputs, some);
       const MutableView features = block.Cols(0, length);
-      Covariances(context, prior.shape, centers, inputs, features.Rows(0, count));
-      Copy(Transposed(inputs), features.Rows(count, inputs.cols()));
+      Covariances(context, layer, inputs, by_row.Rows(0, length).Cols(0, count));
+      Copy(inputs, by_row.Rows(0, length).Cols(count, inputs.cols()));
       Vector roots = Take(rows.weights, some);
       for (double& root : roots) root = std::sqrt(root);
-      for (Index j = 0; j < size; ++j)
-        std::ranges::transform(features.Row(j), roots, features.Row(j).begin(),
-                               std::multiplies<>());
+      for (Index top = 0; top < length; top += 8) {  // A cache line of rows at a time.
+        for (Index j = 0; j < size; ++j) {
+          for (Index i = top; i < std::min(top + 8, length); ++i)
+            features(j, i) = roots[i] * by_row(i, j);
+        }
+      }
       linalg::AddGram(context, features, gram);
       for (const Index p : sharers) {
         Matrix targets = TakeRows(problems[p].targets, some);
@@ -119,9 +132,16 @@ std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior&
   }
   std::vector<SpikeSolution> solutions(problems.size());
   context.ParallelFor(std::ssize(problems), [&](Index p) {
-    SolveDefinite(context, grams[p], weights[p]);
-    solutions[p] = {{prior.shape, centers, Transposed(weights[p].Cols(0, count))},
-                    Matrix(weights[p].Cols(count, centers.cols()))};
+    std::vector<Index> own = Iota(size);
+    std::erase_if(own, [&](Index j) {
+      return j < count && !std::ranges::binary_search(problems[p].rows, chosen[j]);
+    });
+    Matrix solved = TakeColumns(weights[p], own);
+    SolveDefinite(context, TakeColumns(TakeRows(std::exchange(grams[p], {}), own), own), solved);
+    own.resize(own.size() - centers.cols());
+    solutions[p] = {{own.empty() ? SpikeShape() : prior.shape, TakeRows(centers, own),
+                     Transposed(solved.Cols(0, std::ssize(own)))},
+                    Matrix(solved.Cols(std::ssize(own), centers.cols()))};
   });
   return solutions;
 }

@@ -18,8 +18,8 @@ struct SpikePrior {
 
 /// Targets on some of the rows.
 struct SpikeProblem {
-  std::vector<Index> rows;
-  Matrix targets;  ///< For all the rows; only the chosen ones count.
+  std::vector<Index> rows;  ///< In order.
+  Matrix targets;           ///< For all the rows; only the chosen ones count.
 };
 
 struct SpikeSolution {
@@ -34,9 +34,10 @@ struct SpikeSolution {
 std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior& prior,
                                        const Sample& rows, std::span<const SpikeProblem> problems);
 
-/// Solves them on the same `centers`. A row that several share is summed once.
+/// Solves each on those of the `chosen` rows that it has: a row that it must not see gets no
+/// centre, as a fresh one would not. A row that several share is summed once.
 std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior& prior,
                                        const Sample& rows, std::span<const SpikeProblem> problems,
-                                       const Matrix& centers);
+                                       std::span<const Index> chosen);
 
 }  // namespace rbfnet

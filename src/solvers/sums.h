@@ -35,7 +35,7 @@ struct Sums {
 /// A network whose weights are to be corrected, not replaced.
 struct Anchor {
   Network network;
-  const Loss* loss = &SquaredLoss();
+  LossChoice loss = {};
 
   /// The rows whose least squares gives the correction: the working responses and
   /// weights of a Newton step, which for squared error are just what is left to explain.

@@ -2,6 +2,7 @@
 
 #include "basis/facts.h"
 #include "core/numeric.h"
+#include "loss/loss.h"
 #include "model/names.h"
 
 namespace rbfnet::io {
@@ -66,6 +67,8 @@ void Put(const InputMap& encoder, Json& json, Tensors& tensors) {
                                {"levels", column.levels},
                                {"flags_empty", column.flags_empty}});
     PutTextFormat(column.format, json["columns"].back());
+    if (!column.periods.empty())
+      json["columns"].back().update({{"periods", column.periods}, {"wraps", column.wraps}});
     if (column.coded) json["columns"].back()["coded"] = true;
     if (!column.warp.knots.empty()) json["columns"].back()["knots"] = column.warp.knots.size();
     for (std::size_t n = 0; n < column.warp.knots.size(); ++n)
@@ -94,9 +97,12 @@ InputMap GetInputMap(const Json& json, const Tensors& tensors) {
                                                            column.at("kind").get<std::string>()),
                        column.at("levels"), column.at("flags_empty"), row[0], row[1], row[2],
                        row[3], row[4], GetTextFormat(column), std::move(warp),
-                       column.value("coded", false)});
+                       column.value("coded", false), column.value("periods", Vector()),
+                       column.value("wraps", false)});
     const ColumnEncoding& read = columns.back();
-    if (!(read.scale > 0) || !read.warp.sound() ||
+    if (!(read.scale > 0) || !read.warp.sound() || (read.wraps && read.periods.size() != 1) ||
+        (!read.numeric() && !read.periods.empty()) ||
+        !std::ranges::all_of(read.periods, [](double period) { return period > 0; }) ||
         (read.numeric() && (read.coded || !read.levels.empty())))
       FailInconsistent();
   }
@@ -154,7 +160,18 @@ Network GetNetwork(const std::string& prefix, const Json& json, const Tensors& t
           std::move(spikes)};
 }
 
+Json JsonOf(const LossChoice& loss) {
+  return {{"kind", kLossNames[loss.kind]}, {"quantile", loss.quantile}, {"noise", loss.noise}};
+}
+
+LossChoice GetLoss(const Json& json) {
+  return {kLossNames.Parse<InvalidData>("the loss", json.at("kind").get<std::string>()),
+          json.at("quantile"), json.at("noise")};
+}
+
 void Put(const Outputs& outputs, Json& json, Tensors& tensors) {
+  if (outputs.loss.kind != LossKind::kSquared) json["loss"] = JsonOf(outputs.loss);
+  if (!outputs.floors.empty()) tensors["target_floors"] = RowOf(outputs.floors);
   json["targets"] = outputs.names;
   json["link"] = kLinkNames[outputs.link];
   json["labels"] = outputs.labels;
@@ -174,7 +191,9 @@ Outputs GetOutputs(const Json& json, const Tensors& tensors) {
           kLabelKindNames.Parse<InvalidData>("the labels' kind",
                                              json.at("label_kind").get<std::string>()),
           json.value("column_shaped", false),
-          GetTextFormats(json.value("target_formats", Json::array()))};
+          GetTextFormats(json.value("target_formats", Json::array())),
+          json.contains("loss") ? GetLoss(json.at("loss")) : LossChoice(),
+          tensors.contains("target_floors") ? GetVector(tensors, "target_floors") : Vector()};
 }
 
 // A Gram matrix or its factor is stored as its lower triangle.

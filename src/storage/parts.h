@@ -41,6 +41,9 @@ Units GetUnits(const std::string& prefix, const Json& json, const Tensors& tenso
 void Put(const Network& network, const std::string& prefix, Json& json, Tensors& tensors);
 Network GetNetwork(const std::string& prefix, const Json& json, const Tensors& tensors);
 
+Json JsonOf(const LossChoice& loss);
+LossChoice GetLoss(const Json& json);
+
 void Put(const Outputs& outputs, Json& json, Tensors& tensors);
 Outputs GetOutputs(const Json& json, const Tensors& tensors);
 

@@ -110,16 +110,17 @@ Survey SurveyFrom(std::string_view bytes) {
 }
 
 std::string Encode(const Encoding& encoding, const Pass& pass) {
-  Message message{
-      {{"form", pass.form},
-       {"terms", {pass.terms.intercept, pass.terms.slopes, pass.terms.linear}}},
-      {{"class_factors", RowOf(encoding.class_factors)}, {"direction", pass.direction}}};
+  Message message{{{"form", pass.form},
+                   {"terms", {pass.terms.intercept, pass.terms.slopes, pass.terms.linear}}},
+                  {{"class_factors", RowOf(encoding.class_factors)},
+                   {"target_bounds", encoding.target_bounds},
+                   {"direction", pass.direction}}};
   Put(encoding.input_map, message.json, message.tensors);
   Put(encoding.outputs, message.json, message.tensors);
   Put(pass.units, "", message.json, message.tensors);
   if (pass.anchor) {
     Put(pass.anchor->network, "", message.json, message.tensors);
-    message.json["loss"] = pass.anchor->loss->name();
+    message.json["anchor_loss"] = JsonOf(pass.anchor->loss);
   }
   return std::move(message).Bytes(kSumsKind);
 }
@@ -132,11 +133,11 @@ Sums SumsFor(const Message& request, const Partitions& partitions) {
             {},
             json.at("form"),
             Get(tensors, "direction")};
-  if (json.contains("loss"))
-    pass.anchor = {GetNetwork("", json, tensors), &LossNamed(json.at("loss").get<std::string>())};
-  return partitions.sum(
-      {GetInputMap(json, tensors), GetOutputs(json, tensors), GetVector(tensors, "class_factors")},
-      pass);
+  if (json.contains("anchor_loss"))
+    pass.anchor = {GetNetwork("", json, tensors), GetLoss(json.at("anchor_loss"))};
+  return partitions.sum({GetInputMap(json, tensors), GetOutputs(json, tensors),
+                         GetVector(tensors, "class_factors"), Get(tensors, "target_bounds", 2)},
+                        pass);
 }
 
 std::string Encode(const Sums& sums) {

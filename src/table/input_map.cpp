@@ -1,5 +1,6 @@
 #include "rbfnet/table/input_map.h"
 
+#include <numbers>
 #include <ranges>
 
 #include "core/fail.h"
@@ -12,6 +13,14 @@
 
 namespace rbfnet {
 namespace {
+
+constexpr double kWaveScale = 1 / std::numbers::sqrt2;  // Their deviation.
+
+// The remainder is exact, so values a whole number of periods apart give the same bits.
+double AngleOf(double value, double period) {
+  const double phase = std::fmod(value, period);
+  return 2 * std::numbers::pi * (phase < 0 ? phase + period : phase) / period;
+}
 
 Column AlignCategory(const Table& table, const Column& column, const ColumnEncoding& encoding,
                      UnseenLevels& unseen) {
@@ -95,16 +104,19 @@ InputMap::InputMap(std::vector<ColumnEncoding> columns, bool named)
   using enum Input::Role;
   for (Index k = 0; k < std::ssize(columns_); ++k) {
     const ColumnEncoding& column = columns_[k];
-    if (column.numeric()) inputs_.push_back({kValue, k});
+    if (column.has_value()) inputs_.push_back({kValue, k});
     for (Index level = 0; level < column.indicators(); ++level)
       inputs_.push_back({kLevel, k, level});
     if (column.flags_empty) inputs_.push_back({kEmptyFlag, k});
+    for (Index n = 0; n < std::ssize(column.periods); ++n)
+      inputs_.append_range(std::array{Input{kCosine, k, n}, Input{kSine, k, n}});
     if (column.coded) inputs_.push_back({kCode, k});
   }
   for (const Input& input : inputs_) {
     shifts_.push_back(input.role == kValue ? columns_[input.column].shift : 0);
     scales_.push_back(input.role == kValue  ? columns_[input.column].scale
                       : input.role == kCode ? kCodeScale
+                      : input.is_wave()     ? kWaveScale
                                             : 1);
   }
 }
@@ -117,10 +129,14 @@ const Warp& InputMap::WarpOf(Index input) const {
 std::vector<std::string> InputMap::InputNames() const {
   std::vector<std::string> names;
   for (const ColumnEncoding& column : columns_) {
-    if (column.numeric()) names.push_back(column.name);
+    if (column.has_value()) names.push_back(column.name);
     for (const std::string& level : std::span(column.levels).first(column.indicators()))
       names.push_back(column.name + "=" + level);
     if (column.flags_empty) names.push_back(column.name + " is empty");
+    for (const double period : column.periods) {
+      for (const char* wave : {"cos", "sin"})
+        names.push_back(Format("{}(2 pi {} / {})", wave, column.name, NumberText(period)));
+    }
     if (column.coded) names.push_back(column.name);
   }
   return names;
@@ -152,6 +168,32 @@ Table InputMap::Align(const Table& table, UnseenLevels& unseen) const {
   return aligned;
 }
 
+double InputMap::Slope(Index input, double raw) const {
+  const auto [role, position, level] = inputs_[input];
+  const ColumnEncoding& column = columns_[position];
+  if (std::isnan(raw)) raw = column.fill;
+  if (!inputs_[input].is_wave()) return WarpOf(input).Slope(raw) / scales_[input];
+  const double angle = AngleOf(raw, column.periods[level]);
+  return 2 * std::numbers::pi / (column.periods[level] * kWaveScale) *
+         (role == Input::Role::kSine ? std::cos(angle) : -std::sin(angle));
+}
+
+std::vector<Index> InputMap::DerivativeSlots() const {
+  std::vector<Index> slots;
+  Index count = 0;
+  for (Index k = 0; k < width(); ++k) {
+    const Input& input = inputs_[k];
+    if (!input.is_wave()) {
+      slots.push_back(count++);
+    } else if (columns_[input.column].has_value()) {
+      slots.push_back(slots[FirstInput(input.column)]);
+    } else {
+      slots.push_back(input.role == Input::Role::kCosine ? count++ : count - 1);
+    }
+  }
+  return slots;
+}
+
 void InputMap::Encode(MatrixView raw, MutableView inputs) const {
   for (Index i = 0; i < raw.rows(); ++i) {
     double* out = inputs.Row(i).data();
@@ -159,10 +201,15 @@ void InputMap::Encode(MatrixView raw, MutableView inputs) const {
     for (const ColumnEncoding& column : columns_) {
       const double value = *cell++;
       const bool empty = std::isnan(value);
-      if (column.numeric())
+      if (column.has_value())
         *out++ = (column.warp(empty ? column.fill : value) - column.shift) / column.scale;
       for (Index level = 0; level < column.indicators(); ++level) *out++ = value == level ? 1 : 0;
       if (column.flags_empty) *out++ = empty ? 1 : 0;
+      for (const double period : column.periods) {
+        const double angle = AngleOf(empty ? column.fill : value, period);
+        *out++ = std::cos(angle) / kWaveScale;
+        *out++ = std::sin(angle) / kWaveScale;
+      }
       if (column.coded) *out++ = (empty ? std::ssize(column.levels) : value) / kCodeScale;
     }
   }

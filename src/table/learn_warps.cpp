@@ -7,7 +7,7 @@
 namespace rbfnet {
 namespace {
 
-// A value is wild if it stands so many ranges apart from the rest. A long tail has no such gap.
+// Values are wild if they stand so many ranges apart from the rest. A long tail has no such gap.
 constexpr double kWildGap = 10;
 
 // A column whose values follow its ranks more closely than this is left straight, as a uniform or a
@@ -25,21 +25,10 @@ Moments EvenMoments(std::span<const double> values) {
   return MomentsOf(values, Vector(values.size(), 1));
 }
 
-// Walks out from the middle half of the distinct values, until a gap is wild.
-Warp ClampFor(Vector sorted) {
-  sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
-  if (sorted.size() < 2) return {};
-  auto low = sorted.begin() + std::ssize(sorted) / 4;
-  auto high = sorted.end() - 1 - std::ssize(sorted) / 4;
-  for (bool grew = true; grew;) {
-    const double reach = kWildGap * (*high - *low);
-    const bool down = low != sorted.begin() && *low - low[-1] <= reach;
-    const bool up = high + 1 != sorted.end() && high[1] - *high <= reach;
-    low -= down ? 1 : 0;
-    high += up ? 1 : 0;
-    grew = down || up;
-  }
-  const Vector ends = {*low - (*high - *low), *high + (*high - *low)};
+Warp ClampFor(const Vector& sorted) {
+  if (sorted.empty()) return {};
+  const auto [low, high] = TameRange(sorted, {});
+  const Vector ends = {low - (high - low), high + (high - low)};
   return {ends, ends};
 }
 
@@ -110,11 +99,33 @@ void LearnWarp(Vector values, Warping warping, ColumnEncoding& column) {
 
 }  // namespace
 
+// Walks out from the middle half of the distinct values, until a gap is wild.
+std::pair<double, double> TameRange(const Vector& sorted, Wildness wildness) {
+  Vector distinct;
+  std::ranges::unique_copy(sorted, std::back_inserter(distinct));
+  const double few = std::max(1.0, wildness.few_rows * sorted.size());
+  auto low = distinct.begin() + std::ssize(distinct) / 4;
+  auto high = distinct.end() - 1 - std::ssize(distinct) / 4;
+  const auto tame = [&](double gap, Index rows_beyond) {
+    return gap <= (rows_beyond <= few ? kWildGap : wildness.sentinel_gap) * (*high - *low);
+  };
+  for (bool grew = true; grew;) {
+    const bool down = low != distinct.begin() &&
+                      tame(*low - low[-1], std::ranges::lower_bound(sorted, *low) - sorted.begin());
+    const bool up = high + 1 != distinct.end() &&
+                    tame(high[1] - *high, sorted.end() - std::ranges::upper_bound(sorted, *high));
+    low -= down ? 1 : 0;
+    high += up ? 1 : 0;
+    grew = down || up;
+  }
+  return {*low, *high};
+}
+
 InputMap WithWarps(const Context& context, const InputMap& map, MatrixView raw, Warping warping) {
   std::vector<ColumnEncoding> columns = map.columns();
   context.ParallelRanges(std::ssize(columns), 200 * raw.rows(), [&](Index first, Index count) {
     for (Index k = first; k < first + count; ++k) {
-      if (columns[k].numeric())
+      if (columns[k].has_value())
         LearnWarp({std::from_range, Matrix(raw.Cols(k, 1)).flat()}, warping, columns[k]);
     }
   });

@@ -5,6 +5,16 @@
 
 namespace rbfnet {
 
+/// If more than a few rows have the values, they may be a setting of an experiment, and are wild
+/// only if they stand much farther off, as -9999 does.
+struct Wildness {
+  double few_rows = 0.02;     ///< As a share.
+  double sentinel_gap = 300;  ///< In ranges of the rest.
+};
+
+/// The least and the greatest of some sorted values, but for those that a wide gap sets apart.
+std::pair<double, double> TameRange(const Vector& sorted, Wildness wildness);
+
 enum class Warping {
   kClamp,  ///< Numbers stay as they are, up to one range's length beyond their ordinary values.
   kRanks,  ///< Those of a skewed column also move toward their ranks.

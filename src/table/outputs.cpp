@@ -11,6 +11,8 @@
 namespace rbfnet {
 namespace {
 
+constexpr double kLargestExponent = 700;
+
 void ClipAndNormalize(std::span<double> values) {
   const Index likeliest = ArgMax(values);
   for (double& value : values) value = std::clamp(value, 0.0, 1e300);
@@ -59,9 +61,31 @@ void Outputs::Apply(MutableView values) const {
     } else if (link == Link::kClipped) {
       ClipAndNormalize(row);
     } else {
-      for (Index o = 0; o < values.cols(); ++o) row[o] = shift[o] + scale[o] * row[o];
+      for (Index o = 0; o < values.cols(); ++o) {
+        row[o] = shift[o] + scale[o] * row[o];
+        if (link == Link::kLog) row[o] = std::exp(std::min(row[o], kLargestExponent));
+        if (!floors.empty()) row[o] = std::max(row[o], floors[o]);
+      }
     }
   }
+}
+
+double Outputs::Unit(Index output) const {
+  return link == Link::kLog ? std::exp(shift[output]) : scale[output];
+}
+
+void Outputs::ToScaledAnswers(MutableView values) const {
+  for (Index i = 0; i < values.rows(); ++i) {
+    for (Index o = 0; o < values.cols(); ++o) {
+      if (link == Link::kLog) values(i, o) = std::exp(std::min(values(i, o), kLargestExponent));
+      if (!floors.empty()) values(i, o) = std::max(values(i, o), (floors[o] - shift[o]) / scale[o]);
+    }
+  }
+}
+
+double Outputs::SlopeAt(Index output, double answer) const {
+  if (link == Link::kLog) return answer;
+  return !floors.empty() && answer == floors[output] ? 0 : scale[output];
 }
 
 }  // namespace rbfnet

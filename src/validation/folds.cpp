@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/knob.h"
 #include "core/numeric.h"
 
 namespace rbfnet {
@@ -23,7 +24,10 @@ Index PartsFor(Index rows) {
 }
 
 Index FoldsFor(Index rows) {
-  return rows <= 3000 ? PartsFor(rows) : rows <= 6000 ? 4 : rows <= kManyRows ? 2 : 1;
+  return rows <= KNOB("F6", 3000)   ? PartsFor(rows)
+         : rows <= KNOB("F4", 6000) ? 4
+         : rows <= kManyRows        ? 2
+                                    : 1;
 }
 
 Deal DealRows(const Sample& rows, bool classes) {

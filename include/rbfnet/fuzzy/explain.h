@@ -1,5 +1,5 @@
 // Splits each prediction into shares that add up to it. For a classifier they
-// add up to its outputs before they become probabilities.
+// add up to its outputs before they become probabilities, and under a log link to its logarithm.
 #pragma once
 
 #include "rbfnet/model/model.h"

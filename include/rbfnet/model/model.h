@@ -39,7 +39,7 @@ class Model {
   [[nodiscard]] Matrix Activations(const Table& table, const Context& context = Context()) const;
 
   /// For each output, its derivative by each encoded input, in the user's units.
-  /// A classifier's outputs are those of Decide.
+  /// A classifier's outputs are those of Decide. The waves of a column share its one derivative.
   [[nodiscard]] Matrix Gradient(const Table& table, const Context& context = Context()) const;
 
   /// One column: 1 for a row near the training data, and 0 where the model extrapolates. A gap, a

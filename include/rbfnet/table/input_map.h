@@ -25,7 +25,8 @@ inline constexpr Index kIndicatorsBesideCode = 16;
 inline constexpr double kCodeScale = 0x1p32;
 
 /// A number becomes (warp(value) - shift) / scale; a category, an indicator for each level. If
-/// training had empty cells, one more indicator flags them. A code comes last.
+/// training had empty cells, one more indicator flags them. Then come a cosine and a sine for each
+/// period, or a code.
 struct ColumnEncoding {
   std::string name;
   ColumnKind kind = ColumnKind::kNumber;  ///< Never kText.
@@ -39,13 +40,17 @@ struct ColumnEncoding {
   TextFormat format = {};  ///< Of the text that training read as numbers or times.
   Warp warp = {};
   bool coded = false;  ///< If so, the commonest levels come first.
+  Vector periods = {};
+  bool wraps = false;  ///< Whether the number counts only by its phase.
 
   bool numeric() const { return kind == ColumnKind::kNumber || kind == ColumnKind::kTime; }
+  bool has_value() const { return numeric() && !wraps; }
   Index indicators() const {
     return coded ? std::min(kIndicatorsBesideCode, std::ssize(levels)) : std::ssize(levels);
   }
   Index width() const {
-    return (numeric() ? 1 : indicators()) + (flags_empty ? 1 : 0) + (coded ? 1 : 0);
+    return (has_value() ? 1 : 0) + indicators() + 2 * std::ssize(periods) + (flags_empty ? 1 : 0) +
+           (coded ? 1 : 0);
   }
 };
 
@@ -66,10 +71,12 @@ class InputMap {
  public:
   /// What one input of the network stands for.
   struct Input {
-    enum class Role { kValue, kLevel, kEmptyFlag, kCode };
+    enum class Role { kValue, kLevel, kEmptyFlag, kCode, kCosine, kSine };
     Role role = Role::kValue;
     Index column = 0;
-    Index level = 0;
+    Index level = 0;  ///< Or which of the periods.
+
+    bool is_wave() const { return role == Role::kCosine || role == Role::kSine; }
   };
 
   InputMap(std::vector<ColumnEncoding> columns, bool named);
@@ -97,6 +104,12 @@ class InputMap {
 
   /// The same, but it counts them in `unseen`.
   [[nodiscard]] Table Align(const Table& table, UnseenLevels& unseen) const;
+
+  /// The derivative of an input by its column's `raw` value; for an indicator or a code, by itself.
+  double Slope(Index input, double raw) const;
+
+  /// For each input, which derivative of the model it adds to. The waves of a column share its own.
+  std::vector<Index> DerivativeSlots() const;
 
   void Encode(MatrixView raw, MutableView inputs) const;
   [[nodiscard]] Matrix Encode(MatrixView raw) const;

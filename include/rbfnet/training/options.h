@@ -68,6 +68,12 @@ struct FitOptions {
   /// decides by evidence. False gives a textbook network, with no spikes either.
   std::optional<bool> warp = {};
 
+  LossKind loss = LossKind::kSquared;  ///< For a regression.
+  double quantile = 0.5;
+
+  /// The period of each column that counts only by its phase, by its name or its position.
+  std::map<std::string, double> periodic = {};
+
   /// How Python gave the target, so that a loaded model answers in kind. See Outputs.
   std::optional<LabelKind> label_kind = {};
   bool column_shaped = false;

@@ -54,8 +54,10 @@ def response(subject: Subject, ax: Axes, position: int) -> None:
 
 def memberships(subject: Subject, ax: Axes, position: int) -> None:
     column = subject.columns[position]
-    if "range" not in column or subject.info["basis"] != "gaussian":
-        raise ValueError("membership functions need a numeric column and the Gaussian basis")
+    if "range" not in column or column.get("periodic") or subject.info["basis"] != "gaussian":
+        raise ValueError(
+            "membership functions need a straight numeric column and the Gaussian basis"
+        )
     low, high = column["range"]
     looking = subject.units_using(position)
     steps = np.linspace(low, high, 400)

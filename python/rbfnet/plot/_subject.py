@@ -69,6 +69,8 @@ class Subject:
 
     def units_using(self, column: int) -> list[int]:
         """Those that are narrow along a numeric column, the most widely used first."""
+        if self.columns[column].get("periodic"):
+            return []
         narrow = self.geometry(column)[1] < 2 * np.ptp(self.columns[column]["range"])
         shares = self.model.parameters()["unit_shares"][0, : self._smooth_units]
         return [j for j in np.argsort(-shares).tolist() if narrow[j]]
@@ -79,4 +81,6 @@ class Subject:
 
     @property
     def planar(self) -> bool:
-        return len(self.columns) == 2 and all("range" in column for column in self.columns)
+        return len(self.columns) == 2 and all(
+            "range" in c and not c.get("periodic") for c in self.columns
+        )

@@ -6,7 +6,7 @@ namespace rbfnet {
 Recipe SparseRecipe(const TableShape& shape) {
   return {.description = "sparse rules",
           .allowed = shape.allows_plain(),
-          .turn = 40,
+          .turn = 5,
           .start = Recipe::Start::kFlat,
           .terms = {.linear = true},
           .first_units = shape.large() ? 32 : 8,

@@ -1,0 +1,81 @@
+#include "growth/pilot.h"
+
+#include "growth/trainer.h"
+#include "rbfnet/centers/clustering.h"
+#include "table/cycles.h"
+#include "table/learn_warps.h"
+
+namespace rbfnet {
+namespace {
+
+constexpr Index kWarpRows = 20'000;
+constexpr Index kPilotRows = 1000;
+constexpr Index kPilotUnits = 40;
+constexpr Index kMostPilotInputs = 200;
+constexpr double kClearEvidence = 2;  // In its logarithm.
+
+TrainedNetwork PilotFit(const Training& training, const Sample& rows, std::uint64_t seed) {
+  Recipe recipe = rows.inputs.cols() > kMostPilotInputs
+                      ? LinearRecipe({rows.rows(), rows.inputs.cols()})
+                      : TiedRecipe({});
+  recipe.first_units = DistinctRows(rows.inputs, kPilotUnits).rows();
+  return Trainer(training, rows, recipe, seed, 0).Begin(Basis::kGaussian);
+}
+
+InputMap ChooseMap(const Context& context, const TrainingRows& rows, const FitOptions& options) {
+  const Matrix raw = rows.RawHead(kWarpRows);
+  const InputMap bent = WithWarps(context, rows.input_map(), raw, Warping::kRanks);
+  const bool bends =
+      std::ranges::any_of(bent.columns(), [](const auto& column) { return column.warp.bends(); });
+  std::vector maps = {
+      options.warp || !bends ? bent : WithWarps(context, rows.input_map(), raw, Warping::kClamp)};
+  if (bent.width() > kMostPilotInputs || rows.outputs().names.empty()) return maps[0];
+  if (!options.warp && bends) maps.push_back(bent);
+  for (std::size_t n = 0, count = maps.size(); n < count && options.IsDefaultMethod(); ++n) {
+    if (InputMap cyclic = WithCalendar(maps[n], raw); cyclic.width() > bent.width())
+      maps.push_back(std::move(cyclic));
+  }
+  if (maps.size() == 1) return maps[0];
+
+  const Sample head =
+      MakeLoss(rows.outputs().loss)->StandIns(WithUnitWeights(rows.Head(kPilotRows)));
+  Vector costs(maps.size());
+  context.ParallelFor(std::ssize(maps), [&](Index n) {
+    const Sample pilot{maps[n].Encode(raw.Rows(0, head.rows())), head.targets, head.weights};
+    costs[n] = PilotFit({context, SquaredLoss()}, pilot, options.seed).cost + n * kClearEvidence;
+  });
+  return maps[ArgMin(costs)];
+}
+
+// From the median error of a fit under absolute error. Its first round cannot know the noise
+// either.
+double NoiseOf(const Context& context, const TrainingRows& rows, std::uint64_t seed) {
+  constexpr double kDeviationsPerMedian = 1.48;
+  constexpr double kLeastNoise = 0.01;
+  Sample head = WithUnitWeights(rows.Head(kPilotRows));
+  double noise = 1;
+  for (int round = 0; round < 2; ++round) {
+    const auto loss = MakeLoss({.kind = LossKind::kAbsolute, .noise = noise});
+    const Matrix fitted =
+        PilotFit({context, *loss}, head, seed).network.Predict(context, head.inputs);
+    Vector sizes(fitted.flat().size());
+    std::ranges::transform(fitted.flat(), head.targets.flat(), sizes.begin(),
+                           [](double a, double b) { return std::abs(a - b); });
+    noise = std::max(kDeviationsPerMedian * Quantile(sizes, 0.5), kLeastNoise);
+    for (std::size_t n = 0; n < sizes.size(); ++n)
+      head.targets.data()[n] = std::clamp(head.targets.data()[n], fitted.data()[n] - 3 * noise,
+                                          fitted.data()[n] + 3 * noise);
+  }
+  return noise;
+}
+
+}  // namespace
+
+TrainingRows AfterPilots(const Context& context, TrainingRows rows, const FitOptions& options) {
+  if (options.warp.value_or(options.IsDefaultMethod() && !rows.outputs().names.empty()))
+    rows.SetInputMap(ChooseMap(context, rows, options));
+  if (rows.outputs().loss.resists()) rows.SetNoise(NoiseOf(context, rows, options.seed));
+  return rows;
+}
+
+}  // namespace rbfnet
