@@ -46,12 +46,13 @@ FitMemory Remember(const Context& context, const TrainingRows& rows, const Popul
 // value.
 Vector FloorsFor(const Outputs& outputs, const RowSource& rows, const HeldOut& held_out) {
   constexpr Index kMostRows = 100'000;
-  constexpr double kOftenEnough = 0.01;
+  constexpr double kOftenEnough = 0.02;
+  constexpr double kFarEnough = 0.005;
   Vector floors(held_out.outputs.cols(), -kInfinity);
   for (Index o = 0; o < std::ssize(floors); ++o) {
     const auto answer = [&](double scaled) { return outputs.shift[o] + outputs.scale[o] * scaled; };
     const Vector predicted(std::from_range, Matrix(held_out.outputs.Cols(o, 1)).flat());
-    if (answer(Quantile(predicted, kOftenEnough)) >= 0) continue;
+    if (answer(Quantile(predicted, kOftenEnough)) >= -kFarEnough * outputs.scale[o]) continue;
     const double least =
         answer(std::ranges::min(Matrix(rows.Head(kMostRows).targets.Cols(o, 1)).flat()));
     if (least >= -1e-12 * outputs.scale[o]) floors[o] = std::max(least, 0.0);

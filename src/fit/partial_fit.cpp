@@ -50,6 +50,7 @@ FitResult Begin(const Context& context, const Batch& batch, FitOptions options) 
   const std::map<std::string, std::string> asked = AskedOptions(options);
   if (options.Places(Placement::kGas)) options.unit_count = GasUnits(options, batch.inputs.rows);
   // One batch cannot say where later values will lie, and spikes could not follow them.
+  options.first_batch = true;
   options.warp = options.warp.value_or(false);
   if (options.solver == Solver::kAuto && !options.Places(Placement::kGrow))
     options.solver = Solver::kDirect;  // It leaves exact sums.

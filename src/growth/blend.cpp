@@ -1,5 +1,6 @@
 #include "growth/blend.h"
 
+#include "core/moments.h"
 #include "linalg/minimize.h"
 
 namespace rbfnet {
@@ -56,6 +57,22 @@ Blend BlendOutputs(const Training& training, std::span<const MatrixView> outputs
   Vector losses = training.loss.OfRows(Combine(outputs, factors), held);
   std::ranges::replace_if(losses, [](double loss) { return std::isnan(loss); }, kInfinity);
   return {factors, std::move(losses)};
+}
+
+bool GainsMoreThanLuck(std::span<const double> before, std::span<const double> after,
+                       const Sample& held) {
+  constexpr Index kSpells = 24;  // Rows that are close in time count as one.
+  Vector gains;
+  for (Index i = 0; i < held.rows(); ++i) {
+    const bool independent = i == 0 || held.groups.empty() ||
+                             (held.in_time ? i % CeilDiv(held.rows(), kSpells) == 0
+                                           : held.groups[i] != held.groups[i - 1]);
+    if (independent) gains.push_back(0);
+    gains.back() += before[i] - after[i];
+  }
+  const Moments gain = MomentsOf(gains, Vector(gains.size(), 1));
+  return gain.mean >
+         (1 + std::min(1.5, 50.0 / held.rows())) * gain.deviation / std::sqrt(gains.size());
 }
 
 }  // namespace rbfnet

@@ -15,4 +15,8 @@ struct Blend {
 Blend BlendOutputs(const Training& training, std::span<const MatrixView> outputs,
                    const Sample& held);
 
+/// Whether the rows' losses fell by over one standard error, and by more when the rows are few.
+bool GainsMoreThanLuck(std::span<const double> before, std::span<const double> after,
+                       const Sample& held);
+
 }  // namespace rbfnet

@@ -3,7 +3,6 @@
 #include <ranges>
 
 #include "core/format.h"
-#include "core/moments.h"
 #include "growth/blend.h"
 #include "growth/race.h"
 #include "network/surgery.h"
@@ -75,21 +74,9 @@ class Jury {
     return BlendOutputs(training_, std::vector<MatrixView>(outputs.begin(), outputs.end()), held_);
   }
 
-  // Whether the gain is more than luck: over one standard error, and more when the rows are few.
   bool BeatsBaseline(std::span<const double> losses) const {
-    if (baseline_ == nullptr) return true;
-    constexpr Index kSpells = 24;  // Rows that are close in time count as one.
-    Vector gains;
-    for (Index i = 0; i < held_.rows(); ++i) {
-      const bool independent = i == 0 || held_.groups.empty() ||
-                               (held_.in_time ? i % CeilDiv(held_.rows(), kSpells) == 0
-                                              : held_.groups[i] != held_.groups[i - 1]);
-      if (independent) gains.push_back(0);
-      gains.back() += baseline_->row_losses[judges_[i]] - losses[i];
-    }
-    const Moments gain = MomentsOf(gains, Vector(gains.size(), 1));
-    return gain.mean >
-           (1 + std::min(1.5, 50.0 / held_.rows())) * gain.deviation / std::sqrt(gains.size());
+    return baseline_ == nullptr ||
+           GainsMoreThanLuck(Take(baseline_->row_losses, judges_), losses, held_);
   }
 
   const Training& training_;

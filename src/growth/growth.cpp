@@ -40,10 +40,13 @@ class Growth {
   Trained Run() {
     const std::vector<Recipe> recipes = RecipesFor(rows_, outputs_.classifies(), options_);
     CrossFit fit = folds_.count() == 0 ? Unvalidated(recipes) : Chosen(recipes);
-    if (options_.alpha || (options_.solver != Solver::kAuto && training_.loss.quadratic()))
-      SolveAsAsked(fit);
     if (options_.TriesSpikes())
       Record(AddSpikes(training_, sample_, map_, outputs_, options_, fit));
+    sample_.WeighClasses();
+    fit.network = sample_.Tilted(fit.network);
+    for (auto& [part, twin] : fit.twins) twin = sample_.Tilted(twin);
+    if (options_.alpha || (options_.solver != Solver::kAuto && training_.loss.quadratic()))
+      SolveAsAsked(fit);
     summary_.method.insert(0, "grown: ");
     return {Validate(context_, fit, folds_), outputs_.link, std::move(summary_), std::move(sums_)};
   }
@@ -137,7 +140,11 @@ class Growth {
   }
 
   Network OnAllRows(const Network& network, const Population& all) const try {
-    if (!training_.loss.quadratic()) return StepWeights(training_, network, all);
+    if (!training_.loss.quadratic()) {
+      const double tilt =
+          &all == &population_ ? 1 : 0;  // Only those rows carry the classes' weights.
+      return sample_.Tilted(StepWeights(training_, sample_.Tilted(network, tilt), all), -tilt);
+    }
     return {network.units(), SolveAgain(network, all, {}).weights};
   } catch (const TooLarge&) {
     if (&all == &population_)

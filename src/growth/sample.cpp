@@ -25,6 +25,11 @@ double RowsWithinTimeLimit(const Training& training, const Sample& few, bool cla
   return few.rows() * seconds / (kSolvesPerFold * (Now() - start));
 }
 
+void Reweigh(Sample& rows, std::span<const double> class_factors, double power) {
+  for (Index i = 0; !class_factors.empty() && i < rows.rows(); ++i)
+    rows.weights[i] *= std::pow(class_factors[ArgMax(rows.targets.Row(i))], power);
+}
+
 }  // namespace
 
 GrowthSample GrowthSample::Of(const Training& training, const TrainingRows& source,
@@ -40,7 +45,9 @@ GrowthSample GrowthSample::Of(const Training& training, const TrainingRows& sour
   context.RequireMemory(kBytesPerValue * width * (count + kFewestRows), "growing on this table",
                         "keep fewer columns, or use centers='kmeans'");
 
-  GrowthSample sample{WithUnitWeights(source.Head(count))};
+  GrowthSample sample{.rows = source.Head(count), .class_factors = source.encoding().class_factors};
+  Reweigh(sample.rows, sample.class_factors, -1);
+  sample.rows = WithUnitWeights(std::move(sample.rows));
   const std::vector<Moments> moments = ColumnMoments(sample.rows.inputs, sample.rows.weights);
   for (Index k = 0; k < std::ssize(moments); ++k) {
     const bool code = source.input_map().inputs()[k].role == InputMap::Input::Role::kCode;
@@ -50,6 +57,20 @@ GrowthSample GrowthSample::Of(const Training& training, const TrainingRows& sour
   const bool hurried = in_time < 5.0 * count;
   sample.folds = hurried ? Folds::Of(sample.rows, classes, 1) : Folds::Of(sample.rows, classes);
   return sample;
+}
+
+Network GrowthSample::Tilted(const Network& network, double power) const {
+  if (class_factors.empty()) return network;
+  Weights weights = network.weights();
+  for (Index o = 0; o < network.outputs(); ++o)
+    weights.intercept[o] += class_factors[o] > 0 ? power * std::log(class_factors[o]) : 0;
+  return {network.units(), std::move(weights), network.spikes()};
+}
+
+void GrowthSample::WeighClasses() {
+  Reweigh(rows, class_factors, 1);
+  Reweigh(folds.held, class_factors, 1);
+  for (Sample& seen : folds.training) Reweigh(seen, class_factors, 1);
 }
 
 Network GrowthSample::IgnoringConstants(const Network& network) const {

@@ -1,5 +1,7 @@
 #include "growth/spikes.h"
 
+#include <set>
+
 #include "core/knob.h"
 #include "core/machine.h"
 #include "core/moments.h"
@@ -27,7 +29,7 @@ constexpr Index kTrialCenters = 384;
 constexpr double kLogitsPerShare = 5;
 
 // One of two indicators says all, and so does a code.
-SpikeEvidence EvidenceFor(const InputMap& map, const Sample& rows, Index& axis_count) {
+SpikeEvidence EvidenceFor(const InputMap& map, const Sample& rows) {
   using enum InputMap::Input::Role;
   const std::vector<Moments> moments = ColumnMoments(rows.inputs, rows.weights);
   std::vector<Index> axes;
@@ -41,7 +43,6 @@ SpikeEvidence EvidenceFor(const InputMap& map, const Sample& rows, Index& axis_c
     axes.push_back(k);
     if (role == kCode) coded.push_back(k);
   }
-  axis_count = std::ssize(axes);
   return {map.width(), std::move(axes), std::move(coded)};
 }
 
@@ -70,9 +71,13 @@ class SpikeFit {
       held_.Append(judges);
     }
     Pose(smooth.network, Iota(rows_.rows()));
+    // The rows of a group share their noise, so together they count as one.
+    std::map<double, Index> sizes;
+    for (const double group : rows_.groups) ++sizes[group];
+    for (Index i = 0; grouped() && i < rows_.rows(); ++i)
+      rows_.weights[i] /= sizes[rows_.groups[i]];
   }
 
-  const Sample& rows() const { return rows_; }
   const Sample& held() const { return held_; }
   bool constant() const { return spread_ == 0; }
 
@@ -81,9 +86,17 @@ class SpikeFit {
     std::vector<Index> spare = Iota(rows_.rows());
     if (std::ranges::count(times_held_, 0.0) >= kEnoughTuningRows)
       std::erase_if(spare, [&](Index row) { return times_held_[row] > 0; });
+    const bool sees_held =
+        std::ranges::any_of(spare, [&](Index row) { return times_held_[row] > 0; });
+    std::set<double> groups;
+    if (grouped())
+      std::erase_if(spare, [&](Index row) { return !groups.insert(rows_.groups[row]).second; });
+    // Akaike's estimate of how much the rates flatter the rows that chose them.
+    optimism_ = sees_held ? 2.0 * evidence.axes() / spare.size() : 0;
     Sample rows{TakeRows(rows_.inputs, spare), TakeRows(centred_, spare),
                 Take(rows_.weights, spare)};
     Scale(rows.targets.flat(), 1 / spread_);
+    Scale(rows.weights, rows.rows() / Sum(rows.weights));
     prior_ =
         TuneSpikes(context_, evidence, rows, ColumnMoments(rows_.inputs, rows_.weights), random);
   }
@@ -106,7 +119,7 @@ class SpikeFit {
 
   struct Verdict {
     Vector factors;
-    double gain = 0;  // As a share of the error.
+    double gain = 0;  // As a share of the error; zero if it may be luck.
   };
 
   // As the held rows see it, but for those from `first` on to `end`.
@@ -119,8 +132,9 @@ class SpikeFit {
     for (const Matrix& all : held_outputs_) outputs.push_back(TakeRows(all, judges));
     const Blend blend =
         BlendOutputs(training_, std::vector<MatrixView>(outputs.begin(), outputs.end()), rows);
-    const double before = Sum(training_.loss.OfRows(outputs[0], rows));
-    return {blend.factors, 1 - std::sqrt(Sum(blend.row_losses) / before)};
+    const Vector before = training_.loss.OfRows(outputs[0], rows);
+    const double gain = 1 - std::sqrt((1 + optimism_) * Sum(blend.row_losses) / Sum(before));
+    return {blend.factors, GainsMoreThanLuck(before, blend.row_losses, rows) ? gain : 0};
   }
 
   const Matrix& HeldOutputsAlone() const { return held_outputs_[1]; }
@@ -141,6 +155,8 @@ class SpikeFit {
 
  private:
   static constexpr Index kMembers = 3;
+
+  bool grouped() const { return !rows_.groups.empty() && !rows_.in_time; }
 
   void Pose(const Network& network, std::vector<Index> seen) {
     Matrix residuals = network.Predict(context_, rows_.inputs);
@@ -188,6 +204,7 @@ class SpikeFit {
   Vector times_held_;  // For each row, how many twins did not see it.
   Vector means_;
   double spread_ = 0;
+  double optimism_ = 0;
   Sample held_;
   std::vector<SpikeProblem> problems_;  // One for each twin, and last the network's.
   SpikePrior prior_;
@@ -217,10 +234,10 @@ std::optional<Candidate> AddSpikes(const Training& training, const GrowthSample&
   const Context& context = training.context;
   const Index rows = sample.rows.rows();
   const Index centers = AffordableCenters(context, options, fit, rows);
-  Index axes = 0;
-  const SpikeEvidence evidence = EvidenceFor(map, sample.rows, axes);
-  if (rows < kFewestSpikeRows || centers < std::min(rows, kTrialCenters / 2) || axes == 0 ||
-      axes > kMostSpikeAxes || fit.twins.empty() || context.OutOfTime())
+  const SpikeEvidence evidence = EvidenceFor(map, sample.rows);
+  if (rows < kFewestSpikeRows || centers < std::min(rows, kTrialCenters / 2) ||
+      evidence.axes() == 0 || evidence.axes() > std::min(kMostSpikeAxes, rows / 4) ||
+      fit.twins.empty() || context.OutOfTime())
     return {};
   SpikeFit spikes(training, sample, fit);
   if (spikes.constant()) return {};
@@ -228,6 +245,8 @@ std::optional<Candidate> AddSpikes(const Training& training, const GrowthSample&
   spikes.Tune(evidence, random);
   const bool tries_few = centers < rows && centers > 2 * kTrialCenters;
   if (tries_few) spikes.Solve(kTrialCenters, random);
+  if (KNOB("DBG", 0) && tries_few)
+    std::fprintf(stderr, "%ld trial %.3f ", rows, spikes.Judge().gain);
   if (!tries_few || spikes.Judge().gain >= kLeastTrialGain) spikes.Solve(centers, random);
 
   const Vector factors = spikes.Judge().factors;

@@ -12,11 +12,11 @@ namespace {
 
 const Index kScales = KNOB("SCALES", 2);
 constexpr double kScaleRatio = 4;  // Of their rates, at the start.
-const double kLeastNoise = KNOB("NOISE", 1e-4);
+const double kLeastNoise = KNOB("NOISE", 1e-5);
 constexpr double kRateCohesion =
     0.1;  // The precision of a prior on each log rate, about their mean.
 const double kAmplitudeTrust =
-    KNOB("ROB", 0.05);  // The prior on a patch's amplitude, as a share of its rows.
+    KNOB("ROB", 0.02);  // The prior on a patch's amplitude, as a share of its rows.
 
 const int kSteps = KNOB("STEPS", 100);
 const Index kPatchRows = KNOB("PATCH", 256);

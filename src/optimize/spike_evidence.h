@@ -25,6 +25,7 @@ class SpikeEvidence {
   SpikeEvidence(Index inputs, std::vector<Index> axes, std::vector<Index> coded)
       : inputs_(inputs), axes_(std::move(axes)), coded_(std::move(coded)) {}
 
+  Index axes() const { return std::ssize(axes_); }
   Vector Start(Random& random) const;
   SpikePrior PriorAt(std::span<const double> point) const;
 

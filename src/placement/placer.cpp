@@ -26,6 +26,21 @@ Index UnitCount(const FitOptions& options, Index rows) {
                                                                    : UsualUnitCount(rows)));
 }
 
+// A level that is declared but has no rows yet takes its share of them, so that it gets units too.
+Sample WithEveryLevel(const InputMap& map, Sample rows) {
+  for (Index k = 0; k < map.width(); ++k) {
+    const auto [role, column, level] = map.inputs()[k];
+    if (role != InputMap::Input::Role::kLevel || Sum(Matrix(rows.inputs.Cols(k, 1)).flat()) > 0)
+      continue;
+    const Index levels = map.columns()[column].indicators();
+    for (Index i = level; i < rows.rows(); i += levels) {
+      Fill(rows.inputs.Rows(i, 1).Cols(k - level, levels), 0);
+      rows.inputs(i, k) = 1;
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
 Index UsualUnitCount(Index rows) {
@@ -91,9 +106,12 @@ std::string Placer::Method(const Placed& placed) const {
 }
 
 Placed Placer::Place(const Sample& rows) const {
-  Placed placed = selects_                           ? Selected(rows)
-                  : options_.Places(Placement::kGas) ? Grown(rows)
-                                                     : Sized(Centers(rows), rows);
+  Placed placed =
+      selects_ ? Selected(rows)
+      : options_.Places(Placement::kGas)
+          ? Grown(rows)
+          : Sized(Centers(options_.first_batch ? WithEveryLevel(encoding_.input_map, rows) : rows),
+                  rows);
   const bool hold_widths = grows_ && !options_.Sizes(WidthRule::kAuto);
   const Training squares{context_, SquaredLoss(), options_.fit_intercept, hold_widths};
   if (refines_) placed.units = Refine(squares, rows, placed.units, solve_options(), options_.seed);

@@ -144,7 +144,8 @@ TrainingRows TrainingRows::Learn(const Context& context, const Batch& batch,
   CanonicalRows order = Arrange(cells, outputs, options, factors);
   const Vector shares = RelativeWeights(order.weights);
   RequireSuitedToLoss(cells.targets, outputs.loss);
-  const MapStyle style{options.scale, options.TriesSpikes() && !outputs.names.empty()};
+  const MapStyle style{options.scale, options.TriesSpikes() && !outputs.names.empty(),
+                       options.first_batch};
   Encoding encoding{
       WithPeriods(LearnInputMap(context, cells.inputs, order.rows, shares, style, known),
                   options.periodic),

@@ -17,15 +17,16 @@ void FitNumber(const Moments& moments, bool standardize, ColumnEncoding& encodin
 }
 
 void FitCategory(const Column& column, std::span<const double> codes,
-                 std::span<const double> weights, bool may_code, ColumnEncoding& encoding) {
+                 std::span<const double> weights, MapStyle style, ColumnEncoding& encoding) {
   Vector shares(column.levels.size());
   for (std::size_t i = 0; i < codes.size(); ++i) {
     if (codes[i] >= 0) shares[static_cast<Index>(codes[i])] += weights[i];
     encoding.flags_empty |= std::isnan(codes[i]);
   }
   std::vector<Index> kept = LargestFirst(shares);
-  const Index seen = std::ssize(shares) - std::ranges::count(shares, 0.0);
-  encoding.coded = may_code && seen > kIndicatorsBesideCode;
+  const Index seen =
+      std::ssize(shares) - (style.declared_levels ? 0 : std::ranges::count(shares, 0.0));
+  encoding.coded = style.codes && seen > kIndicatorsBesideCode;
   kept.resize(encoding.coded ? seen : std::min(kMaxIndicators, seen));
   if (!encoding.coded) std::ranges::sort(kept);
   for (const Index k : kept) encoding.levels.push_back(column.levels[k]);
@@ -46,7 +47,7 @@ InputMap LearnInputMap(const Context& context, const Table& table, std::span<con
       FitNumber(known.empty() ? MomentsOf(values, weights) : known[k], style.standardize,
                 encodings[k]);
     if (column.kind == ColumnKind::kCategory)
-      FitCategory(column, values, weights, style.codes, encodings[k]);
+      FitCategory(column, values, weights, style, encodings[k]);
   };
   context.ParallelRanges(std::ssize(encodings), 50 * std::ssize(rows),
                          [&](Index first, Index count) {

@@ -8,6 +8,7 @@ namespace rbfnet {
 struct MapStyle {
   bool standardize = true;
   bool codes = false;  ///< Whether a category of many levels gets a code, and so keeps them all.
+  bool declared_levels = false;  ///< Whether a level that no row has yet is kept.
 };
 
 /// Learns from the given rows of a table whose kinds are settled. If they are

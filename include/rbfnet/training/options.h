@@ -74,6 +74,9 @@ struct FitOptions {
   /// The period of each column that counts only by its phase, by its name or its position.
   std::map<std::string, double> periodic = {};
 
+  bool first_batch =
+      false;  ///< Set by PartialFit: more rows will come, with levels that these lack.
+
   /// How Python gave the target, so that a loaded model answers in kind. See Outputs.
   std::optional<LabelKind> label_kind = {};
   bool column_shaped = false;
