@@ -292,7 +292,7 @@ std::string ToCHeader(const Model& model, std::string_view name, bool float32) {
     Fail(
         "in float32 this model could be off by {:.2g} standard deviations, since it has large "
         "weights that cancel or columns with large "
-        "offsets; export in float64, or refit with a larger alpha or the offsets removed",
+        "offsets; export in float64, or refit with fewer units, a larger alpha or the offsets removed",
         error);
   }
   std::string prefix = Slug(name);

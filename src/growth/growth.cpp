@@ -64,7 +64,7 @@ class Growth {
   CrossFit Chosen(std::span<const Recipe> recipes) {
     // The networks of folds in time have not seen the latest rows, so their average would not do.
     bool blends = folds_.count() > 1 && rows_.rows() >= population_.rows && !rows_.in_time;
-    const std::vector<RecipeRun> runs = Race(contest_, recipes, blends);
+    const auto [runs, lost_heats] = Race(contest_, recipes, blends);
     context_.Progress("final weights", 1);
     blends = blends && !context_.OutOfTime();
 
@@ -80,6 +80,7 @@ class Growth {
     fit.AddTwins(context_, folds_.SeveralParts(),
                  [&](HeldPart part) { return Twin(runs, part, blends); });
     Record(runs, choice, all_held);
+ summary_.candidates.append_range(lost_heats);
     return fit;
   }
 

@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include "core/knob.h"
+
 namespace rbfnet {
 namespace {
 
@@ -21,17 +23,17 @@ class Racecourse {
     contest_.training.context.ParallelFor(std::ssize(recipes), [&](Index r) {
       // A run that meets a target can become the best with a higher loss, so until it is its turn
       // a recipe cannot trust the best so far.
-      const auto known_loss = [&] {
+      const auto known = [&] {
         const std::scoped_lock lock(mutex_);
-        return contest_.options.target_error && settled < r ? kInfinity : best_loss_;
+        return contest_.options.target_error && settled < r ? Hurdles() : best_;
       };
       RecipeRun run;
-      if (IsWorthTrying(recipes[r], known_loss(), r == 0))
-        run = RunRecipe(contest_, recipes[r], [&] { return Leeway(recipes[r]) * known_loss(); });
+      if (IsWorthTrying(recipes[r], known().forecast, r == 0))
+        run = RunRecipe(contest_, recipes[r], [&] { return HurdlesFor(recipes[r], known()); });
       const std::scoped_lock lock(mutex_);
       finished[r] = std::move(run);
       for (; finished.contains(settled); ++settled) {
-        if (finished[settled].stages.empty()) {
+        if (finished[settled].stages.empty() && finished[settled].heat.units == 0) {
           passed_over.push_back(recipes[settled]);
         } else {
           Settle(std::move(finished[settled]), recipes[settled]);
@@ -41,7 +43,7 @@ class Racecourse {
     return passed_over;
   }
 
-  std::vector<RecipeRun> TakeRuns() { return std::move(runs_); }
+  RaceResult TakeResult() { return {std::move(runs_), std::move(lost_heats_)}; }
 
  private:
   bool IsWorthTrying(const Recipe& recipe, double known_loss, bool first) const {
@@ -50,36 +52,46 @@ class Racecourse {
            known_loss <= recipe.only_below_loss * contest_.folds.held.targets.cols();
   }
 
-  double Leeway(const Recipe& recipe) const {
-    return will_blend_ && !recipe.normalize ? kBlendableLoss : 1;
+  // Spikes take the small gains that a second kind of smooth network would bring.
+  Hurdles HurdlesFor(const Recipe& recipe, Hurdles best) const {
+    const bool spikes = contest_.options.TriesSpikes();
+    const double leeway = recipe.normalize ? (spikes && recipe.minibatch ? KNOB("NL",0.95) : 1) : will_blend_ ? kBlendableLoss : 1;
+    const bool asked = !contest_.options.recipes.empty();
+    return {leeway * best.forecast, asked ? kInfinity : (spikes ? KNOB("HEAT",1.05) : kBlendableLoss) * best.heat};
   }
 
   // A run that got ahead of its rivals is cut back to the stage where it would have given up.
   void Settle(RecipeRun run, const Recipe& recipe) {
-    const auto hopeless = std::ranges::find_if(run.stages, [&](const GrownStage& stage) {
-      return stage.forecast > Leeway(recipe) * best_loss_;
-    });
+    const Hurdles hurdles = HurdlesFor(recipe, best_);
+    if (run.heat_loss > hurdles.heat) {
+      lost_heats_.push_back({recipe.name, run.heat.units, run.heat.validation_error, run.seconds});
+      return;
+    }
+    const auto hopeless = std::ranges::find_if(run.stages, [&](const GrownStage& stage) { return stage.forecast > hurdles.forecast; });
     if (hopeless != run.stages.end()) run.stages.erase(hopeless + 1, run.stages.end());
+    const Folds& folds = contest_.folds;
+    const std::vector<Index> all = Iota(folds.held.rows());
+    best_.heat = std::min(best_.heat, LossOn(run.Best(all), Iota(folds.parts[0].count)));
     runs_.push_back(std::move(run));
-    const Sample& held = contest_.folds.held;
-    best_loss_ = Sum(Winner(runs_, Iota(held.rows())).row_losses) / Sum(held.weights);
+    best_.forecast = Sum(Winner(runs_, all).row_losses) / Sum(folds.held.weights);
   }
 
   const Contest& contest_;
   bool will_blend_;
   std::mutex mutex_;
   std::vector<RecipeRun> runs_;
-  double best_loss_ = kInfinity;
+  std::vector<Candidate> lost_heats_;
+ Hurdles best_;  // The least losses so far.
 };
 
 }  // namespace
 
-std::vector<RecipeRun> Race(const Contest& contest, std::span<const Recipe> recipes,
+RaceResult Race(const Contest& contest, std::span<const Recipe> recipes,
                             bool will_blend) {
   Racecourse course(contest, will_blend);
   // A recipe may have been passed over before the others showed it to be worth trying.
   course.Run(course.Run(recipes));
-  return course.TakeRuns();
+  return course.TakeResult();
 }
 
 const GrownStage& Winner(std::span<const RecipeRun> runs, std::span<const Index> judges) {

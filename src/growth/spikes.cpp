@@ -22,7 +22,7 @@ constexpr Index kEnoughTuningRows = 1000;
 
 // Spikes must cut the held-out error by this share, and a trial with few centres by that.
 constexpr double kLeastSpikeGain = 0.02;
-constexpr double kLeastTrialGain = 0.003;
+constexpr double kLeastTrialGain = 0.01;
 constexpr Index kTrialCenters = 384;
 
 // From a probability to a logit, roughly. The blend sets the rest.

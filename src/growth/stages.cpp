@@ -1,6 +1,7 @@
 #include "growth/stages.h"
 
 #include "core/format.h"
+#include "core/knob.h"
 #include "core/machine.h"
 #include "growth/blend.h"
 #include "rbfnet/loss/errors.h"
@@ -39,6 +40,13 @@ GrownStage Judge(const Contest& contest, const Recipe& recipe,
   return stage;
 }
 
+void RunHeat(const Contest& contest, const Network& network, RecipeRun& run) {
+  const Sample held = contest.folds.held.Head(contest.folds.parts[0].count);
+  const Matrix outputs = network.Predict(contest.training.context, held.inputs);
+  run.heat = {network.units().count(), kNaN, ErrorInUserUnits(contest.outputs, outputs, held)};
+  run.heat_loss = Sum(BlendOutputs(contest.training, std::vector<MatrixView>{outputs}, held).row_losses);
+}
+
 }  // namespace
 
 bool Contest::MeetsTarget(const Network& network, const Sample& rows) const {
@@ -60,7 +68,7 @@ const GrownStage& RecipeRun::Best(std::span<const Index> judges) const {
 }
 
 RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
-                    const std::function<double()>& loss_to_beat) {
+                    const std::function<Hurdles()>& hurdles) {
   const double start = Now();
   const auto& [training, folds, outputs, options] = contest;
   const Context& context = training.context;
@@ -76,7 +84,13 @@ RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
     context.Progress(Format("{}, {} units", recipe.description, units),
                      std::log1p(units) / std::log1p(recipe.max_units + 1));
     std::vector<std::unique_ptr<TrainedNetwork>> trained(folds.count());
+    if (recipe.patience == 0 && !recipe.baseline && folds.count() > 1) {
+      trained[0] = std::make_unique<TrainedNetwork>(trainers[0].Begin(options.basis));
+      RunHeat(contest, trained[0]->network, run);
+      if (run.heat_loss > hurdles().heat) break;
+    }
     context.ParallelFor(folds.count(), [&](Index f) {
+      if (trained[f]) return;
       trained[f] = std::make_unique<TrainedNetwork>(
           run.stages.empty()
               ? trainers[f].Begin(options.basis)
@@ -90,17 +104,18 @@ RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
     const double loss = Sum(stage.row_losses) / Sum(folds.held.weights);
     if (loss < kWorthwhile * best_loss || run.stages.size() == 1) {
       const double stages_left = std::log(1.0 * recipe.max_units / units) / std::log(recipe.growth);
-      stage.forecast = loss / std::pow(best_loss / loss, stages_left + 1);
+      stage.forecast = loss / std::pow(best_loss / loss, recipe.minibatch && recipe.normalize ? std::min(stages_left, KNOB("HOR",2.0)) : stages_left + 1);
       best_loss = loss;
       stalls = 0;
     } else {
       ++stalls;
+      if (recipe.normalize) stage.forecast = best_loss;
       if (recipe.minibatch) Restrain(*recipe.minibatch);
     }
     const bool full =
         units == recipe.max_units && (!recipe.relocates || ++relocations > kRelocations);
     if (full || stage.meets_target || stalls >= recipe.patience ||
-        stage.forecast > loss_to_beat() || context.OutOfTime())
+        stage.forecast > hurdles().forecast || context.OutOfTime())
       break;
     units = std::clamp(static_cast<Index>(recipe.growth * units),
                        std::min(units + 1, recipe.max_units), recipe.max_units);

@@ -26,7 +26,7 @@ struct GrownStage {
   Stage errors = {};
   bool meets_target = false;
 
-  /// The mean loss that the trend would reach with all the units allowed; zero after a stall.
+  /// The mean loss that the trend would reach with all the units allowed; after a stall, the best so far, or zero if more restraint may help.
   double forecast = 0;
 };
 
@@ -34,13 +34,23 @@ struct RecipeRun {
   std::vector<GrownStage> stages;
   double seconds = 0;
 
+  /// A recipe of one stage first runs a heat, on one fold. If it loses that, it has no stages.
+  Stage heat = {};
+  double heat_loss = 0;  ///< On that fold's held rows.
+
   /// The last stage that was worth its units, as these held rows see it.
   const GrownStage& Best(std::span<const Index> judges) const;
 };
 
-/// The run gives up once its forecast is over `loss_to_beat()`.
+/// The mean loss that a run must be on course for, and the sum that it must get under in a heat.
+struct Hurdles {
+  double forecast = kInfinity;
+  double heat = kInfinity;
+};
+
+/// The run gives up at the first of the `hurdles()` that it fails.
 RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
-                    const std::function<double()>& loss_to_beat);
+                    const std::function<Hurdles()>& hurdles);
 
 inline double LossOn(const GrownStage& stage, std::span<const Index> judges) {
   return Sum(Take(stage.row_losses, judges));

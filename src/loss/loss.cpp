@@ -14,6 +14,20 @@ Vector Loss::ToResiduals(MutableView outputs, const Sample& rows) const {
   return losses;
 }
 
+Vector Loss::OfRows(Matrix outputs, const Sample& rows) const {
+  Vector losses = ToResiduals(outputs, rows);
+  if (!choice().resists()) return losses;
+  const double far = std::max(10 * choice().noise, 1.5);
+  const Vector zeros(outputs.cols());
+  double most = 0;
+  for (const double error : {-far, far}) {
+    Vector errors(outputs.cols(), error);
+    most = std::max(most, Evaluate(errors, zeros).value);
+  }
+  for (Index i = 0; i < outputs.rows(); ++i) losses[i] = std::min(losses[i], most * rows.weights[i]);
+  return losses;
+}
+
 double Loss::Mean(const Context& context, const Network& network, const Sample& rows) const {
   return Sum(OfRows(network.Predict(context, rows.inputs), rows)) / Sum(rows.weights);
 }

@@ -65,7 +65,10 @@ class Loss {
 
   /// Replaces outputs by residuals, and returns each row's loss times its weight.
   Vector ToResiduals(MutableView outputs, const Sample& rows) const;
-  Vector OfRows(Matrix outputs, const Sample& rows) const { return ToResiduals(outputs, rows); }
+
+  /// The same losses for judging a network. Where outliers are expected, each counts only so much, or
+  /// they would drown every gain on the other rows.
+  Vector OfRows(Matrix outputs, const Sample& rows) const;
 
   /// The weighted mean over the rows.
   double Mean(const Context& context, const Network& network, const Sample& rows) const;

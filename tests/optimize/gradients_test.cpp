@@ -52,6 +52,25 @@ TEST(Gradients, OfABatchMatchDifferences) {
   }
 }
 
+TEST(Gradients, OfEachLossMatchDifferences) {
+  using enum LossKind;
+  Random random(3);
+  for (const LossKind kind : {kSquared, kHuber, kAbsolute, kQuantile, kPoisson, kGamma}) {
+    const auto loss = MakeLoss({kind, 0.8, 0.7});
+    for (int trial = 0; trial < 100; ++trial) {
+      const Vector target = {0.1 + random.Uniform()};
+      double output = random.Normal();
+      Vector residual = {output};
+      EXPECT_GE(loss->Evaluate(residual, target).value, 0);
+      const double slope = Difference(output, [&] {
+        Vector outputs = {output};
+        return loss->Evaluate(outputs, target).value;
+      });
+      EXPECT_NEAR(2 * residual[0], slope, 1e-5) << kLossNames[kind];
+    }
+  }
+}
+
 TEST(Gradients, OfTheEvidenceMatchDifferences) {
   const Context context;
   const Training training{context, SquaredLoss()};

@@ -1,20 +1,18 @@
 """Each export, run in its real runtime on raw columns with awkward names."""
 
-import ctypes
 import io
-import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 from rbfnet import RBFClassifier, RBFRegressor
+from runtimes import run, run_c, run_onnx
 from support import square
 
 LEVELS = ["$x$", 'a*/"b', "very\n??/", "硫"]
@@ -59,33 +57,6 @@ def fitted(kind, task, columns="gaps", basis="gaussian"):
     targets = pd.DataFrame({"then": 1000 * y + 5, "#硫": np.cos(y)})
     model = RBFRegressor(basis=basis, **MODELS[kind]).fit(frame, targets)
     return model, raw[:25], model.predict(frame[:25]), targets.std().to_numpy()
-
-
-def run(*words):
-    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, timeout=120).stdout
-
-
-def run_c(model, raw, folder, float32=False):
-    model.export(folder / "my-model.h", float32=float32)
-    (folder / "use.c").write_text(
-        '#include "my-model.h"\nconst char *names[] = MY_MODEL_OUTPUT_NAMES;\n'
-    )
-    strict = ["-pedantic", "-Wall", "-Wextra", "-Wdouble-promotion", "-Werror", folder / "use.c"]
-    run("g++", "-fsyntax-only", "-x", "c++", *strict)
-    run("gcc", "-std=c99", "-O1", "-shared", "-fPIC", *strict, "-lm", "-o", folder / "use.so")
-    library = ctypes.CDLL(folder / "use.so")
-    outputs = np.zeros((len(raw), len(model.intercept_)), "f4" if float32 else "f8")
-    for row, output in zip(raw.astype(outputs.dtype), outputs, strict=True):
-        library.my_model_predict(row.ctypes, output.ctypes)
-    first_name = ctypes.c_char_p.in_dll(library, "names").value.decode()
-    assert first_name in ("then", "y", LEVELS[0])
-    return outputs
-
-
-def run_onnx(model, raw, folder):
-    model.export(folder / "m.onnx")
-    onnx.checker.check_model(folder / "m.onnx", full_check=True)
-    return onnxruntime.InferenceSession(folder / "m.onnx").run(None, {"inputs": raw})[0]
 
 
 def run_fuzzylite(model, raw, folder):
