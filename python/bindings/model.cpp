@@ -8,12 +8,12 @@ namespace {
 
 using namespace nb::literals;
 
-// A row for each input: its column, its role, its level or period, what stands in for a gap, its
-// shift and its scale.
+// A row for each input but the mixes: its column, its role, its level or period, what stands in for
+// a gap, its shift and its scale.
 Array Encoding(const Model& model) {
   const InputMap& map = model.encoder();
   Matrix rows;
-  for (const auto& [role, position, level] : map.inputs()) {
+  for (const auto& [role, position, level] : std::span(map.inputs()).first(map.own_width())) {
     const ColumnEncoding& column = map.columns()[position];
     rows.Append(AsRow(Vector{1.0 * position, 1.0 * static_cast<int>(role),
                              map.inputs()[rows.rows()].is_wave() ? column.periods[level] : level,
@@ -77,6 +77,7 @@ Arrays ScaledParts(const Model& model) {
                  {"spike_rates", ToArray(spikes.shape.rates)},
                  {"spike_heights", RowArray(spikes.shape.heights)},
                  {"spike_weights", ToArray(spikes.weights)},
+                 {"mixes", ToArray(model.encoder().mixes())},
                  {"target_floors", RowArray(model.outputs().floors)},
                  {"target_shift", RowArray(model.outputs().shift)},
                  {"target_scale", RowArray(model.outputs().scale)}});

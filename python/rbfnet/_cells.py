@@ -87,11 +87,14 @@ def array_cells(values: NDArray[Any]) -> Cells:
 def _level_cells(series: nw.Series[Any], kind: str) -> Cells:
     if series.implementation.is_pandas_like():  # Only here can a column mix objects of any type.
         codes, found = series.to_native().factorize()
-        return _coded(codes, found, kind)
+        declared = getattr(series.to_native().dtype, "categories", [])
+        return _coded(codes, dict.fromkeys([*found, *declared]), kind)
     if not (series.dtype.is_numeric() or series.dtype in (nw.String, nw.Categorical, nw.Enum)):
         return array_cells(np.fromiter(series.to_list(), object, len(series)))
     text = series.cast(nw.String).fill_null("")
     levels = text.unique().to_list()
+    if isinstance(series.dtype, nw.Enum):
+        levels = list(dict.fromkeys([*levels, *series.dtype.categories]))
     codes = text.replace_strict(levels, list(range(len(levels))), return_dtype=nw.Int64).to_numpy()
     return _coded(np.where(series.is_null().to_numpy(), -1, codes), levels, kind)
 

@@ -138,9 +138,12 @@ def to_onnx(model: _core.Model) -> ModelProto:
     info, parts = json.loads(model.describe()), model.scaled_parts()
     op = _Graph()
     x = _encode(op, model, info["columns"])
+    coded = np.r_[model.encoding()[:, 1] == _CODE, np.zeros(len(parts["mixes"]), bool)]
+    if len(parts["mixes"]):
+        x = op("Concat", x, op("MatMul", x, parts["mixes"].T), axis=1)
     y = _network(op, x, model.formula, info, parts)
     if info["n_spikes"]:
-        y = _add_spikes(op, y, x, model.encoding()[:, 1] == _CODE, parts)
+        y = _add_spikes(op, y, x, coded, parts)
     if model.link in ("identity", "log"):
         y = op("Add", op("Mul", y, parts["target_scale"]), parts["target_shift"])
         y = op("Max", y, parts["target_floors"]) if parts["target_floors"].size else y

@@ -60,6 +60,7 @@ class Rules(Sequence[Rule]):
         self.normalize: bool = system["normalize"]
         self._coded: list[int] = system["coded_inputs"]
         self._floors = [-np.inf if floor is None else floor for floor in system["floors"]]
+        self._mixes = np.array(system["mixes"])
         self._warps = {c["first_input"]: c["warp"] for c in system["columns"] if "warp" in c}
         self._rules = [_rule(entry, self.inputs) for entry in system["rules"]]
 
@@ -101,10 +102,12 @@ class Rules(Sequence[Rule]):
         return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self) + 1, name="rule"))
 
     def evaluate(self, inputs: ArrayLike) -> Floats:
-        """Fuzzy inference on rows of encoded inputs, by the book. Returns rows by outputs."""
+        """Fuzzy inference on rows of encoded inputs but the mixes. Returns rows by outputs."""
         x = np.array(inputs, dtype=np.float64)
         for k, warp in self._warps.items():
             x[:, k] = np.interp(x[:, k], warp["knots"], warp["values"])
+        if len(self._mixes):
+            x = np.c_[x, x @ self._mixes.T]
         smooth = [rule for rule in self if rule.shape == "gaussian"]
         exponents = np.array([self._log_firing(rule, x) for rule in smooth])
         firing = np.exp(exponents - (exponents.max(axis=0) if self.normalize else 0))

@@ -191,6 +191,7 @@ class HeaderWriter {
     return Array("centers", Transposed(network_.units().centers)) + Array("sharpness", sharpness) +
            Array("weights", weights.constants) + Array("slopes", weights.slopes) +
            Array("linear", weights.linear) + SpikeArrays() +
+           Array("mixes", model_.encoder().mixes()) +
            Format("  const @_real farthest = {};\n", float32_ ? "1e14f" : "1e100") +
            "  @_real x[$_ENCODED], r2[$_UNITS], nearest = 0, total = 0;\n  int j, k, o;\n";
   }
@@ -236,7 +237,11 @@ class HeaderWriter {
 
   std::string Encoding() const {
     std::string text;
-    for (Index k = 0; k < network_.inputs(); ++k) text += EncodedInput(k);
+    const InputMap& map = model_.encoder();
+    for (Index k = 0; k < map.own_width(); ++k) text += EncodedInput(k);
+    for (Index m = 0; m < map.mixes().rows(); ++m)
+      text += Format("  for (x[{0}] = 0, k = 0; k < {1}; ++k) x[{0}] += mixes[{2}][k] * x[k];\n",
+                     map.own_width() + m, map.own_width(), m);
     return text;
   }
 
@@ -292,7 +297,8 @@ std::string ToCHeader(const Model& model, std::string_view name, bool float32) {
     Fail(
         "in float32 this model could be off by {:.2g} standard deviations, since it has large "
         "weights that cancel or columns with large "
-        "offsets; export in float64, or refit with fewer units, a larger alpha or the offsets removed",
+        "offsets; export in float64, or refit with fewer units, a larger alpha or the offsets "
+        "removed",
         error);
   }
   std::string prefix = Slug(name);

@@ -12,8 +12,8 @@ namespace {
 // How far from zero the raw values of an input lie, in its own units.
 double Offset(const InputMap& map, Index k) {
   const InputMap::Input& input = map.inputs()[k];
-  const ColumnEncoding& column = map.columns()[input.column];
   if (!input.is_wave()) return std::abs(map.shifts()[k] / map.scales()[k]);
+  const ColumnEncoding& column = map.columns()[input.column];
   return 2 * std::numbers::pi * std::max(-column.low, column.high) /
          (column.periods[input.level] * map.scales()[k]);
 }

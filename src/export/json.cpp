@@ -33,6 +33,17 @@ Json DescribeColumns(const InputMap& map) {
   return columns;
 }
 
+// For each, the factor on each other input in the user's units.
+Json DescribeMixes(const InputMap& map) {
+  Json mixes = Json::array();
+  for (Index m = 0; m < map.mixes().rows(); ++m) {
+    Vector factors(map.own_width());
+    std::ranges::transform(map.mixes().Row(m), map.scales(), factors.begin(), std::divides<>());
+    mixes.push_back(factors);
+  }
+  return mixes;
+}
+
 Json Condition(const Rule& rule, Index input, const std::string& name, const Warp& warp) {
   const double center = rule.centers[input];
   const double width = rule.widths[input];
@@ -94,6 +105,7 @@ std::string RulesJson(const Model& model) {
                {"normalize", model.network().units().normalize},
                {"link", kLinkNames[outputs.link]},
                {"floors", outputs.floors},
+               {"mixes", DescribeMixes(model.encoder())},
                {"coded_inputs", model.network().spikes().shape.coded},
                {"columns", DescribeColumns(model.encoder())}};
   for (std::size_t n = 0; n < rules.size(); ++n) {

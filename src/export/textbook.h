@@ -16,7 +16,9 @@ inline void RequireTextbook(const Model& model, std::string_view suffix) {
   const bool straight = std::ranges::none_of(columns, [](const ColumnEncoding& column) {
     return column.warp.bends() || column.coded || !column.periods.empty();
   });
-  if (straight && model.network().spikes().count() == 0 && model.outputs().floors.empty()) return;
+  if (straight && model.encoder().mixes().empty() && model.network().spikes().count() == 0 &&
+      model.outputs().floors.empty())
+    return;
   Fail(
       "{} cannot hold this model's spikes or learned scales; fit with warp=False (--warp false), "
       "or export .h or .onnx",

@@ -63,6 +63,7 @@ Vector ShuffledChanges(const Context& context, const InputMap& map, const Output
           for (Index i = 0; i < count; ++i)
             Copy(rows.inputs.Rows((i + 1) % rows.rows(), 1).Cols(at, width),
                  inputs.Rows(i, 1).Cols(at, width));
+          map.Remix(inputs);
           importances[column] = SquaredDistance(answers(inputs).flat(), before.flat());
         }
       });
@@ -79,6 +80,8 @@ Vector LinearChanges(const InputMap& map, const Network& network, const Sample& 
   for (Index i = 0; i < count; ++i) {
     for (Index n = 0; n < slopes.cols(); ++n) {
       const Index k = n % network.inputs();
+      if (k == 0) map.Unmix(slopes.Row(i).subspan(n, network.inputs()));
+      if (k >= map.own_width()) continue;
       importances[map.inputs()[k].column] +=
           Square(slopes(i, n) * (rows.inputs((i + 1) % rows.rows(), k) - rows.inputs(i, k)));
     }

@@ -1,10 +1,13 @@
 #include "rbfnet/training/fit.h"
 
+#include <ranges>
+
 #include "core/fail.h"
 #include "core/machine.h"
 #include "fit/assemble.h"
 #include "fit/fit_partitions.h"
 #include "fit/memory.h"
+#include "growth/apart.h"
 #include "growth/growth.h"
 #include "growth/pilot.h"
 #include "optimize/weights.h"
@@ -24,6 +27,12 @@ FitMemory Remember(const Context& context, const TrainingRows& rows, const Popul
                    .sums = std::move(trained.sums),
                    .class_factors = rows.encoding().class_factors};
   memory.kept.groups.clear();
+  if (!AllFinite(memory.kept.targets)) {  // The model's own answers fill the gaps.
+    Matrix answers = network.Predict(context, memory.kept.inputs);
+    rows.outputs().ToScaledAnswers(answers);
+    for (auto&& [target, answer] : std::views::zip(memory.kept.targets.flat(), answers.flat()))
+      target = std::isnan(target) ? answer : target;
+  }
   memory.placed_units.assign(memory.kept.rows(), TargetsPlaceUnits(options) ? 1 : 0);
   memory.exact = memory.sums.rows > 0;
   if (trained.link == Link::kSoftmax) {
@@ -53,8 +62,8 @@ Vector FloorsFor(const Outputs& outputs, const RowSource& rows, const HeldOut& h
     const auto answer = [&](double scaled) { return outputs.shift[o] + outputs.scale[o] * scaled; };
     const Vector predicted(std::from_range, Matrix(held_out.outputs.Cols(o, 1)).flat());
     if (answer(Quantile(predicted, kOftenEnough)) >= -kFarEnough * outputs.scale[o]) continue;
-    const double least =
-        answer(std::ranges::min(Matrix(rows.Head(kMostRows).targets.Cols(o, 1)).flat()));
+    const Sample head = rows.Head(kMostRows);
+    const double least = answer(ColumnMoments(head.targets, head.weights)[o].low);
     if (least >= -1e-12 * outputs.scale[o]) floors[o] = std::max(least, 0.0);
   }
   return std::ranges::any_of(floors, [](double floor) { return floor >= 0; }) ? floors : Vector();
@@ -85,11 +94,17 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
     };
   }
 
-  Trained trained = (grows ? Grow : FitClassic)(context, rows, population, options);
+  const bool may_part = CanGrowApart(options, std::ssize(rows.outputs().names));
+  if (!may_part) rows.RequireFullTargets();
+  const bool apart =
+      may_part && (rows.HasTargetGaps() ||
+                   (options.IsDefaultMethod() && NoisesDiffer(context, rows, options.seed)));
+  Trained trained = apart ? GrowApart(context, rows, options)
+                          : (grows ? Grow : FitClassic)(context, rows, population, options);
   trained.summary.rows = survey != nullptr ? survey->rows : rows.distinct_rows();
   DescribeRequest(batch, options, trained.summary);
   Encoding encoding = rows.encoding();
-  if (options.IsDefaultMethod() && options.warp != false && trained.link == Link::kIdentity)
+  if (options.TriesSpikes() && trained.link == Link::kIdentity)
     encoding.outputs.floors = FloorsFor(encoding.outputs, rows, trained.fit.held_out());
   Model model = Assemble(context, encoding, rows, trained, options.seed);
   return {std::move(model), 0,

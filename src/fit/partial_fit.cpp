@@ -43,7 +43,9 @@ Encoding Widened(const Context& context, const FitResult& previous, const Batch&
   Vector factors = options.class_weights.balanced
                        ? previous.memory->class_factors
                        : ClassFactors(outputs, options.class_weights, {});
-  return {{std::move(columns), model.encoder().named()}, std::move(outputs), std::move(factors)};
+  return {{std::move(columns), model.encoder().named(), model.encoder().mixes()},
+          std::move(outputs),
+          std::move(factors)};
 }
 
 FitResult Begin(const Context& context, const Batch& batch, FitOptions options) {

@@ -58,6 +58,7 @@ void AddWalk(const Model& model, const Walk& walk, MatrixView inputs, MutableVie
   Matrix before(inputs.rows(), width);
   Matrix after = before;
   const auto credit = [&](Index slot, bool with_shift) {
+    encoder.Remix(points);
     model.network().Predict(points, after);
     if (!outputs.floors.empty()) outputs.ToScaledAnswers(after);
     for (Index i = 0; i < inputs.rows(); ++i) {

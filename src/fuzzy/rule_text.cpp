@@ -39,6 +39,13 @@ class RuleWriter {
   std::string Text(const Rule& rule) const {
     std::vector<std::string> conditions;
     for (Index k = 0; k < std::ssize(encoder_.columns()); ++k) AddConditions(rule, k, conditions);
+    for (Index k = encoder_.own_width(); k < encoder_.width(); ++k) {
+      constexpr double kMixRange = 4;  // A mix has a deviation of one.
+      if (Exponent(rule, k, rule.centers[k] + kMixRange / 2) <= Faint(rule)) continue;
+      conditions.push_back(Format("{} is {} {} (± {})", names_[k], rule.spike ? "near" : "about",
+                                  Rounded(rule.centers[k], rule.widths[k]),
+                                  Rounded(rule.widths[k])));
+    }
     return Printable(Format("IF {} THEN {}",
                             conditions.empty() ? "anything" : Join(conditions, " AND "),
                             Conclusion(rule)));
@@ -163,8 +170,8 @@ class RuleWriter {
     double constant = rule.constants[o];
     std::string terms;
     for (Index k = 0; k < rule.slopes.cols(); ++k) {
-      const ColumnEncoding& column = encoder_.columns()[encoder_.inputs()[k].column];
       const bool value = encoder_.inputs()[k].role == InputMap::Input::Role::kValue;
+      const ColumnEncoding& column = encoder_.columns()[value ? encoder_.inputs()[k].column : 0];
       const Warp& warp = encoder_.WarpOf(k);
       const double range = value ? warp(column.high) - warp(column.low) : 1;
       const double pivot = !value ? 0
@@ -174,7 +181,7 @@ class RuleWriter {
       constant += rule.slopes(o, k) * warp(pivot);
       if (std::abs(rule.slopes(o, k)) * range < kFaintSlope * outputs_.scale[o]) continue;
       const double slope = rule.slopes(o, k) * warp.Slope(pivot);
-      const std::string from = column.kind == ColumnKind::kTime
+      const std::string from = value && column.kind == ColumnKind::kTime
                                    ? "- " + TimeText(pivot)
                                    : (pivot < 0 ? "+ " : "- ") +
                                          Rounded(std::abs(pivot), range / (10 * warp.Slope(pivot)));
@@ -224,6 +231,21 @@ class RuleWriter {
   bool normalized_;
 };
 
+std::string MixesText(const InputMap& map) {
+  const std::vector<std::string> names = map.InputNames();
+  std::string text;
+  for (Index m = 0; m < map.mixes().rows(); ++m) {
+    std::string line = names[map.own_width() + m] + " =";
+    for (Index k = 0; k < map.own_width(); ++k) {
+      const double factor = map.mixes()(m, k) / map.scales()[k];
+      if (factor != 0)
+        line += Format(" {} {} {}", factor < 0 ? '-' : '+', Rounded(std::abs(factor)), names[k]);
+    }
+    text += Printable(line) + "\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<std::string> RuleTexts(const Model& model, std::span<const Rule> rules) {
@@ -248,6 +270,7 @@ std::string RulesText(const Model& model) {
   if (std::ranges::any_of(model.encoder().columns(),
                           [](const auto& column) { return column.warp.bends(); }))
     text += "Skewed columns are read on a bent scale, so their slopes hold near the value named.\n";
+  text += MixesText(model.encoder());
   const std::vector<std::string> texts = RuleTexts(model, std::span(rules).first(shown));
   for (Index n = 0; n < shown; ++n)
     text += Format("{:3}. {:5.1f}%  {}\n", n + 1, 100 * rules[n].coverage, texts[n]);

@@ -80,7 +80,7 @@ class Growth {
     fit.AddTwins(context_, folds_.SeveralParts(),
                  [&](HeldPart part) { return Twin(runs, part, blends); });
     Record(runs, choice, all_held);
- summary_.candidates.append_range(lost_heats);
+    summary_.candidates.append_range(lost_heats);
     return fit;
   }
 

@@ -1,5 +1,6 @@
 #include "growth/pilot.h"
 
+#include "growth/rotation.h"
 #include "growth/trainer.h"
 #include "rbfnet/centers/clustering.h"
 #include "table/cycles.h"
@@ -22,6 +23,19 @@ TrainedNetwork PilotFit(const Training& training, const Sample& rows, std::uint6
   return Trainer(training, rows, recipe, seed, 0).Begin(Basis::kGaussian);
 }
 
+// A target that is missing counts as a usual one.
+Sample PilotRows(const TrainingRows& rows) {
+  Sample head = WithUnitWeights(rows.Head(kPilotRows));
+  std::ranges::replace_if(
+      head.targets.flat(), [](double target) { return std::isnan(target); },
+      rows.outputs().link == Link::kLog ? 1 : 0);
+  return head;
+}
+
+Sample SquaresRows(const TrainingRows& rows) {
+  return MakeLoss(rows.outputs().loss)->StandIns(PilotRows(rows));
+}
+
 InputMap ChooseMap(const Context& context, const TrainingRows& rows, const FitOptions& options) {
   const Matrix raw = rows.RawHead(kWarpRows);
   const InputMap bent = WithWarps(context, rows.input_map(), raw, Warping::kRanks);
@@ -37,8 +51,7 @@ InputMap ChooseMap(const Context& context, const TrainingRows& rows, const FitOp
   }
   if (maps.size() == 1) return maps[0];
 
-  const Sample head =
-      MakeLoss(rows.outputs().loss)->StandIns(WithUnitWeights(rows.Head(kPilotRows)));
+  const Sample head = SquaresRows(rows);
   Vector costs(maps.size());
   context.ParallelFor(std::ssize(maps), [&](Index n) {
     const Sample pilot{maps[n].Encode(raw.Rows(0, head.rows())), head.targets, head.weights};
@@ -52,7 +65,7 @@ InputMap ChooseMap(const Context& context, const TrainingRows& rows, const FitOp
 double NoiseOf(const Context& context, const TrainingRows& rows, std::uint64_t seed) {
   constexpr double kDeviationsPerMedian = 1.48;
   constexpr double kLeastNoise = 0.01;
-  Sample head = WithUnitWeights(rows.Head(kPilotRows));
+  Sample head = PilotRows(rows);
   double noise = 1;
   for (int round = 0; round < 2; ++round) {
     const auto loss = MakeLoss({.kind = LossKind::kAbsolute, .noise = noise});
@@ -71,9 +84,31 @@ double NoiseOf(const Context& context, const TrainingRows& rows, std::uint64_t s
 
 }  // namespace
 
+bool NoisesDiffer(const Context& context, const TrainingRows& rows, std::uint64_t seed) {
+  constexpr Index kMostTargets = 8;
+  constexpr double kNoisy = 0.15;  // As shares of a target's variance.
+  constexpr double kFarCleaner = 0.15;
+  const Sample head = SquaresRows(rows);
+  if (head.targets.cols() > kMostTargets || head.rows() < 2 * kPilotUnits) return false;
+  Vector losses(head.targets.cols());
+  context.ParallelFor(std::ssize(losses), [&](Index o) {
+    const Training training{context, SquaredLoss()};
+    const Sample own{head.inputs, Matrix(head.targets.Cols(o, 1)), head.weights};
+    losses[o] = training.MeanLoss(PilotFit(training, own, seed).network, own);
+  });
+  const auto [least, most] = std::ranges::minmax(losses);
+  return most > kNoisy && least < kFarCleaner * most;
+}
+
 TrainingRows AfterPilots(const Context& context, TrainingRows rows, const FitOptions& options) {
   if (options.warp.value_or(options.IsDefaultMethod() && !rows.outputs().names.empty()))
     rows.SetInputMap(ChooseMap(context, rows, options));
+  if (options.TriesSpikes() && options.recipes.empty() && !rows.outputs().names.empty()) {
+    rows.SetInputMap(
+        WithMixes(context, rows.input_map(), SquaresRows(rows), [&](const Sample& some) {
+          return PilotFit({context, SquaredLoss()}, some, options.seed).network;
+        }));
+  }
   if (rows.outputs().loss.resists()) rows.SetNoise(NoiseOf(context, rows, options.seed));
   return rows;
 }

@@ -13,4 +13,7 @@ namespace rbfnet {
 /// resists outliers also learns here how large the noise is.
 TrainingRows AfterPilots(const Context& context, TrainingRows rows, const FitOptions& options);
 
+/// Whether one of a few targets is mostly noise, and another is clean.
+bool NoisesDiffer(const Context& context, const TrainingRows& rows, std::uint64_t seed);
+
 }  // namespace rbfnet

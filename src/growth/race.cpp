@@ -2,13 +2,16 @@
 
 #include <mutex>
 
-#include "core/knob.h"
-
 namespace rbfnet {
 namespace {
 
 // A plain network this much worse than the best may still add to the blend.
 constexpr double kBlendableLoss = 1.3;
+
+// Spikes take the small gains that a second kind of smooth network would bring, so beside them a
+// slow recipe must lead, and one in a heat must be level.
+constexpr double kLeadBesideSpikes = 0.95;
+constexpr double kHeatBesideSpikes = 1.05;
 
 class Racecourse {
  public:
@@ -52,12 +55,14 @@ class Racecourse {
            known_loss <= recipe.only_below_loss * contest_.folds.held.targets.cols();
   }
 
-  // Spikes take the small gains that a second kind of smooth network would bring.
   Hurdles HurdlesFor(const Recipe& recipe, Hurdles best) const {
     const bool spikes = contest_.options.TriesSpikes();
-    const double leeway = recipe.normalize ? (spikes && recipe.minibatch ? KNOB("NL",0.95) : 1) : will_blend_ ? kBlendableLoss : 1;
+    const double leeway = recipe.normalize ? (spikes && recipe.minibatch ? kLeadBesideSpikes : 1)
+                          : will_blend_    ? kBlendableLoss
+                                           : 1;
     const bool asked = !contest_.options.recipes.empty();
-    return {leeway * best.forecast, asked ? kInfinity : (spikes ? KNOB("HEAT",1.05) : kBlendableLoss) * best.heat};
+    return {leeway * best.forecast,
+            asked ? kInfinity : (spikes ? kHeatBesideSpikes : kBlendableLoss) * best.heat};
   }
 
   // A run that got ahead of its rivals is cut back to the stage where it would have given up.
@@ -67,7 +72,8 @@ class Racecourse {
       lost_heats_.push_back({recipe.name, run.heat.units, run.heat.validation_error, run.seconds});
       return;
     }
-    const auto hopeless = std::ranges::find_if(run.stages, [&](const GrownStage& stage) { return stage.forecast > hurdles.forecast; });
+    const auto hopeless = std::ranges::find_if(
+        run.stages, [&](const GrownStage& stage) { return stage.forecast > hurdles.forecast; });
     if (hopeless != run.stages.end()) run.stages.erase(hopeless + 1, run.stages.end());
     const Folds& folds = contest_.folds;
     const std::vector<Index> all = Iota(folds.held.rows());
@@ -81,13 +87,12 @@ class Racecourse {
   std::mutex mutex_;
   std::vector<RecipeRun> runs_;
   std::vector<Candidate> lost_heats_;
- Hurdles best_;  // The least losses so far.
+  Hurdles best_;  // The least losses so far.
 };
 
 }  // namespace
 
-RaceResult Race(const Contest& contest, std::span<const Recipe> recipes,
-                            bool will_blend) {
+RaceResult Race(const Contest& contest, std::span<const Recipe> recipes, bool will_blend) {
   Racecourse course(contest, will_blend);
   // A recipe may have been passed over before the others showed it to be worth trying.
   course.Run(course.Run(recipes));

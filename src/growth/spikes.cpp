@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "core/knob.h"
 #include "core/machine.h"
 #include "core/moments.h"
 #include "growth/blend.h"
@@ -14,7 +13,7 @@
 namespace rbfnet {
 namespace {
 
-const Index kMostCenters = KNOB("M", 2048);
+constexpr Index kMostCenters = 2048;
 constexpr Index kFewestSpikeRows = 40;
 constexpr Index kMostSpikeRows = 50'000;
 constexpr Index kMostSpikeAxes = 300;
@@ -36,9 +35,9 @@ SpikeEvidence EvidenceFor(const InputMap& map, const Sample& rows) {
   std::vector<Index> coded;
   for (Index k = 0; k < map.width(); ++k) {
     const auto [role, position, level] = map.inputs()[k];
-    const ColumnEncoding& column = map.columns()[position];
     const bool implied =
-        role == kLevel && (column.coded || (column.levels.size() == 2 && level == 1));
+        role == kLevel && (map.columns()[position].coded ||
+                           (map.columns()[position].levels.size() == 2 && level == 1));
     if (implied || moments[k].deviation == 0) continue;
     axes.push_back(k);
     if (role == kCode) coded.push_back(k);
@@ -79,7 +78,15 @@ class SpikeFit {
   }
 
   const Sample& held() const { return held_; }
-  bool constant() const { return spread_ == 0; }
+
+  // Corners would only spoil a function that is already known so well.
+  bool NothingToGain() const {
+    constexpr double kNearlyExact = 1e-4;  // As a share of the targets' variance.
+    const Matrix residuals(problems_.back().targets.Cols(centred_.cols(), centred_.cols()));
+    const double square = Dot(residuals.flat(), residuals.flat()) / residuals.flat().size();
+    return spread_ == 0 ||
+           (!training_.loss.of_classes() && square < kNearlyExact * Square(spread_));
+  }
 
   // Where there are rows to spare, the held ones have no say in the rates.
   void Tune(const SpikeEvidence& evidence, Random& random) {
@@ -91,8 +98,12 @@ class SpikeFit {
     std::set<double> groups;
     if (grouped())
       std::erase_if(spare, [&](Index row) { return !groups.insert(rows_.groups[row]).second; });
-    // Akaike's estimate of how much the rates flatter the rows that chose them.
-    optimism_ = sees_held ? 2.0 * evidence.axes() / spare.size() : 0;
+    const double free_outputs =
+        centred_.cols() - (training_.loss.of_classes() && centred_.cols() > 1 ? 1 : 0);
+    // Akaike's estimate of how much the rates flatter the rows that chose them, counting one and a
+    // half
+    // for each axis, since the scales' rates are not free of each other.
+    optimism_ = sees_held ? 3.0 * evidence.axes() / (spare.size() * std::sqrt(free_outputs)) : 0;
     Sample rows{TakeRows(rows_.inputs, spare), TakeRows(centred_, spare),
                 Take(rows_.weights, spare)};
     Scale(rows.targets.flat(), 1 / spread_);
@@ -240,21 +251,16 @@ std::optional<Candidate> AddSpikes(const Training& training, const GrowthSample&
       fit.twins.empty() || context.OutOfTime())
     return {};
   SpikeFit spikes(training, sample, fit);
-  if (spikes.constant()) return {};
+  if (spikes.NothingToGain()) return {};
   Random random(options.seed, 7);
   spikes.Tune(evidence, random);
   const bool tries_few = centers < rows && centers > 2 * kTrialCenters;
   if (tries_few) spikes.Solve(kTrialCenters, random);
-  if (KNOB("DBG", 0) && tries_few)
-    std::fprintf(stderr, "%ld trial %.3f ", rows, spikes.Judge().gain);
   if (!tries_few || spikes.Judge().gain >= kLeastTrialGain) spikes.Solve(centers, random);
 
   const Vector factors = spikes.Judge().factors;
-  if (KNOB("DBG", 0))
-    std::fprintf(stderr, "gain %.3f f %.2f %.2f %.2f\n", spikes.Judge().gain, factors[0],
-                 factors[1], factors[2]);
   const double error = ErrorInUserUnits(outputs, spikes.HeldOutputsAlone(), spikes.held());
-  fit = spikes.Mixed(KNOB("GAIN", kLeastSpikeGain));
+  fit = spikes.Mixed(kLeastSpikeGain);
   const Index units = fit.network.spikes().count();
   return Candidate{kSpikesRecipe, units, error, Now() - start,
                    units > 0 ? 1 - factors[0] / Sum(factors) : 0};

@@ -1,7 +1,6 @@
 #include "growth/stages.h"
 
 #include "core/format.h"
-#include "core/knob.h"
 #include "core/machine.h"
 #include "growth/blend.h"
 #include "rbfnet/loss/errors.h"
@@ -10,6 +9,8 @@ namespace rbfnet {
 namespace {
 
 constexpr double kWorthwhile = 0.985;  // More units have to cut the loss by this factor.
+constexpr double kSlowHorizon =
+    2;  // Normalized units cost most, and keep up a trend for only so many stages.
 constexpr int kRelocations = 2;
 constexpr Index kHistoryRows = 500;  // For the training error, which decides nothing.
 
@@ -44,7 +45,8 @@ void RunHeat(const Contest& contest, const Network& network, RecipeRun& run) {
   const Sample held = contest.folds.held.Head(contest.folds.parts[0].count);
   const Matrix outputs = network.Predict(contest.training.context, held.inputs);
   run.heat = {network.units().count(), kNaN, ErrorInUserUnits(contest.outputs, outputs, held)};
-  run.heat_loss = Sum(BlendOutputs(contest.training, std::vector<MatrixView>{outputs}, held).row_losses);
+  run.heat_loss =
+      Sum(BlendOutputs(contest.training, std::vector<MatrixView>{outputs}, held).row_losses);
 }
 
 }  // namespace
@@ -104,7 +106,9 @@ RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
     const double loss = Sum(stage.row_losses) / Sum(folds.held.weights);
     if (loss < kWorthwhile * best_loss || run.stages.size() == 1) {
       const double stages_left = std::log(1.0 * recipe.max_units / units) / std::log(recipe.growth);
-      stage.forecast = loss / std::pow(best_loss / loss, recipe.minibatch && recipe.normalize ? std::min(stages_left, KNOB("HOR",2.0)) : stages_left + 1);
+      stage.forecast = loss / std::pow(best_loss / loss, recipe.minibatch && recipe.normalize
+                                                             ? std::min(stages_left, kSlowHorizon)
+                                                             : stages_left + 1);
       best_loss = loss;
       stalls = 0;
     } else {

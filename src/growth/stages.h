@@ -26,7 +26,8 @@ struct GrownStage {
   Stage errors = {};
   bool meets_target = false;
 
-  /// The mean loss that the trend would reach with all the units allowed; after a stall, the best so far, or zero if more restraint may help.
+  /// The mean loss that the trend would reach with all the units allowed; after a stall, the best
+  /// so far, or zero if more restraint may help.
   double forecast = 0;
 };
 
@@ -49,8 +50,7 @@ struct Hurdles {
 };
 
 /// The run gives up at the first of the `hurdles()` that it fails.
-RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
-                    const std::function<Hurdles()>& hurdles);
+RecipeRun RunRecipe(const Contest& contest, Recipe recipe, const std::function<Hurdles()>& hurdles);
 
 inline double LossOn(const GrownStage& stage, std::span<const Index> judges) {
   return Sum(Take(stage.row_losses, judges));

@@ -34,8 +34,12 @@ double ErrorInUserUnits(const Outputs& outputs, MatrixView values, const Sample&
   outputs.ToScaledAnswers(answers);
   double error = 0;
   for (Index o = 0; o < values.cols(); ++o) {
-    error = std::hypot(error, outputs.Unit(o) * ErrorOf(answers.Cols(o, 1), rows.targets.Cols(o, 1),
-                                                        rows.weights, false));
+    std::vector<Index> measured = Iota(values.rows());
+    std::erase_if(measured, [&](Index i) { return std::isnan(rows.targets(i, o)); });
+    const double own =
+        ErrorOf(TakeRows(answers.Cols(o, 1), measured), TakeRows(rows.targets.Cols(o, 1), measured),
+                Take(rows.weights, measured), false);
+    error = std::hypot(error, outputs.Unit(o) * own);
   }
   return error / std::sqrt(values.cols());
 }

@@ -24,7 +24,8 @@ Vector Loss::OfRows(Matrix outputs, const Sample& rows) const {
     Vector errors(outputs.cols(), error);
     most = std::max(most, Evaluate(errors, zeros).value);
   }
-  for (Index i = 0; i < outputs.rows(); ++i) losses[i] = std::min(losses[i], most * rows.weights[i]);
+  for (Index i = 0; i < outputs.rows(); ++i)
+    losses[i] = std::min(losses[i], most * rows.weights[i]);
   return losses;
 }
 

@@ -66,8 +66,8 @@ class Loss {
   /// Replaces outputs by residuals, and returns each row's loss times its weight.
   Vector ToResiduals(MutableView outputs, const Sample& rows) const;
 
-  /// The same losses for judging a network. Where outliers are expected, each counts only so much, or
-  /// they would drown every gain on the other rows.
+  /// The same losses for judging a network. Where outliers are expected, each counts only so much,
+  /// or they would drown every gain on the other rows.
   Vector OfRows(Matrix outputs, const Sample& rows) const;
 
   /// The weighted mean over the rows.

@@ -126,7 +126,7 @@ Matrix Model::Gradient(const Table& table, const Context& context) const {
   const Table aligned = encoder_.Align(context, table);
   const Index outputs = network_.outputs();
   const Index width = network_.inputs();
-  const Matrix by_input = MapRows(context, aligned, outputs * width, InputGradient(network_));
+  Matrix by_input = MapRows(context, aligned, outputs * width, InputGradient(network_));
   const Matrix answers = outputs_.link == Link::kLog || !outputs_.floors.empty()
                              ? Predict(aligned, context)
                              : Matrix();
@@ -135,7 +135,8 @@ Matrix Model::Gradient(const Table& table, const Context& context) const {
   Matrix result(table.rows, outputs * count);
   context.ParallelRanges(table.rows, 10 * by_input.cols(), [&](Index first, Index rows) {
     for (Index i = first; i < first + rows; ++i) {
-      for (Index k = 0; k < width; ++k) {
+      for (Index o = 0; o < outputs; ++o) encoder_.Unmix(by_input.Row(i).subspan(o * width, width));
+      for (Index k = 0; k < encoder_.own_width(); ++k) {
         const double slope = encoder_.Slope(k, aligned.columns[encoder_.inputs()[k].column][i]);
         for (Index o = 0; o < outputs; ++o) {
           const double gain =

@@ -86,8 +86,9 @@ Coverage::Neighbors Coverage::Nearest(MatrixView inputs) const {
   return nearest;
 }
 
-Intervals Intervals::Fit(const Context& context, const Coverage& coverage, const Sample& all_held,
-                         MatrixView all_predicted, std::uint64_t seed) {
+std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& coverage,
+                                        const Sample& all_held, MatrixView all_predicted,
+                                        std::uint64_t seed) {
   // The rows come fold after fold, so an even stride takes some from each.
   const Index rows = std::min(all_held.rows(), kHeldOutRows);
   std::vector<Index> chosen = Iota(rows);
@@ -96,19 +97,24 @@ Intervals Intervals::Fit(const Context& context, const Coverage& coverage, const
   const Matrix predicted = TakeRows(all_predicted, chosen);
   const Index outputs = predicted.cols();
   const Vector remoteness = coverage.Remoteness(held.inputs);
-  Matrix errors(outputs, rows);
-  Sample sizes{SideBySide(held.inputs, predicted), Matrix(rows, outputs), Vector(rows, 1)};
+  const auto error = [&](Index i, Index o) {
+    return std::abs(held.targets(i, o) - predicted(i, o));
+  };
+  std::vector<std::vector<Index>> measured(outputs, Iota(rows));
+  Sample sizes{SideBySide(held.inputs, predicted), Matrix(rows, outputs, 1), Vector(rows, 1)};
+  Index fewest = rows;
   for (Index o = 0; o < outputs; ++o) {
-    Vector capped(rows);
-    for (Index i = 0; i < rows; ++i) {
-      errors(o, i) = std::abs(held.targets(i, o) - predicted(i, o));
-      capped[i] = errors(o, i) / Widening(1, remoteness[i]);
-    }
+    std::erase_if(measured[o], [&](Index i) { return std::isnan(held.targets(i, o)); });
+    fewest = std::min(fewest, std::ssize(measured[o]));
+    if (fewest == 0) return {};
+    Vector capped;
+    for (const Index i : measured[o]) capped.push_back(error(i, o) / Widening(1, remoteness[i]));
     const double cap =
         Quantile(capped, 0.97);  // One outlier must not widen its whole neighbourhood.
-    for (double& error : capped) error = std::min(error, cap);
-    const double mean = std::max(Sum(capped) / rows, 1e-300);
-    for (Index i = 0; i < rows; ++i) sizes.targets(i, o) = capped[i] / mean;
+    for (double& size : capped) size = std::min(size, cap);
+    const double mean = std::max(Sum(capped) / capped.size(), 1e-300);
+    for (std::size_t n = 0; n < capped.size(); ++n)
+      sizes.targets(measured[o][n], o) = capped[n] / mean;
   }
 
   // The prediction counts for as much as all the inputs, since errors so often grow with it.
@@ -120,14 +126,16 @@ Intervals Intervals::Fit(const Context& context, const Coverage& coverage, const
   units.normalize = true;
   SolveResult solved = SolveOutputWeights(context, units, SampleRows(sizes), {.alpha = 3.0});
 
-  Matrix scores(std::min(rows, kMaxScores), outputs);
+  Matrix scores(std::min(fewest, kMaxScores), outputs);
   for (Index o = 0; o < outputs; ++o) {
-    for (Index i = 0; i < rows; ++i) errors(o, i) /= Widening(solved.held_out(i, o), remoteness[i]);
-    std::ranges::sort(errors.Row(o));
+    Vector errors;
+    for (const Index i : measured[o])
+      errors.push_back(error(i, o) / Widening(solved.held_out(i, o), remoteness[i]));
+    std::ranges::sort(errors);
     for (Index n = 0; n < scores.rows(); ++n)
-      scores(n, o) = errors(o, CeilDiv((n + 1) * rows, scores.rows()) - 1);
+      scores(n, o) = errors[CeilDiv((n + 1) * std::ssize(errors), scores.rows()) - 1];
   }
-  return {Network(std::move(units), std::move(solved.weights)), std::move(scores), rows};
+  return Intervals{Network(std::move(units), std::move(solved.weights)), std::move(scores), fewest};
 }
 
 Matrix Intervals::HalfWidths(const Coverage& coverage, MatrixView inputs, MatrixView outputs,

@@ -2,7 +2,6 @@
 
 #include <ranges>
 
-#include "core/knob.h"
 #include "core/moments.h"
 #include "linalg/dense.h"
 #include "network/spike_layer.h"
@@ -10,16 +9,16 @@
 namespace rbfnet {
 namespace {
 
-const Index kScales = KNOB("SCALES", 2);
+constexpr Index kScales = 2;
 constexpr double kScaleRatio = 4;  // Of their rates, at the start.
-const double kLeastNoise = KNOB("NOISE", 1e-5);
+constexpr double kLeastNoise = 1e-5;
 constexpr double kRateCohesion =
     0.1;  // The precision of a prior on each log rate, about their mean.
-const double kAmplitudeTrust =
-    KNOB("ROB", 0.02);  // The prior on a patch's amplitude, as a share of its rows.
+constexpr double kAmplitudeTrust =
+    0.02;  // The prior on a patch's amplitude, as a share of its rows.
 
-const int kSteps = KNOB("STEPS", 100);
-const Index kPatchRows = KNOB("PATCH", 256);
+constexpr int kSteps = 100;
+constexpr Index kPatchRows = 256;
 constexpr Index kNeighborPool = 12'000;
 
 Sample PatchOf(const Sample& rows, const SpikeShape& shape, bool local, Random& random) {
@@ -47,7 +46,7 @@ Sample PatchOf(const Sample& rows, const SpikeShape& shape, bool local, Random& 
 
 // An input that adds next to nothing to the distance only costs time.
 void DropFaintRates(MutableView rates) {
-  const double kFaint = KNOB("FAINT", 0.01);
+  constexpr double kFaint = 0.01;
   for (Index s = 0; s < rates.rows(); ++s) {
     const double least = kFaint * Sum(rates.Row(s)) / rates.cols();
     std::ranges::replace_if(rates.Row(s), [&](double rate) { return rate < least; }, 0.0);

@@ -66,7 +66,8 @@ Outputs InterpretTargets(const Context& context, Table& targets, const FitOption
   Outputs outputs{.names = DistinctNames(targets), .column_shaped = options.column_shaped};
   if (TaskOf(targets, options) == Task::kRegression) {
     for (Column& column : targets.columns) {
-      column = AsFullNumbers(targets, column, "target");
+      column = targets.columns.size() > 1 ? AsNumbers(targets, column, ColumnKind::kNumber)
+                                          : AsFullNumbers(targets, column, "target");
       outputs.formats.push_back(column.format);
     }
     outputs.loss = {options.loss, options.quantile};

@@ -11,6 +11,7 @@
 #include "table/cycles.h"
 #include "table/interpret.h"
 #include "table/learn_input_map.h"
+#include "table/levels.h"
 #include "table/text.h"
 
 namespace rbfnet {
@@ -25,6 +26,9 @@ void ScaleTargets(MatrixView values, std::span<const double> weights,
     for (double& value : column) value = encoding.Bounded(o, value);
     Moments moments =
         known.empty() || !encoding.target_bounds.empty() ? MomentsOf(column, weights) : known[o];
+    std::erase_if(column, [](double value) { return std::isnan(value); });
+    if (column.empty())
+      Fail("target {} is missing in every row; leave it out", Quoted(outputs.names[o]));
     if (outputs.loss.resists()) {
       constexpr double kQuartileGap = 1.35;  // In deviations of a normal.
       const double spread = (Quantile(column, 0.75) - Quantile(column, 0.25)) / kQuartileGap;
@@ -41,11 +45,21 @@ void ScaleTargets(MatrixView values, std::span<const double> weights,
   }
 }
 
+void KeepDeclaredLevels(const Table& given, Table& interpreted) {
+  for (auto&& [declared, column] : std::views::zip(given.columns, interpreted.columns)) {
+    if (declared.kind != ColumnKind::kCategory) continue;
+    const Vector positions = MatchLevels(declared, column.levels);
+    for (const auto& [level, position] : std::views::zip(declared.levels, positions)) {
+      if (position == -1) column.levels.push_back(level);
+    }
+  }
+}
+
 void RequireSuitedToLoss(const Table& targets, const LossChoice& loss) {
   const bool counts = loss.kind == LossKind::kPoisson;
   for (const Column& column : targets.columns) {
     for (Index i = 0; loss.logarithmic() && i < targets.rows; ++i) {
-      if (column[i] > 0 || (counts && column[i] == 0)) continue;
+      if (column[i] > 0 || std::isnan(column[i]) || (counts && column[i] == 0)) continue;
       Fail("{}: the {} loss takes no target of {}; {}", targets.Where(i, column),
            counts ? "Poisson" : "gamma", column[i],
            column[i] == 0 ? "use loss='poisson', which allows zeros" : "use loss='squared'");
@@ -140,6 +154,7 @@ TrainingRows TrainingRows::Learn(const Context& context, const Batch& batch,
   Batch cells = batch;
   Outputs outputs = InterpretTargets(context, cells.targets, options);
   cells.inputs = InterpretInputs(context, batch.inputs);
+  if (options.first_batch) KeepDeclaredLevels(batch.inputs, cells.inputs);
   Vector factors;
   CanonicalRows order = Arrange(cells, outputs, options, factors);
   const Vector shares = RelativeWeights(order.weights);
@@ -181,6 +196,37 @@ TrainingRows TrainingRows::AsListed(const Encoding& encoding, const Batch& batch
   order.weights.resize(batch.inputs.rows, 1);
   WeighClasses(cells, encoding.class_factors, order);
   return {encoding, std::move(cells), std::move(order), false};
+}
+
+bool TrainingRows::HasTargetGaps() const {
+  return std::ranges::any_of(cells_.targets.columns, [&](const Column& column) {
+    return std::ranges::any_of(order_.rows, [&](Index row) { return std::isnan(column[row]); });
+  });
+}
+
+void TrainingRows::RequireFullTargets() const {
+  for (const Column& column : cells_.targets.columns) RequireFull(cells_.targets, column, "target");
+}
+
+TrainingRows TrainingRows::WithTarget(Index output) const {
+  TrainingRows own = *this;
+  const Column& column = cells_.targets.columns[output];
+  own.cells_.targets.columns = {column};
+  const Outputs& all = encoding_.outputs;
+  own.encoding_.outputs = {.names = {all.names[output]},
+                           .link = all.link,
+                           .shift = {all.shift[output]},
+                           .scale = {all.scale[output]},
+                           .loss = all.loss};
+  if (!encoding_.target_bounds.empty())
+    own.encoding_.target_bounds = Matrix(encoding_.target_bounds.Rows(output, 1));
+  own.order_ = {};
+  for (const auto& [row, weight] : std::views::zip(order_.rows, order_.weights)) {
+    if (std::isnan(column[row])) continue;
+    own.order_.rows.push_back(row);
+    own.order_.weights.push_back(weight);
+  }
+  return own;
 }
 
 Matrix TrainingRows::RawHead(Index count) const {

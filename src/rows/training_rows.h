@@ -53,6 +53,15 @@ class TrainingRows final : public RowSource {
   Sample Read(Index first, Index count) const override { return Take(Iota(count, first)); }
   Sample Take(std::span<const Index> positions) const;
 
+  /// Whether some rows lack some of several targets, which are then NaN.
+  bool HasTargetGaps() const;
+
+  /// @throws InvalidData at the first such gap.
+  void RequireFullTargets() const;
+
+  /// The rows that have this target, with it alone.
+  TrainingRows WithTarget(Index output) const;
+
   /// The first rows, not yet encoded.
   Matrix RawHead(Index count) const;
 

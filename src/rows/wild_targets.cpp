@@ -18,6 +18,8 @@ Matrix TameTargetBounds(const Context& context, const Table& targets, std::span<
     Vector values;
     for (const Index row : rows) values.push_back(column[row]);
     if (!known.empty()) values.append_range(std::array{known[o].low, known[o].high});
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    if (values.empty()) continue;
     std::ranges::sort(values);
     const auto [low, high] = TameRange(values, {kWildShare, kInfinity});
     bounds(o, 0) = low > values.front() ? low : -kInfinity;

@@ -1,7 +1,6 @@
 #include "solvers/spike_solver.h"
 
 #include <map>
-#include <utility>
 
 #include "core/fail.h"
 #include "linalg/dense.h"
@@ -25,21 +24,64 @@ void Covariances(const Context& context, const SpikeLayer& layer, MatrixView poi
   });
 }
 
-// Centres that coincide make the matrix singular, which the least of ridges mends.
-void SolveDefinite(const Context& context, const Matrix& matrix, MutableView rows) {
-  for (double jitter = 1e-14; jitter < 1; jitter *= 100) {
-    Matrix factor = matrix;
-    for (Index j = 0; j < factor.rows(); ++j) factor(j, j) *= 1 + jitter;
-    if (linalg::Cholesky(context, factor)) return linalg::SolveCholesky(factor, rows);
+// `fill` writes the lower triangle. Centres that coincide make it singular, which the least of
+// ridges mends.
+void SolveDefinite(const Context& context, MutableView matrix, const std::function<void()>& fill,
+                   MutableView rows) {
+  for (int digits = 14; digits > 0; digits -= 2) {
+    fill();
+    for (Index j = 0; j < matrix.rows(); ++j) matrix(j, j) *= 1 + std::pow(10.0, -digits);
+    if (!linalg::Cholesky(context, matrix)) continue;
+    linalg::SolveCholesky(matrix, rows);
+    return;
   }
   Fail("the weights of the spikes cannot be solved; check for extreme inputs");
 }
 
-Matrix TakeColumns(MatrixView matrix, std::span<const Index> columns) {
-  Matrix taken(matrix.rows(), std::ssize(columns));
-  for (Index i = 0; i < matrix.rows(); ++i)
-    std::ranges::transform(columns, taken.Row(i).begin(), [&](Index k) { return matrix(i, k); });
-  return taken;
+// The normal equations of rows that the same problems share, on the spikes and the linear term.
+struct SharedSums {
+  std::vector<Index> problems;
+  Matrix gram;
+};
+
+// Also adds to each problem's `moments`: its targets times the features.
+SharedSums SumRows(const Context& context, const SpikeLayer& layer, const Sample& rows,
+                   std::span<const Index> shared, std::span<const SpikeProblem> problems,
+                   const std::vector<Index>& sharers, std::span<Matrix> moments) {
+  constexpr Index kLine = 8;  // Of the cache, in numbers.
+  const Index size = layer.centers() + rows.inputs.cols();
+  SharedSums sums{sharers, Matrix(size, size)};
+  Matrix by_row(kSpikeBlockRows, size);
+  Matrix block(size, kSpikeBlockRows + kLine);
+  ForEachPiece(std::ssize(shared), kSpikeBlockRows, [&](Index first, Index length) {
+    context.Poll();
+    const std::span<const Index> some = shared.subspan(first, length);
+    const Matrix inputs = TakeRows(rows.inputs, some);
+    Covariances(context, layer, inputs, by_row.Rows(0, length).Cols(0, layer.centers()));
+    Copy(inputs, by_row.Rows(0, length).Cols(layer.centers(), inputs.cols()));
+    Vector roots = Take(rows.weights, some);
+    for (double& root : roots) root = std::sqrt(root);
+    const MutableView features = block.Cols(0, length);
+    ForEachPiece(length, kLine, [&](Index top, Index count) {
+      for (Index j = 0; j < size; ++j) {
+        for (Index i = top; i < top + count; ++i) features(j, i) = roots[i] * by_row(i, j);
+      }
+    });
+    linalg::AddGram(context, features, sums.gram);
+    for (const Index p : sharers) {
+      Matrix targets = TakeRows(problems[p].targets, some);
+      for (Index i = 0; i < length; ++i) Scale(targets.Row(i), roots[i]);
+      linalg::AddProduct(linalg::Transpose(targets), linalg::Transpose(features), moments[p]);
+    }
+  });
+  return sums;
+}
+
+// Adds the lower triangle of some rows and columns of `from`.
+void AddPart(MatrixView from, std::span<const Index> part, MutableView to) {
+  for (Index i = 0; i < to.rows(); ++i) {
+    for (Index j = 0; j <= i; ++j) to(i, j) += from(part[i], part[j]);
+  }
 }
 
 // The rows, by which of the problems have them.
@@ -69,21 +111,24 @@ Network SpikeSolution::AddedTo(const Network& network, MatrixView mixing) const 
 
 std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior& prior,
                                        const Sample& rows, std::span<const SpikeProblem> problems) {
-  std::vector<SpikeSolution> solutions(problems.size());
-  context.ParallelFor(std::ssize(problems), [&](Index p) {
-    const std::vector<Index>& own = problems[p].rows;
+  std::vector<SpikeSolution> solutions;
+  Matrix room(rows.rows(), rows.rows());
+  for (const auto& [own, targets] : problems) {
     Matrix centers = TakeRows(rows.inputs, own);
-    Matrix covariance(centers.rows(), centers.rows());
-    Covariances(context, {prior.shape, centers}, centers, covariance);
-    linalg::AddGram(centers, covariance, prior.slope);
-    for (Index i = 0; i < centers.rows(); ++i)
-      covariance(i, i) += prior.noise / rows.weights[own[i]];
-    Matrix weights = Transposed(TakeRows(problems[p].targets, own));
-    SolveDefinite(context, covariance, weights);
+    const MutableView covariance(room.data(), centers.rows(), centers.rows());
+    const auto fill = [&] {
+      Covariances(context, {prior.shape, centers}, centers, covariance);
+      linalg::AddGram(centers, covariance, prior.slope);
+      for (Index i = 0; i < centers.rows(); ++i)
+        covariance(i, i) += prior.noise / rows.weights[own[i]];
+    };
+    Matrix weights = Transposed(TakeRows(targets, own));
+    SolveDefinite(context, covariance, fill, weights);
     Matrix linear = linalg::Product(weights, centers);
     Scale(linear.flat(), prior.slope);
-    solutions[p] = {{prior.shape, std::move(centers), Transposed(weights)}, std::move(linear)};
-  });
+    solutions.push_back(
+        {{prior.shape, std::move(centers), Transposed(weights)}, std::move(linear)});
+  }
   return solutions;
 }
 
@@ -91,58 +136,39 @@ std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior&
                                        const Sample& rows, std::span<const SpikeProblem> problems,
                                        std::span<const Index> chosen) {
   const Matrix centers = TakeRows(rows.inputs, chosen);
-  const Index count = centers.rows();
-  const Index size = count + centers.cols();
-  Matrix penalty(size, size);
   const SpikeLayer layer(prior.shape, centers);
-  Covariances(context, layer, centers, penalty.Rows(0, count).Cols(0, count));
-  for (Index k = count; k < size; ++k) penalty(k, k) = 1 / prior.slope;
-  Scale(penalty.flat(), prior.noise);
-  std::vector<Matrix> grams(problems.size(), penalty);
-  std::vector<Matrix> weights(problems.size(), Matrix(problems[0].targets.cols(), size));
+  const Index size = centers.rows() + centers.cols();
+  std::vector<Matrix> moments(problems.size(), Matrix(problems[0].targets.cols(), size));
+  std::vector<SharedSums> sums;
+  for (const auto& [sharers, shared] : ByProblems(rows.rows(), problems))
+    sums.push_back(SumRows(context, layer, rows, shared, problems, sharers, moments));
 
-  Matrix gram = std::move(penalty);
-  Matrix by_row(kSpikeBlockRows, size);
-  Matrix block(size, kSpikeBlockRows + 8);
-  for (const auto& [sharers, shared] : ByProblems(rows.rows(), problems)) {
-    Fill(gram, 0);
-    ForEachPiece(std::ssize(shared), kSpikeBlockRows, [&](Index first, Index length) {
-      context.Poll();
-      const std::span<const Index> some = std::span(shared).subspan(first, length);
-      const Matrix inputs = TakeRows(rows.inputs, some);
-      const MutableView features = block.Cols(0, length);
-      Covariances(context, layer, inputs, by_row.Rows(0, length).Cols(0, count));
-      Copy(inputs, by_row.Rows(0, length).Cols(count, inputs.cols()));
-      Vector roots = Take(rows.weights, some);
-      for (double& root : roots) root = std::sqrt(root);
-      for (Index top = 0; top < length; top += 8) {  // A cache line of rows at a time.
-        for (Index j = 0; j < size; ++j) {
-          for (Index i = top; i < std::min(top + 8, length); ++i)
-            features(j, i) = roots[i] * by_row(i, j);
-        }
-      }
-      linalg::AddGram(context, features, gram);
-      for (const Index p : sharers) {
-        Matrix targets = TakeRows(problems[p].targets, some);
-        for (Index i = 0; i < length; ++i) Scale(targets.Row(i), roots[i]);
-        linalg::AddProduct(linalg::Transpose(targets), linalg::Transpose(features), weights[p]);
-      }
-    });
-    for (const Index p : sharers) AddScaled(1, gram.flat(), grams[p].flat());
-  }
-  std::vector<SpikeSolution> solutions(problems.size());
-  context.ParallelFor(std::ssize(problems), [&](Index p) {
+  Matrix& penalty = sums.emplace_back(Iota(std::ssize(problems)), Matrix(size, size)).gram;
+  Covariances(context, layer, centers, penalty.Cols(0, centers.rows()));
+  for (Index k = centers.rows(); k < size; ++k) penalty(k, k) = 1 / prior.slope;
+  Scale(penalty.flat(), prior.noise);
+
+  std::vector<SpikeSolution> solutions;
+  Matrix room(size, size);
+  for (Index p = 0; p < std::ssize(problems); ++p) {
     std::vector<Index> own = Iota(size);
     std::erase_if(own, [&](Index j) {
-      return j < count && !std::ranges::binary_search(problems[p].rows, chosen[j]);
+      return j < centers.rows() && !std::ranges::binary_search(problems[p].rows, chosen[j]);
     });
-    Matrix solved = TakeColumns(weights[p], own);
-    SolveDefinite(context, TakeColumns(TakeRows(std::exchange(grams[p], {}), own), own), solved);
+    const MutableView gram(room.data(), std::ssize(own), std::ssize(own));
+    const auto fill = [&] {
+      Fill(gram, 0);
+      for (const SharedSums& part : sums) {
+        if (std::ranges::contains(part.problems, p)) AddPart(part.gram, own, gram);
+      }
+    };
+    Matrix solved = Transposed(TakeRows(Transposed(moments[p]), own));
+    SolveDefinite(context, gram, fill, solved);
     own.resize(own.size() - centers.cols());
-    solutions[p] = {{own.empty() ? SpikeShape() : prior.shape, TakeRows(centers, own),
-                     Transposed(solved.Cols(0, std::ssize(own)))},
-                    Matrix(solved.Cols(std::ssize(own), centers.cols()))};
-  });
+    solutions.push_back({{own.empty() ? SpikeShape() : prior.shape, TakeRows(centers, own),
+                          Transposed(solved.Cols(0, std::ssize(own)))},
+                         Matrix(solved.Cols(std::ssize(own), centers.cols()))});
+  }
   return solutions;
 }
 

@@ -61,6 +61,7 @@ std::vector<TextFormat> GetTextFormats(const Json& list) {
 
 void Put(const InputMap& encoder, Json& json, Tensors& tensors) {
   json["named"] = encoder.named();
+  if (!encoder.mixes().empty()) tensors["mixes"] = encoder.mixes();
   for (const ColumnEncoding& column : encoder.columns()) {
     json["columns"].push_back({{"name", column.name},
                                {"kind", kColumnKindNames[column.kind]},
@@ -106,7 +107,8 @@ InputMap GetInputMap(const Json& json, const Tensors& tensors) {
         (read.numeric() && (read.coded || !read.levels.empty())))
       FailInconsistent();
   }
-  return {std::move(columns), json.at("named")};
+  return {std::move(columns), json.at("named"),
+          tensors.contains("mixes") ? Get(tensors, "mixes") : Matrix()};
 }
 
 Geometry GetGeometry(const Matrix& compact, const Matrix& centers) {

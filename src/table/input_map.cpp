@@ -99,8 +99,8 @@ void UnseenLevels::Report(const Context& context) const {
   }
 }
 
-InputMap::InputMap(std::vector<ColumnEncoding> columns, bool named)
-    : columns_(std::move(columns)), named_(named) {
+InputMap::InputMap(std::vector<ColumnEncoding> columns, bool named, Matrix mixes)
+    : columns_(std::move(columns)), named_(named), mixes_(std::move(mixes)) {
   using enum Input::Role;
   for (Index k = 0; k < std::ssize(columns_); ++k) {
     const ColumnEncoding& column = columns_[k];
@@ -118,6 +118,15 @@ InputMap::InputMap(std::vector<ColumnEncoding> columns, bool named)
                       : input.role == kCode ? kCodeScale
                       : input.is_wave()     ? kWaveScale
                                             : 1);
+  }
+  if (mixes_.rows() > 0 && (mixes_.cols() != width() || !AllFinite(mixes_)))
+    Fail("the mixes do not fit the inputs");
+  for (Index m = 0; m < mixes_.rows(); ++m) {
+    double shift = 0;
+    for (Index k = 0; k < mixes_.cols(); ++k) shift += mixes_(m, k) * shifts_[k] / scales_[k];
+    inputs_.push_back({kMix, std::ssize(columns_), m});
+    shifts_.push_back(shift);
+    scales_.push_back(1);
   }
 }
 
@@ -139,6 +148,7 @@ std::vector<std::string> InputMap::InputNames() const {
     }
     if (column.coded) names.push_back(column.name);
   }
+  for (Index m = 0; m < mixes_.rows(); ++m) names.push_back(Format("mix {}", m + 1));
   return names;
 }
 
@@ -181,7 +191,7 @@ double InputMap::Slope(Index input, double raw) const {
 std::vector<Index> InputMap::DerivativeSlots() const {
   std::vector<Index> slots;
   Index count = 0;
-  for (Index k = 0; k < width(); ++k) {
+  for (Index k = 0; k < own_width(); ++k) {
     const Input& input = inputs_[k];
     if (!input.is_wave()) {
       slots.push_back(count++);
@@ -213,6 +223,19 @@ void InputMap::Encode(MatrixView raw, MutableView inputs) const {
       if (column.coded) *out++ = (empty ? std::ssize(column.levels) : value) / kCodeScale;
     }
   }
+  Remix(inputs);
+}
+
+void InputMap::Remix(MutableView inputs) const {
+  for (Index i = 0; i < inputs.rows(); ++i) {
+    for (Index m = 0; m < mixes_.rows(); ++m)
+      inputs(i, own_width() + m) = Dot(mixes_.Row(m), inputs.Row(i));
+  }
+}
+
+void InputMap::Unmix(std::span<double> derivatives) const {
+  for (Index m = 0; m < mixes_.rows(); ++m)
+    AddScaled(derivatives[own_width() + m], mixes_.Row(m), derivatives);
 }
 
 Matrix InputMap::Encode(MatrixView raw) const {

@@ -69,7 +69,7 @@ Warp BentFor(const Vector& sorted, const Warp& clamp) {
     warp.values.push_back(moments.mean + moments.deviation * score);
   }
   // Beyond the data it goes on gently.
-  const double more = (warp.values.back() - warp.values.front()) / 4;
+  const double more = (warp.values.back() - warp.values.front()) / 16;
   if (clamp.knots.front() < warp.knots.front()) {
     warp.knots.insert(warp.knots.begin(), clamp.knots.front());
     warp.values.insert(warp.values.begin(), warp.values.front() - more);

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "core/knob.h"
 #include "core/numeric.h"
 
 namespace rbfnet {
@@ -24,10 +23,7 @@ Index PartsFor(Index rows) {
 }
 
 Index FoldsFor(Index rows) {
-  return rows <= KNOB("F6", 3000)   ? PartsFor(rows)
-         : rows <= KNOB("F4", 6000) ? 4
-         : rows <= kManyRows        ? 2
-                                    : 1;
+  return rows <= 3000 ? PartsFor(rows) : rows <= 6000 ? 4 : rows <= kManyRows ? 2 : 1;
 }
 
 Deal DealRows(const Sample& rows, bool classes) {

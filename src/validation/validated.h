@@ -55,7 +55,8 @@ class Validated {
 };
 
 /// For a solve by least squares, whose predictions with a row left out have a closed form. The
-/// rows must be independent, and their targets must have had no part in choosing the units.
+/// rows must be independent, and their targets must have had no part in choosing the units. It also
+/// joins fits that were each validated.
 Validated Validate(Network network, HeldOut left_out);
 
 /// For anything else.

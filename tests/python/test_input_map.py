@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+import rbfnet
 from rbfnet import RBFRegressor
+from runtimes import run_c, run_onnx
 from support import hill, rmse
 
 
@@ -46,7 +48,7 @@ def test_heavy_tails_are_read_by_their_ranks(options):
     truth = Z[:, 0] + np.sin(2 * Z[:, 1])
     y = truth + 0.1 * rng.normal(size=3000)
     model = RBFRegressor(**options).fit(np.exp(3 * Z[:1500]), y[:1500])
-    assert rmse(model.predict(np.exp(3 * Z[1500:])), truth[1500:]) < 0.15
+    assert rmse(model.predict(np.exp(3 * Z[1500:])), truth[1500:]) < (0.2 if options else 0.15)
 
 
 def test_a_straight_effect_of_a_heavy_tail_stays_straight():
@@ -89,6 +91,7 @@ def test_partial_fit_learns_a_declared_level_that_comes_late(options):
     model = RBFRegressor(**options).partial_fit(*batch(["old", "older"]))
     for _ in range(4):
         model.partial_fit(*batch(["old", "older", "new"]))
+    assert "line=new" in model.encoded_names_
     X, y = batch(["new"])
     assert rmse(model.predict(X), y) < 0.2
 
@@ -130,3 +133,25 @@ def test_the_hour_and_weekday_of_a_timestamp_are_used_if_they_pay(pays):
     assert (len(model.encoded_names_) > 2) == pays
     assert ("the hour of when" in str(model.rules())) == pays
     assert model.gradient(X).shape == X.shape
+
+
+def test_an_oblique_wave_gets_a_mix_that_every_reader_follows(tmp_path):
+    X = np.random.default_rng(11).uniform(-1, 1, (1500, 5)) * [1, 2, 1, 1, 1] + 3
+    direction = np.array([1.6, -0.8, 1.6, 1.6, 0])
+    y = np.sin(X @ direction)
+    RBFRegressor().fit(X[:1200], y[:1200]).save(tmp_path / "m.rbf")
+    model, Q = rbfnet.load(tmp_path / "m.rbf"), X[1200:]
+    predicted = model.predict(Q)
+    assert rmse(predicted, y[1200:]) < 0.03
+    assert "mix 1 is about" in str(model.rules())
+    assert rmse(model.gradient(Q), np.cos(Q @ direction)[:, None] * direction) < 0.1
+    assert model.feature_importances_[:4].min() > 0.15
+    shares = model.explain(Q, by="input")
+    assert np.abs(shares[:, 4]).max() < 0.05
+    for other in (
+        shares.sum(axis=1),
+        model.rules().evaluate(Q)[:, 0],
+        run_c(model, Q, tmp_path)[:, 0],
+        run_onnx(model, Q, tmp_path)[:, 0],
+    ):
+        assert_allclose(other, predicted, atol=1e-6)

@@ -1,6 +1,7 @@
 """Each loss finds what it is meant to, and the default copes with awkward targets."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.metrics import average_precision_score, mean_pinball_loss
@@ -130,3 +131,37 @@ def test_balancing_the_classes_keeps_their_ranking():
     assert balanced.mean() > 2 * plain.mean()
     precision = [average_precision_score(y[1500:], p) for p in (plain, balanced)]
     assert precision[1] > precision[0] - 0.05
+
+
+def test_a_noisy_target_does_not_spoil_a_clean_one():
+    rng, X = draw(9, 1500)
+    Y = np.c_[X[:, 2] + rng.normal(size=1500), hill(X) + 0.02 * rng.normal(size=1500)]
+    both = RBFRegressor().fit(X[:500], Y[:500]).predict(X[500:])[:, 1]
+    alone = RBFRegressor().fit(X[:500], Y[:500, 1]).predict(X[500:])
+    assert rmse(both, hill(X[500:])) < 1.5 * rmse(alone, hill(X[500:]))
+
+
+def test_each_target_uses_the_rows_that_measured_it():
+    rng, X = draw(10, 4000)
+    truth = np.c_[hill(X), 100 * X[:, 2] ** 2]
+    Y = truth + [0.05, 5] * rng.normal(size=(4000, 2))
+    gappy = Y[:900].copy()
+    gappy[:600, 0] = gappy[600:, 1] = np.nan
+    model = RBFRegressor(40).fit(X[:900], gappy)
+    assert model.n_units_ <= 40
+    assert np.all(np.sqrt(np.mean((model.predict(X) - truth) ** 2, axis=0)) < [0.03, 2])
+    assert model.validation_error_ == pytest.approx(rmse(model.predict(X), Y), rel=0.15)
+    bounds = model.predict_interval(X)
+    inside = np.mean((bounds[..., 0] <= Y) & (bounds[..., 1] >= Y), axis=0)
+    np.testing.assert_allclose(inside, 0.9, atol=0.05)
+    assert rmse(model.partial_fit(X[900:], Y[900:]).predict(X), truth) < 1
+    with pytest.raises(ValueError, match=r"row 0.*missing"):
+        RBFRegressor(centers="kmeans").fit(X[:900], gappy)
+    with pytest.raises(ValueError, match="missing in every row"):
+        RBFRegressor().fit(X[:600], gappy[:600])
+
+
+def test_unused_categories_of_a_target_are_no_classes():
+    X = draw(11, 60)[1]
+    y = pd.Series(pd.Categorical(np.where(X[:, 0] > 0.5, "a", "b"), ["a", "b", "never"]))
+    assert list(RBFClassifier().fit(X, y).classes_) == ["a", "b"]

@@ -48,9 +48,10 @@ struct Intervals {
       scores;  ///< A column for each output: quantiles at even steps, the last being the largest.
   Index rows = 0;  ///< How many errors they summarise.
 
-  /// `predicted` has the held-out outputs for `held`.
-  static Intervals Fit(const Context& context, const Coverage& coverage, const Sample& held,
-                       MatrixView predicted, std::uint64_t seed);
+  /// `predicted` has the held-out outputs for `held`, whose targets may have gaps. Nothing if one
+  /// has only those.
+  static std::optional<Intervals> Fit(const Context& context, const Coverage& coverage,
+                                      const Sample& held, MatrixView predicted, std::uint64_t seed);
 
   /// Whether there were enough rows to vouch for `level`. If not, the widths are infinite.
   bool Reaches(double level) const { return level * (rows + 1) <= rows; }

@@ -71,18 +71,21 @@ class InputMap {
  public:
   /// What one input of the network stands for.
   struct Input {
-    enum class Role { kValue, kLevel, kEmptyFlag, kCode, kCosine, kSine };
+    enum class Role { kValue, kLevel, kEmptyFlag, kCode, kCosine, kSine, kMix };
     Role role = Role::kValue;
-    Index column = 0;
-    Index level = 0;  ///< Or which of the periods.
+    Index column = 0;  ///< For a mix, one past the last.
+    Index level = 0;   ///< Or which of the periods, or of the mixes.
 
     bool is_wave() const { return role == Role::kCosine || role == Role::kSine; }
   };
 
-  InputMap(std::vector<ColumnEncoding> columns, bool named);
+  /// Each row of `mixes` weighs the columns' inputs, and their sum is one more input after them.
+  InputMap(std::vector<ColumnEncoding> columns, bool named, Matrix mixes = {});
 
   const std::vector<ColumnEncoding>& columns() const { return columns_; }
   const std::vector<Input>& inputs() const { return inputs_; }
+  const Matrix& mixes() const { return mixes_; }
+  Index own_width() const { return width() - mixes_.rows(); }  ///< Without the mixes.
   bool named() const { return named_; }
   Index width() const { return std::ssize(inputs_); }
 
@@ -105,10 +108,17 @@ class InputMap {
   /// The same, but it counts them in `unseen`.
   [[nodiscard]] Table Align(const Table& table, UnseenLevels& unseen) const;
 
+  /// Works the mixes out again from the other inputs.
+  void Remix(MutableView inputs) const;
+
+  /// Adds derivatives by the mixes to those by the inputs that they mix.
+  void Unmix(std::span<double> derivatives) const;
+
   /// The derivative of an input by its column's `raw` value; for an indicator or a code, by itself.
   double Slope(Index input, double raw) const;
 
-  /// For each input, which derivative of the model it adds to. The waves of a column share its own.
+  /// For each input but the mixes, which derivative of the model it adds to. The waves of a column
+  /// share its own.
   std::vector<Index> DerivativeSlots() const;
 
   void Encode(MatrixView raw, MutableView inputs) const;
@@ -117,6 +127,7 @@ class InputMap {
  private:
   std::vector<ColumnEncoding> columns_;
   bool named_;
+  Matrix mixes_;
   std::vector<Input> inputs_;
   Vector shifts_;
   Vector scales_;
