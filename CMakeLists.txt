@@ -30,7 +30,15 @@ target_compile_options(rbfnet_private INTERFACE -Wall -Wextra -Wpedantic -ffp-co
                        $<$<BOOL:${RBFNET_DEVELOP}>:-Werror>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(rbfnet STATIC ${sources})
+# These only turn models and options into text and back, so they are not worth the optimiser's time.
+file(GLOB text_sources CONFIGURE_DEPENDS src/export/*.cpp src/options/*.cpp src/storage/*.cpp src/fuzzy/*_text.cpp)
+list(REMOVE_ITEM sources ${text_sources})
+add_library(rbfnet_text OBJECT ${text_sources})
+target_link_libraries(rbfnet_text PRIVATE rbfnet_private)
+target_compile_options(rbfnet_text PRIVATE -O1)
+rbfnet_build_quickly(rbfnet_text)
+
+add_library(rbfnet STATIC ${sources} $<TARGET_OBJECTS:rbfnet_text>)
 add_library(rbfnet::rbfnet ALIAS rbfnet)
 target_compile_features(rbfnet PUBLIC cxx_std_23)
 target_include_directories(rbfnet PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

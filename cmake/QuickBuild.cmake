@@ -2,8 +2,9 @@
 # folder are compiled a few together: few enough that one edit rebuilds in seconds. Hence no two
 # files of a folder may use one name for their private parts.
 function(rbfnet_build_quickly target)
-  set(together 6)
+  set(together 8)
   get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
   list(REVERSE sources)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

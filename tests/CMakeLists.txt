@@ -27,7 +27,7 @@ foreach(reader csv model)
 endforeach()
 
 if(RBFNET_FUZZ)
-  get_target_property(readers rbfnet SOURCES)
+  set(readers ${sources} ${text_sources})
   list(FILTER readers INCLUDE REGEX "/src/(csv|table|storage|model|network)/")
   set_property(SOURCE ${readers} TARGET_DIRECTORY rbfnet APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

@@ -23,9 +23,10 @@ class RBFFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, RBFBase):
         """Place and size the units."""
         targets = Table(as_table(X).rows, True) if y is None else as_targets(paired(X, y))[0]
         numeric = y is None or np.asarray(y).dtype.kind == "f"
-        self._fit(
-            X, targets, self._options("regression" if numeric else "auto"), sample_weight, groups
-        )
+        options = self._options("regression" if numeric else "auto")
+        if self.warp == "auto":  # Thousands of spikes would make poor features.
+            options.set("warp", "false")
+        self._fit(X, targets, options, sample_weight, groups)
         return self
 
     def transform(self, X: Any) -> Floats:

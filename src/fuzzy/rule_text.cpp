@@ -122,8 +122,10 @@ class RuleWriter {
     for (Index n = 0; n < std::ssize(levels); ++n) costs.push_back(CostOfOn(rule, first + n));
     if (column.coded) {
       const Index code = first + column.width() - 1;
-      levels.emplace_back("a rarer one");
-      costs.push_back(0);
+      if (column.indicators() < std::ssize(column.levels)) {
+        levels.emplace_back("a rarer one");
+        costs.push_back(0);
+      }
       if (const double level = rule.centers[code];
           rule.spike && level >= 0 && level < std::ssize(column.levels)) {
         levels = {column.levels[static_cast<Index>(level)], "another"};
@@ -266,7 +268,10 @@ std::string RulesText(const Model& model) {
       "{} rules, with the share of the data that each covers. They are {}, each as far as it "
       "fires.{}\n",
       count, model.network().units().normalize ? "averaged" : "added",
-      spikes > 0 ? Format(" The last {} are spikes, which add local corrections.", spikes) : "");
+      spikes > 0
+          ? Format(" The last {} are spikes, which are added to those and follow single rows.",
+                   spikes)
+          : "");
   if (std::ranges::any_of(model.encoder().columns(),
                           [](const auto& column) { return column.warp.bends(); }))
     text += "Skewed columns are read on a bent scale, so their slopes hold near the value named.\n";

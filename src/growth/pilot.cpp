@@ -36,6 +36,15 @@ Sample SquaresRows(const TrainingRows& rows) {
   return MakeLoss(rows.outputs().loss)->StandIns(PilotRows(rows));
 }
 
+// The inputs that a choice of map can change. Of a wide table, the pilots see only these.
+std::vector<Index> NumbersOf(const InputMap& map) {
+  std::vector<Index> inputs = Iota(map.width());
+  std::erase_if(inputs, [&](Index k) {
+    return map.inputs()[k].role != InputMap::Input::Role::kValue && !map.inputs()[k].is_wave();
+  });
+  return inputs;
+}
+
 InputMap ChooseMap(const Context& context, const TrainingRows& rows, const FitOptions& options) {
   const Matrix raw = rows.RawHead(kWarpRows);
   const InputMap bent = WithWarps(context, rows.input_map(), raw, Warping::kRanks);
@@ -43,7 +52,7 @@ InputMap ChooseMap(const Context& context, const TrainingRows& rows, const FitOp
       std::ranges::any_of(bent.columns(), [](const auto& column) { return column.warp.bends(); });
   std::vector maps = {
       options.warp || !bends ? bent : WithWarps(context, rows.input_map(), raw, Warping::kClamp)};
-  if (bent.width() > kMostPilotInputs || rows.outputs().names.empty()) return maps[0];
+  if (NumbersOf(bent).size() > kMostPilotInputs || rows.outputs().names.empty()) return maps[0];
   if (!options.warp && bends) maps.push_back(bent);
   for (std::size_t n = 0, count = maps.size(); n < count && options.IsDefaultMethod(); ++n) {
     if (InputMap cyclic = WithCalendar(maps[n], raw); cyclic.width() > bent.width())
@@ -54,7 +63,9 @@ InputMap ChooseMap(const Context& context, const TrainingRows& rows, const FitOp
   const Sample head = SquaresRows(rows);
   Vector costs(maps.size());
   context.ParallelFor(std::ssize(maps), [&](Index n) {
-    const Sample pilot{maps[n].Encode(raw.Rows(0, head.rows())), head.targets, head.weights};
+    Sample pilot{maps[n].Encode(raw.Rows(0, head.rows())), head.targets, head.weights};
+    if (bent.width() > kMostPilotInputs / 2)
+      pilot.inputs = Transposed(TakeRows(Transposed(pilot.inputs), NumbersOf(maps[n])));
     costs[n] = PilotFit({context, SquaredLoss()}, pilot, options.seed).cost + n * kClearEvidence;
   });
   return maps[ArgMin(costs)];

@@ -98,12 +98,7 @@ class SpikeFit {
     std::set<double> groups;
     if (grouped())
       std::erase_if(spare, [&](Index row) { return !groups.insert(rows_.groups[row]).second; });
-    const double free_outputs =
-        centred_.cols() - (training_.loss.of_classes() && centred_.cols() > 1 ? 1 : 0);
-    // Akaike's estimate of how much the rates flatter the rows that chose them, counting one and a
-    // half
-    // for each axis, since the scales' rates are not free of each other.
-    optimism_ = sees_held ? 3.0 * evidence.axes() / (spare.size() * std::sqrt(free_outputs)) : 0;
+    optimism_ = sees_held ? Optimism(evidence.axes(), std::ssize(spare)) : 0;
     Sample rows{TakeRows(rows_.inputs, spare), TakeRows(centred_, spare),
                 Take(rows_.weights, spare)};
     Scale(rows.targets.flat(), 1 / spread_);
@@ -168,6 +163,16 @@ class SpikeFit {
   static constexpr Index kMembers = 3;
 
   bool grouped() const { return !rows_.groups.empty() && !rows_.in_time; }
+
+  // How much the rates flatter the rows that chose them, as a share of the loss: Akaike's two for
+  // each free parameter. The scales' rates go together in part, and of many most stay near their
+  // prior.
+  double Optimism(double axes, Index rows) const {
+    const double parameters = 1.5 * std::min(axes, 4 * std::sqrt(axes));
+    const double outputs =
+        std::max<Index>(1, centred_.cols() - (training_.loss.of_classes() ? 1 : 0));
+    return 2 * parameters / (rows * std::sqrt(outputs));
+  }
 
   void Pose(const Network& network, std::vector<Index> seen) {
     Matrix residuals = network.Predict(context_, rows_.inputs);

@@ -17,7 +17,8 @@ void FitNumber(const Moments& moments, bool standardize, ColumnEncoding& encodin
 }
 
 void FitCategory(const Column& column, std::span<const double> codes,
-                 std::span<const double> weights, MapStyle style, ColumnEncoding& encoding) {
+                 std::span<const double> weights, MapStyle style, Index most_uncoded,
+                 ColumnEncoding& encoding) {
   Vector shares(column.levels.size());
   for (std::size_t i = 0; i < codes.size(); ++i) {
     if (codes[i] >= 0) shares[static_cast<Index>(codes[i])] += weights[i];
@@ -26,7 +27,7 @@ void FitCategory(const Column& column, std::span<const double> codes,
   std::vector<Index> kept = LargestFirst(shares);
   const Index seen =
       std::ssize(shares) - (style.declared_levels ? 0 : std::ranges::count(shares, 0.0));
-  encoding.coded = style.codes && seen > kIndicatorsBesideCode;
+  encoding.coded = style.codes && seen > most_uncoded;
   kept.resize(encoding.coded ? seen : std::min(kMaxIndicators, seen));
   if (!encoding.coded) std::ranges::sort(kept);
   for (const Index k : kept) encoding.levels.push_back(column.levels[k]);
@@ -38,6 +39,14 @@ InputMap LearnInputMap(const Context& context, const Table& table, std::span<con
                        std::span<const double> weights, MapStyle style,
                        std::span<const Moments> known) {
   std::vector<ColumnEncoding> encodings(table.columns.size());
+  // Among many categories, one code for each is far less for spikes to learn than their indicators.
+  constexpr Index kManyIndicators = 64;
+  Index indicators = 0;
+  for (const Column& column : table.columns) {
+    if (column.kind == ColumnKind::kCategory)
+      indicators += std::min(std::ssize(column.levels), kIndicatorsBesideCode);
+  }
+  const Index most_uncoded = indicators > kManyIndicators ? 2 : kIndicatorsBesideCode;
   const auto fit_column = [&](Index k) {
     const Column& column = table.columns[k];
     encodings[k] = {.name = column.name, .kind = column.kind, .format = column.format};
@@ -47,7 +56,7 @@ InputMap LearnInputMap(const Context& context, const Table& table, std::span<con
       FitNumber(known.empty() ? MomentsOf(values, weights) : known[k], style.standardize,
                 encodings[k]);
     if (column.kind == ColumnKind::kCategory)
-      FitCategory(column, values, weights, style, encodings[k]);
+      FitCategory(column, values, weights, style, most_uncoded, encodings[k]);
   };
   context.ParallelRanges(std::ssize(encodings), 50 * std::ssize(rows),
                          [&](Index first, Index count) {

@@ -5,9 +5,11 @@ namespace rbfnet {
 
 Recipe TiedRecipe(const TableShape& shape) {
   constexpr Index kMostInputs = 400;
+  constexpr Index kMostStepCost = 150'000'000;
   return {.description = "tied widths",
           .allowed = shape.allows_plain(),
-          .suits = shape.rows <= kProjectedRows && shape.inputs <= kMostInputs,
+          .suits = shape.rows <= kProjectedRows && shape.inputs <= kMostInputs &&
+                   shape.rows * Square(shape.usual_units() + shape.inputs) <= kMostStepCost,
           .turn = 10,
           .start = Recipe::Start::kTied,
           .terms = {.linear = true},
