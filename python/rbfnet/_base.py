@@ -216,7 +216,7 @@ class RBFBase(BaseEstimator):
 
     @property
     def warps_(self) -> dict[str, tuple[Floats, Floats]]:
-        """For each column that has one, the knots of its scale and their values: see ``np.interp``."""
+        """For each warped column, its knots and their values, as ``np.interp`` takes them."""
         warps = ((c["name"], c["warp"]) for c in self._info["columns"] if "warp" in c)
         return {name: (np.array(w["knots"]), np.array(w["values"])) for name, w in warps}
 

@@ -41,6 +41,13 @@ GrownStage Judge(const Contest& contest, const Recipe& recipe,
   return stage;
 }
 
+double Forecast(const Recipe& recipe, Index units, double loss, double loss_before) {
+  const double stages_left = std::log(1.0 * recipe.max_units / units) / std::log(recipe.growth);
+  const bool slow = recipe.minibatch && recipe.normalize;
+  return loss /
+         std::pow(loss_before / loss, slow ? std::min(stages_left, kSlowHorizon) : stages_left + 1);
+}
+
 void RunHeat(const Contest& contest, const Network& network, RecipeRun& run) {
   const Sample held = contest.folds.held.Head(contest.folds.parts[0].count);
   const Matrix outputs = network.Predict(contest.training.context, held.inputs);
@@ -105,10 +112,7 @@ RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
 
     const double loss = Sum(stage.row_losses) / Sum(folds.held.weights);
     if (loss < kWorthwhile * best_loss || run.stages.size() == 1) {
-      const double stages_left = std::log(1.0 * recipe.max_units / units) / std::log(recipe.growth);
-      stage.forecast = loss / std::pow(best_loss / loss, recipe.minibatch && recipe.normalize
-                                                             ? std::min(stages_left, kSlowHorizon)
-                                                             : stages_left + 1);
+      stage.forecast = Forecast(recipe, units, loss, best_loss);
       best_loss = loss;
       stalls = 0;
     } else {

@@ -22,6 +22,22 @@ double AngleOf(double value, double period) {
   return 2 * std::numbers::pi * (phase < 0 ? phase + period : phase) / period;
 }
 
+// Returns the end of what it wrote.
+double* EncodeCell(const ColumnEncoding& column, double value, double* out) {
+  const bool empty = std::isnan(value);
+  const double filled = empty ? column.fill : value;
+  if (column.has_value()) *out++ = (column.warp(filled) - column.shift) / column.scale;
+  for (Index level = 0; level < column.indicators(); ++level) *out++ = value == level ? 1 : 0;
+  if (column.flags_empty) *out++ = empty ? 1 : 0;
+  for (const double period : column.periods) {
+    const double angle = AngleOf(filled, period);
+    *out++ = std::cos(angle) / kWaveScale;
+    *out++ = std::sin(angle) / kWaveScale;
+  }
+  if (column.coded) *out++ = (empty ? std::ssize(column.levels) : value) / kCodeScale;
+  return out;
+}
+
 Column AlignCategory(const Table& table, const Column& column, const ColumnEncoding& encoding,
                      UnseenLevels& unseen) {
   constexpr std::size_t kMostListed = 10'000;
@@ -208,20 +224,7 @@ void InputMap::Encode(MatrixView raw, MutableView inputs) const {
   for (Index i = 0; i < raw.rows(); ++i) {
     double* out = inputs.Row(i).data();
     const double* cell = raw.Row(i).data();
-    for (const ColumnEncoding& column : columns_) {
-      const double value = *cell++;
-      const bool empty = std::isnan(value);
-      if (column.has_value())
-        *out++ = (column.warp(empty ? column.fill : value) - column.shift) / column.scale;
-      for (Index level = 0; level < column.indicators(); ++level) *out++ = value == level ? 1 : 0;
-      if (column.flags_empty) *out++ = empty ? 1 : 0;
-      for (const double period : column.periods) {
-        const double angle = AngleOf(empty ? column.fill : value, period);
-        *out++ = std::cos(angle) / kWaveScale;
-        *out++ = std::sin(angle) / kWaveScale;
-      }
-      if (column.coded) *out++ = (empty ? std::ssize(column.levels) : value) / kCodeScale;
-    }
+    for (const ColumnEncoding& column : columns_) out = EncodeCell(column, *cell++, out);
   }
   Remix(inputs);
 }
