@@ -48,6 +48,19 @@ double Forecast(const Recipe& recipe, Index units, double loss, double loss_befo
          std::pow(loss_before / loss, slow ? std::min(stages_left, kSlowHorizon) : stages_left + 1);
 }
 
+// Trains the folds that have no network yet, side by side.
+std::vector<TrainedNetwork> Completed(const Context& context,
+                                      std::vector<std::unique_ptr<TrainedNetwork>> trained,
+                                      const std::function<TrainedNetwork(Index)>& train) {
+  context.ParallelFor(std::ssize(trained), [&](Index f) {
+    if (!trained[f]) trained[f] = std::make_unique<TrainedNetwork>(train(f));
+  });
+  std::vector<TrainedNetwork> all;
+  all.reserve(trained.size());
+  for (const auto& network : trained) all.push_back(*network);
+  return all;
+}
+
 void RunHeat(const Contest& contest, const Network& network, RecipeRun& run) {
   const Sample held = contest.folds.held.Head(contest.folds.parts[0].count);
   const Matrix outputs = network.Predict(contest.training.context, held.inputs);
@@ -98,16 +111,11 @@ RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
       RunHeat(contest, trained[0]->network, run);
       if (run.heat_loss > hurdles().heat) break;
     }
-    context.ParallelFor(folds.count(), [&](Index f) {
-      if (trained[f]) return;
-      trained[f] = std::make_unique<TrainedNetwork>(
-          run.stages.empty()
-              ? trainers[f].Begin(options.basis)
-              : trainers[f].Advance(run.stages.back().of_folds[f], units, relocations > 0));
+    std::vector<TrainedNetwork> of_folds = Completed(context, std::move(trained), [&](Index f) {
+      return run.stages.empty()
+                 ? trainers[f].Begin(options.basis)
+                 : trainers[f].Advance(run.stages.back().of_folds[f], units, relocations > 0);
     });
-    std::vector<TrainedNetwork> of_folds;
-    of_folds.reserve(trained.size());
-    for (const auto& network : trained) of_folds.push_back(*network);
     GrownStage& stage = run.stages.emplace_back(Judge(contest, recipe, std::move(of_folds)));
 
     const double loss = Sum(stage.row_losses) / Sum(folds.held.weights);
