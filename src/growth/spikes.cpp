@@ -228,6 +228,14 @@ class SpikeFit {
   std::vector<Matrix> held_outputs_;  // For each member of the blend.
 };
 
+// Copies of a row are held out together. But where many rows have copies, fresh rows will be copies
+// too, and spikes recall those. The held rows cannot show that gain, so less is asked of them.
+double ShareOfBar(const Sample& rows) {
+  constexpr double kManyCopies = 0.15;
+  const double copies = 1 - rows.rows() * std::ranges::min(rows.weights) / Sum(rows.weights);
+  return std::max(1 - copies / kManyCopies, 0.25);
+}
+
 // As many as the units, the memory and the time allow.
 Index AffordableCenters(const Context& context, const FitOptions& options, const CrossFit& fit,
                         Index rows) {
@@ -259,13 +267,14 @@ std::optional<Candidate> AddSpikes(const Training& training, const GrowthSample&
   if (spikes.NothingToGain()) return {};
   Random random(options.seed, 7);
   spikes.Tune(evidence, random);
+  const double bar = ShareOfBar(sample.rows);
   const bool tries_few = centers < rows && centers > 2 * kTrialCenters;
   if (tries_few) spikes.Solve(kTrialCenters, random);
-  if (!tries_few || spikes.Judge().gain >= kLeastTrialGain) spikes.Solve(centers, random);
+  if (!tries_few || spikes.Judge().gain > bar * kLeastTrialGain) spikes.Solve(centers, random);
 
   const Vector factors = spikes.Judge().factors;
   const double error = ErrorInUserUnits(outputs, spikes.HeldOutputsAlone(), spikes.held());
-  fit = spikes.Mixed(kLeastSpikeGain);
+  fit = spikes.Mixed(bar * kLeastSpikeGain);
   const Index units = fit.network.spikes().count();
   return Candidate{kSpikesRecipe, units, error, Now() - start,
                    units > 0 ? 1 - factors[0] / Sum(factors) : 0};

@@ -10,7 +10,7 @@ namespace rbfnet {
 namespace {
 
 constexpr Index kScales = 2;
-constexpr double kScaleRatio = 4;  // Of their rates, at the start.
+constexpr double kScaleRatio = 10;  // Of their rates, at the start.
 constexpr double kLeastNoise = 1e-5;
 constexpr double kRateCohesion =
     0.1;  // The precision of a prior on each log rate, about their mean.
@@ -153,7 +153,7 @@ void SpikeEvidence::Confine(std::span<double> point, std::span<const Moments> in
 
 SpikePrior TuneSpikes(const Context& context, const SpikeEvidence& evidence, const Sample& rows,
                       std::span<const Moments> inputs, Random& random) {
-  constexpr double kRate = 0.3;
+  constexpr double kRate = 0.5;
   constexpr double kMeanDecay = 0.8;
   constexpr double kSquareDecay = 0.95;
   Vector point = evidence.Start(random);
