@@ -42,6 +42,20 @@ Index SizeUnitsFor(const Sample& held) {
   return std::clamp<Index>(CeilDiv(independent, kRowsPerUnit), 1, kMaxSizeUnits);
 }
 
+// An interval has to hold the large errors, and where they are skewed the mean says little of
+// those. So with rows enough, those above the fit come to count for more: an upper expectile.
+SolveResult SolveSizes(const Context& context, const Units& units, Sample sizes) {
+  constexpr Index kEnoughRows = 1000;
+  constexpr double kLevel = 0.85;
+  for (int rounds_left = sizes.rows() >= kEnoughRows ? 2 : 0;; --rounds_left) {
+    SolveResult solved = SolveOutputWeights(context, units, SampleRows(sizes), {.alpha = 3.0});
+    if (rounds_left == 0) return solved;
+    for (Index i = 0; i < sizes.rows(); ++i)
+      sizes.weights[i] =
+          2 * (Sum(sizes.targets.Row(i)) > Sum(solved.held_out.Row(i)) ? kLevel : 1 - kLevel);
+  }
+}
+
 // Where the data is thin, errors grow in ways that no held-out row can show.
 double Widening(double size, double remoteness) {
   return std::max(size, kSmallestSize) * std::hypot(1.0, remoteness);
@@ -124,7 +138,7 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
   Units units = Cluster(context, sizes.inputs, spreads, SizeUnitsFor(held), seed);
   units.widths.Scale(0.4);
   units.normalize = true;
-  SolveResult solved = SolveOutputWeights(context, units, SampleRows(sizes), {.alpha = 3.0});
+  SolveResult solved = SolveSizes(context, units, std::move(sizes));
 
   Matrix scores(std::min(fewest, kMaxScores), outputs);
   for (Index o = 0; o < outputs; ++o) {

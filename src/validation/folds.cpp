@@ -8,6 +8,7 @@ namespace rbfnet {
 namespace {
 
 constexpr Index kUsualParts = 6;
+constexpr Index kFewRows = 3000;
 constexpr Index kManyRows = 12'000;
 constexpr Index kMostHeldRows = 20'000;
 constexpr Index kNeverHeld = -1;
@@ -19,11 +20,11 @@ struct Deal {
 };
 
 Index PartsFor(Index rows) {
-  return rows > kManyRows ? std::max<Index>(10, rows / kMostHeldRows) : std::min(kUsualParts, rows);
+  return rows > kFewRows ? std::max<Index>(10, rows / kMostHeldRows) : std::min(kUsualParts, rows);
 }
 
 Index FoldsFor(Index rows) {
-  return rows <= 3000 ? PartsFor(rows) : rows <= 6000 ? 4 : rows <= kManyRows ? 2 : 1;
+  return rows <= kFewRows ? PartsFor(rows) : rows <= 6000 ? 4 : rows <= kManyRows ? 2 : 1;
 }
 
 Deal DealRows(const Sample& rows, bool classes) {
