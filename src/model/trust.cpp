@@ -124,17 +124,17 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
     Vector capped;
     for (const Index i : measured[o]) capped.push_back(error(i, o) / Widening(1, remoteness[i]));
     const double cap =
-        Quantile(capped, 0.97);  // One outlier must not widen its whole neighbourhood.
+        Quantile(capped, 0.995);  // One outlier must not widen its whole neighbourhood.
     for (double& size : capped) size = std::min(size, cap);
     const double mean = std::max(Sum(capped) / capped.size(), 1e-300);
     for (std::size_t n = 0; n < capped.size(); ++n)
       sizes.targets(measured[o][n], o) = capped[n] / mean;
   }
 
-  // The prediction counts for as much as all the inputs, since errors so often grow with it.
+  // The prediction counts for twice all the inputs, since errors so often grow with it.
   Vector spreads(coverage.landmarks.widths.Row(0).begin(), coverage.landmarks.widths.Row(0).end());
   Scale(spreads, std::sqrt(spreads.size()));
-  spreads.resize(sizes.inputs.cols(), std::sqrt(outputs));
+  spreads.resize(sizes.inputs.cols(), std::sqrt(outputs / 2.0));
   Units units = Cluster(context, sizes.inputs, spreads, SizeUnitsFor(held), seed);
   units.widths.Scale(0.4);
   units.normalize = true;
