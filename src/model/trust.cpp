@@ -44,10 +44,9 @@ Index SizeUnitsFor(const Sample& held) {
 
 // An interval has to hold the large errors, and where they are skewed the mean says little of
 // those. So with rows enough, those above the fit come to count for more: an upper expectile.
-SolveResult SolveSizes(const Context& context, const Units& units, Sample sizes) {
-  constexpr Index kEnoughRows = 1000;
+SolveResult SolveSizes(const Context& context, const Units& units, Sample sizes, bool many_rows) {
   constexpr double kLevel = 0.85;
-  for (int rounds_left = sizes.rows() >= kEnoughRows ? 2 : 0;; --rounds_left) {
+  for (int rounds_left = many_rows ? 2 : 0;; --rounds_left) {
     SolveResult solved = SolveOutputWeights(context, units, SampleRows(sizes), {.alpha = 3.0});
     if (rounds_left == 0) return solved;
     for (Index i = 0; i < sizes.rows(); ++i)
@@ -116,6 +115,8 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
   };
   std::vector<std::vector<Index>> measured(outputs, Iota(rows));
   Sample sizes{SideBySide(held.inputs, predicted), Matrix(rows, outputs, 1), Vector(rows, 1)};
+  constexpr Index kRowsToShowTails = 1000;  // If they are independent.
+  const bool many_rows = rows >= kRowsToShowTails && held.groups.empty();
   Index fewest = rows;
   for (Index o = 0; o < outputs; ++o) {
     std::erase_if(measured[o], [&](Index i) { return std::isnan(held.targets(i, o)); });
@@ -123,8 +124,8 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
     if (fewest == 0) return {};
     Vector capped;
     for (const Index i : measured[o]) capped.push_back(error(i, o) / Widening(1, remoteness[i]));
-    const double cap =
-        Quantile(capped, 0.995);  // One outlier must not widen its whole neighbourhood.
+    const double cap = Quantile(
+        capped, many_rows ? 0.995 : 0.97);  // One outlier must not widen its whole neighbourhood.
     for (double& size : capped) size = std::min(size, cap);
     const double mean = std::max(Sum(capped) / capped.size(), 1e-300);
     for (std::size_t n = 0; n < capped.size(); ++n)
@@ -138,7 +139,7 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
   Units units = Cluster(context, sizes.inputs, spreads, SizeUnitsFor(held), seed);
   units.widths.Scale(0.4);
   units.normalize = true;
-  SolveResult solved = SolveSizes(context, units, std::move(sizes));
+  SolveResult solved = SolveSizes(context, units, std::move(sizes), many_rows);
 
   Matrix scores(std::min(fewest, kMaxScores), outputs);
   for (Index o = 0; o < outputs; ++o) {

@@ -60,8 +60,8 @@ Vector SpikeEvidence::Start(Random& random) const {
   for (Index s = 0; s < kScales; ++s) {
     // The scales must differ from the start if they are to take different inputs.
     for (std::size_t n = 0; n < axes_.size(); ++n)
-      point.push_back(std::log(0.5 / axes_.size()) +
-                      s * (std::log(kScaleRatio) + 0.3 * random.Normal()));
+      point.push_back(std::log(0.5 * std::pow(kScaleRatio, s) / axes_.size()) +
+                      0.3 * s * random.Normal());
     point.push_back(-1.0 * s);
   }
   point.push_back(std::log(0.1 / axes_.size()));
