@@ -79,7 +79,8 @@ std::optional<Pruner::Refitted> Pruner::Within(const Network& network, double to
 
 // The spikes of largest weight learn what all of them added on the rows.
 Network Pruner::WithCenters(const Network& network, Index count) const {
-  constexpr double kLittleNoise = 1e-4;
+  // To follow the rows of a group closely is to swing wildly between groups.
+  const double noise = rows_.groups.empty() ? 1e-4 : 1e-2;
   const SpikeShape& shape = network.spikes().shape;
   const Network smooth(network.units(), network.weights());
   const Matrix& centers = network.spikes().centers;
@@ -95,7 +96,7 @@ Network Pruner::WithCenters(const Network& network, Index count) const {
   Matrix added = network.Predict(training_.context, rows.inputs);
   AddScaled(-1, smooth.Predict(training_.context, rows.inputs).flat(), added.flat());
   const std::array problems = {SpikeProblem{Iota(rows.rows()), std::move(added)}};
-  const SpikePrior prior{shape, Sum(shape.heights), kLittleNoise * Sum(shape.heights)};
+  const SpikePrior prior{shape, Sum(shape.heights), noise * Sum(shape.heights)};
   Matrix as_they_are(network.outputs(), network.outputs());
   for (Index o = 0; o < network.outputs(); ++o) as_they_are(o, o) = 1;
   return SolveSpikes(training_.context, prior, rows, problems, Iota(count))[0].AddedTo(smooth,

@@ -176,7 +176,7 @@ def test_no_time_at_all_still_gives_a_usable_model(concrete):
 
 def test_ctrl_c_stops_a_fit_and_leaves_the_estimator_unfitted():
     X, y, _ = square(4, rows=300_000, inputs=20)
-    model = RBFRegressor()
+    model = RBFRegressor(n_jobs=2)  # Looking for thread limits runs callbacks that drop errors.
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         model.fit(X, y)
