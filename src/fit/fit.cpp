@@ -53,18 +53,19 @@ FitMemory Remember(const Context& context, const TrainingRows& rows, const Popul
 
 // A target that is never negative, but would now and then be predicted so, stops at its least
 // value.
-Vector FloorsFor(const Outputs& outputs, const RowSource& rows, const HeldOut& held_out) {
-  constexpr Index kMostRows = 100'000;
+Vector FloorsFor(const TrainingRows& rows, const Survey* survey, const HeldOut& held_out) {
   constexpr double kOftenEnough = 0.02;
   constexpr double kFarEnough = 0.005;
+  const Outputs& outputs = rows.outputs();
   Vector floors(held_out.outputs.cols(), -kInfinity);
   for (Index o = 0; o < std::ssize(floors); ++o) {
     const auto answer = [&](double scaled) { return outputs.shift[o] + outputs.scale[o] * scaled; };
     const Vector predicted(std::from_range, Matrix(held_out.outputs.Cols(o, 1)).flat());
     if (answer(Quantile(predicted, kOftenEnough)) >= -kFarEnough * outputs.scale[o]) continue;
-    const Sample head = rows.Head(kMostRows);
-    const double least = answer(ColumnMoments(head.targets, head.weights)[o].low);
-    if (least >= -1e-12 * outputs.scale[o]) floors[o] = std::max(least, 0.0);
+    const double least = rows.encoding().Bounded(
+        o, survey != nullptr ? std::span(survey->moments).last(floors.size())[o].low
+                             : rows.LeastTarget(o));
+    if (least >= 0) floors[o] = least;
   }
   return std::ranges::any_of(floors, [](double floor) { return floor >= 0; }) ? floors : Vector();
 }
@@ -105,7 +106,7 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
   DescribeRequest(batch, options, trained.summary);
   Encoding encoding = rows.encoding();
   if (options.TriesSpikes() && trained.link == Link::kIdentity)
-    encoding.outputs.floors = FloorsFor(encoding.outputs, rows, trained.fit.held_out());
+    encoding.outputs.floors = FloorsFor(rows, survey, trained.fit.held_out());
   Model model = Assemble(context, encoding, rows, trained, options.seed);
   return {std::move(model), 0,
           std::make_shared<const FitMemory>(Remember(context, rows, population, options, trained))};

@@ -19,7 +19,7 @@ Vector FadedWeights(const Batch& batch, double forgetting) {
 }
 
 // The model's encoding, with ranges that take in the batch. A target that was constant so far gets
-// its scale now.
+// its scale now, and one that falls through its floor lowers it.
 Encoding Widened(const Context& context, const FitResult& previous, const Batch& batch,
                  const FitOptions& options) {
   const Model& model = previous.model;
@@ -38,6 +38,12 @@ Encoding Widened(const Context& context, const FitResult& previous, const Batch&
     const Matrix targets = TargetsByPosition(context, outputs, outputs.Match(batch.targets));
     for (Index i = 0; i < targets.rows(); ++i)
       outputs.scale[o] = std::max(outputs.scale[o], std::abs(targets(i, o) - outputs.shift[o]));
+  }
+  for (std::size_t o = 0; o < outputs.floors.size(); ++o) {
+    const Matrix targets = TargetsByPosition(context, outputs, outputs.Match(batch.targets));
+    double& floor = outputs.floors[o];
+    for (Index i = 0; i < targets.rows(); ++i) floor = std::fmin(floor, targets(i, o));
+    if (floor < 0) floor = -kInfinity;
   }
   // Later batches cannot say how the classes are balanced, so those factors stay.
   Vector factors = options.class_weights.balanced

@@ -208,6 +208,12 @@ void TrainingRows::RequireFullTargets() const {
   for (const Column& column : cells_.targets.columns) RequireFull(cells_.targets, column, "target");
 }
 
+double TrainingRows::LeastTarget(Index output) const {
+  double least = kInfinity;
+  for (const Index row : order_.rows) least = std::fmin(least, cells_.targets.columns[output][row]);
+  return least;
+}
+
 TrainingRows TrainingRows::WithTarget(Index output) const {
   TrainingRows own = *this;
   const Column& column = cells_.targets.columns[output];

@@ -59,6 +59,8 @@ class TrainingRows final : public RowSource {
   /// @throws InvalidData at the first such gap.
   void RequireFullTargets() const;
 
+  double LeastTarget(Index output) const;  ///< In the user's units.
+
   /// The rows that have this target, with it alone.
   TrainingRows WithTarget(Index output) const;
 

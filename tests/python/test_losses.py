@@ -101,6 +101,15 @@ def test_one_wild_target_is_resisted_and_pointed_out(wild):
     assert rmse(model.predict(X[500:]), hill(X[500:])) < 0.06
 
 
+def test_later_targets_that_are_negative_end_the_floor():
+    X = np.random.default_rng(7).normal(size=(4000, 3))
+    y = np.maximum(X[:, 0], 0) ** 2 * np.exp(X[:, 1] * X[:, 2] / 3)
+    model = RBFRegressor().fit(X[:300], y[:300])
+    assert model.predict(X).min() == 0
+    model.partial_fit(X[300:], y[300:] - 5)
+    assert np.median(model.predict(X)) < -3
+
+
 def test_a_positive_target_stays_positive_in_every_reader(tmp_path):
     rng = np.random.default_rng(7)
     X = rng.normal(size=(2000, 3))
