@@ -99,8 +99,9 @@ Network Pruner::WithCenters(const Network& network, Index count) const {
   const SpikePrior prior{shape, Sum(shape.heights), noise * Sum(shape.heights)};
   Matrix as_they_are(network.outputs(), network.outputs());
   for (Index o = 0; o < network.outputs(); ++o) as_they_are(o, o) = 1;
-  return SolveSpikes(training_.context, prior, rows, problems, Iota(count))[0].AddedTo(smooth,
-                                                                                       as_they_are);
+  return SolveSpikesOnCenters(training_.context, prior, rows, problems, Iota(count),
+                              Precision::kDouble)[0]
+      .AddedTo(smooth, as_they_are);
 }
 
 // A bisection, to within an eighth.

@@ -39,9 +39,11 @@ class Growth {
 
   Trained Run() {
     const std::vector<Recipe> recipes = RecipesFor(rows_, outputs_.classifies(), options_);
+    const std::optional<SpikePlan> spikes =
+        options_.TriesSpikes() ? SpikePlan::For(training_, sample_, map_, options_) : std::nullopt;
+    if (spikes && options_.recipes.empty()) contest_.spike_loss = spikes->expected_loss;
     CrossFit fit = folds_.count() == 0 ? Unvalidated(recipes) : Chosen(recipes);
-    if (options_.TriesSpikes())
-      Record(AddSpikes(training_, sample_, map_, outputs_, options_, fit));
+    if (spikes) Record(AddSpikes(training_, sample_, *spikes, outputs_, options_, fit));
     sample_.WeighClasses();
     fit.network = sample_.Tilted(fit.network);
     for (auto& [part, twin] : fit.twins) twin = sample_.Tilted(twin);

@@ -36,7 +36,7 @@ class Racecourse {
       const std::scoped_lock lock(mutex_);
       finished[r] = std::move(run);
       for (; finished.contains(settled); ++settled) {
-        if (finished[settled].stages.empty() && finished[settled].heat.units == 0) {
+        if (finished[settled].stages.empty() && finished[settled].heat.empty()) {
           passed_over.push_back(recipes[settled]);
         } else {
           Settle(std::move(finished[settled]), recipes[settled]);
@@ -57,27 +57,37 @@ class Racecourse {
 
   Hurdles HurdlesFor(const Recipe& recipe, Hurdles best) const {
     const bool spikes = contest_.options.TriesSpikes();
-    const double leeway = recipe.normalize ? (spikes && recipe.minibatch ? kLeadBesideSpikes : 1)
+    const double leeway = recipe.normalize ? (spikes ? kLeadBesideSpikes : 1)
                           : will_blend_    ? kBlendableLoss
                                            : 1;
-    const bool asked = !contest_.options.recipes.empty();
-    return {leeway * best.forecast,
-            asked ? kInfinity : (spikes ? kHeatBesideSpikes : kBlendableLoss) * best.heat};
+    const double in_heat = recipe.normalize ? leeway : spikes ? kHeatBesideSpikes : kBlendableLoss;
+    // As a share of the best, since the first fold may be easier or harder than the rest.
+    const double near_spikes = recipe.runs_heat && std::isfinite(best.forecast)
+                                   ? contest_.LossNearSpikes() / best.forecast
+                                   : kInfinity;
+    return {std::fmin(leeway, near_spikes) * best.forecast,
+            std::fmin(in_heat, near_spikes) * best.heat};
   }
 
   // A run that got ahead of its rivals is cut back to the stage where it would have given up.
   void Settle(RecipeRun run, const Recipe& recipe) {
     const Hurdles hurdles = HurdlesFor(recipe, best_);
-    if (run.heat_loss > hurdles.heat) {
-      lost_heats_.push_back({recipe.name, run.heat.units, run.heat.validation_error, run.seconds});
+    const auto hopeless = [](std::vector<GrownStage>& stages, double hurdle) {
+      return std::ranges::find_if(stages,
+                                  [&](const GrownStage& stage) { return stage.forecast > hurdle; });
+    };
+    if (const auto lost = hopeless(run.heat, hurdles.heat); lost != run.heat.end()) {
+      lost_heats_.push_back(
+          {recipe.name, lost->errors.units, lost->errors.validation_error, run.seconds});
       return;
     }
-    const auto hopeless = std::ranges::find_if(
-        run.stages, [&](const GrownStage& stage) { return stage.forecast > hurdles.forecast; });
-    if (hopeless != run.stages.end()) run.stages.erase(hopeless + 1, run.stages.end());
+    if (const auto last = hopeless(run.stages, hurdles.forecast); last != run.stages.end())
+      run.stages.erase(last + 1, run.stages.end());
     const Folds& folds = contest_.folds;
     const std::vector<Index> all = Iota(folds.held.rows());
-    best_.heat = std::min(best_.heat, LossOn(run.Best(all), Iota(folds.parts[0].count)));
+    const std::vector<Index> first = Iota(folds.parts[0].count);
+    best_.heat =
+        std::min(best_.heat, LossOn(run.Best(all), first) / Sum(Take(folds.held.weights, first)));
     runs_.push_back(std::move(run));
     best_.forecast = Sum(Winner(runs_, all).row_losses) / Sum(folds.held.weights);
   }

@@ -26,6 +26,9 @@ void Restrict(Recipe& recipe, const FitOptions& options, Index most_units) {
   recipe.terms.intercept = options.fit_intercept;
   recipe.terms.linear &= options.fit_intercept;
   if (!options.recipes.empty()) recipe.only_below_loss = kInfinity;
+  // Beside spikes, the recipes of normalized units seldom matter.
+  recipe.runs_heat = options.recipes.empty() && !recipe.baseline &&
+                     (recipe.patience == 0 || (recipe.normalize && options.TriesSpikes()));
   // Minibatches go on past their usual limit if the user allows more.
   const bool extends = recipe.minibatch && recipe.max_units > 1 && options.unit_count;
   recipe.max_units = extends ? most_units : std::min(recipe.max_units, most_units);

@@ -66,6 +66,7 @@ struct Recipe {
   double growth = 2;          ///< The factor on the units from one stage to the next.
   bool sparse_units = false;  ///< Whether they are added by AddSparseUnits, not SplitUnits.
   bool relocates = false;     ///< Whether, at `max_units`, the least useful units move to the loss.
+  bool runs_heat = false;     ///< Whether it must do well on one fold before it gets the others.
   int patience = 2;           ///< Stages with no gain before it stops.
 
   /// If unset, units move by variable projection.

@@ -5,7 +5,7 @@
 // smooth one with its residual mended.
 #pragma once
 
-#include "growth/sample.h"
+#include "growth/spike_plan.h"
 #include "rbfnet/table/input_map.h"
 #include "validation/validated.h"
 
@@ -14,7 +14,7 @@ namespace rbfnet {
 /// Adds spikes to the network and to each twin, where the held rows show that they pay. Returns how
 /// they did, or nothing if the table, the options or the time left no room to try.
 std::optional<Candidate> AddSpikes(const Training& training, const GrowthSample& sample,
-                                   const InputMap& map, const Outputs& outputs,
+                                   const SpikePlan& plan, const Outputs& outputs,
                                    const FitOptions& options, CrossFit& fit);
 
 }  // namespace rbfnet

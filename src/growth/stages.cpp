@@ -23,19 +23,20 @@ void Restrain(MinibatchOptions& options) {
 
 GrownStage Judge(const Contest& contest, const Recipe& recipe,
                  std::vector<TrainedNetwork> of_folds) {
-  const auto& [training, folds, outputs, options] = contest;
+  const auto& [training, folds, outputs, options, spike_loss] = contest;
   GrownStage stage{recipe, std::move(of_folds)};
-  for (const HeldPart part : folds.parts)
+  for (const HeldPart part : std::span(folds.parts).first(stage.of_folds.size()))
     stage.held_out.Append(
         stage.of_folds[part.fold].network.Predict(training.context, folds.InputsOf(part)));
+  const Sample held = folds.held.Head(stage.held_out.rows());
   stage.row_losses =
-      BlendOutputs(training, std::vector<MatrixView>{stage.held_out}, folds.held).row_losses;
+      BlendOutputs(training, std::vector<MatrixView>{stage.held_out}, held).row_losses;
 
   const Network& first = stage.of_folds[0].network;
   const Sample seen = folds.training[0].Head(kHistoryRows);
   stage.errors = {first.units().count(),
                   ErrorInUserUnits(outputs, first.Predict(training.context, seen.inputs), seen),
-                  ErrorInUserUnits(outputs, stage.held_out, folds.held)};
+                  ErrorInUserUnits(outputs, stage.held_out, held)};
   stage.meets_target = options.target_error && contest.MeetsTarget(first, folds.training[0]) &&
                        contest.MeetsTarget(first, folds.held.Head(folds.parts[0].count));
   return stage;
@@ -48,26 +49,74 @@ double Forecast(const Recipe& recipe, Index units, double loss, double loss_befo
          std::pow(loss_before / loss, slow ? std::min(stages_left, kSlowHorizon) : stages_left + 1);
 }
 
-// Trains the folds that have no network yet, side by side.
-std::vector<TrainedNetwork> Completed(const Context& context,
-                                      std::vector<std::unique_ptr<TrainedNetwork>> trained,
-                                      const std::function<TrainedNetwork(Index)>& train) {
-  context.ParallelFor(std::ssize(trained), [&](Index f) {
-    if (!trained[f]) trained[f] = std::make_unique<TrainedNetwork>(train(f));
-  });
-  std::vector<TrainedNetwork> all;
-  all.reserve(trained.size());
-  for (const auto& network : trained) all.push_back(*network);
-  return all;
-}
+// Takes a recipe through its stages on some of the folds.
+class Climb {
+ public:
+  Climb(const Contest& contest, Recipe recipe, Index folds)
+      : contest_(contest), recipe_(std::move(recipe)) {
+    trainers_.reserve(folds);
+    for (Index f = 0; f < folds; ++f)
+      trainers_.emplace_back(contest.training, contest.folds.training[f], recipe_,
+                             contest.options.seed, f);
+  }
 
-void RunHeat(const Contest& contest, const Network& network, RecipeRun& run) {
-  const Sample held = contest.folds.held.Head(contest.folds.parts[0].count);
-  const Matrix outputs = network.Predict(contest.training.context, held.inputs);
-  run.heat = {network.units().count(), kNaN, ErrorInUserUnits(contest.outputs, outputs, held)};
-  run.heat_loss =
-      Sum(BlendOutputs(contest.training, std::vector<MatrixView>{outputs}, held).row_losses);
-}
+  // It gives up when its forecast is over the `hurdle()`. The first fold takes its networks from
+  // the `heat`, as far as that went.
+  std::vector<GrownStage> Run(const std::function<double()>& hurdle,
+                              std::span<const GrownStage> heat = {}) {
+    double best_loss = kInfinity;
+    Index units = recipe_.first_units;
+    for (int stalls = 0, relocations = 0;;) {
+      GrownStage& stage = AddStage(units, relocations > 0, heat);
+      const double loss =
+          Sum(stage.row_losses) /
+          Sum(std::span(contest_.folds.held.weights).first(stage.row_losses.size()));
+      if (loss < kWorthwhile * best_loss || stages_.size() == 1) {
+        stage.forecast = Forecast(recipe_, units, loss, best_loss);
+        best_loss = loss;
+        stalls = 0;
+      } else {
+        ++stalls;
+        if (recipe_.normalize) stage.forecast = best_loss;
+        if (recipe_.minibatch) Restrain(*recipe_.minibatch);
+      }
+      const bool full =
+          units == recipe_.max_units && (!recipe_.relocates || ++relocations > kRelocations);
+      if (full || stalls >= recipe_.patience) stage.forecast = best_loss;
+      const bool outrun = (stalls > 0 ? best_loss : stage.forecast) > contest_.LossNearSpikes();
+      if (full || stage.meets_target || stalls >= recipe_.patience || stage.forecast > hurdle() ||
+          outrun || contest_.training.context.OutOfTime())
+        return std::move(stages_);
+      units = std::clamp(static_cast<Index>(recipe_.growth * units),
+                         std::min(units + 1, recipe_.max_units), recipe_.max_units);
+    }
+  }
+
+ private:
+  GrownStage& AddStage(Index units, bool relocate, std::span<const GrownStage> heat) {
+    const Context& context = contest_.training.context;
+    context.Progress(Format("{}, {} units", recipe_.description, units),
+                     std::log1p(units) / std::log1p(recipe_.max_units + 1));
+    std::vector<std::unique_ptr<TrainedNetwork>> trained(trainers_.size());
+    if (stages_.size() < heat.size())
+      trained[0] = std::make_unique<TrainedNetwork>(heat[stages_.size()].of_folds[0]);
+    context.ParallelFor(std::ssize(trained), [&](Index f) {
+      if (trained[f]) return;
+      trained[f] = std::make_unique<TrainedNetwork>(
+          stages_.empty() ? trainers_[f].Begin(contest_.options.basis)
+                          : trainers_[f].Advance(stages_.back().of_folds[f], units, relocate));
+    });
+    std::vector<TrainedNetwork> of_folds;
+    of_folds.reserve(trained.size());
+    for (const auto& network : trained) of_folds.push_back(*network);
+    return stages_.emplace_back(Judge(contest_, recipe_, std::move(of_folds)));
+  }
+
+  const Contest& contest_;
+  Recipe recipe_;  // The trainers see its penalties change.
+  std::vector<Trainer> trainers_;
+  std::vector<GrownStage> stages_;
+};
 
 }  // namespace
 
@@ -89,53 +138,15 @@ const GrownStage& RecipeRun::Best(std::span<const Index> judges) const {
   return *best;
 }
 
-RecipeRun RunRecipe(const Contest& contest, Recipe recipe,
+RecipeRun RunRecipe(const Contest& contest, const Recipe& recipe,
                     const std::function<Hurdles()>& hurdles) {
   const double start = Now();
-  const auto& [training, folds, outputs, options] = contest;
-  const Context& context = training.context;
-  std::vector<Trainer> trainers;
-  trainers.reserve(folds.count());
-  for (Index f = 0; f < folds.count(); ++f)
-    trainers.emplace_back(training, folds.training[f], recipe, options.seed, f);
-
   RecipeRun run;
-  double best_loss = kInfinity;
-  Index units = recipe.first_units;
-  for (int stalls = 0, relocations = 0;;) {
-    context.Progress(Format("{}, {} units", recipe.description, units),
-                     std::log1p(units) / std::log1p(recipe.max_units + 1));
-    std::vector<std::unique_ptr<TrainedNetwork>> trained(folds.count());
-    if (recipe.patience == 0 && !recipe.baseline && folds.count() > 1) {
-      trained[0] = std::make_unique<TrainedNetwork>(trainers[0].Begin(options.basis));
-      RunHeat(contest, trained[0]->network, run);
-      if (run.heat_loss > hurdles().heat) break;
-    }
-    std::vector<TrainedNetwork> of_folds = Completed(context, std::move(trained), [&](Index f) {
-      return run.stages.empty()
-                 ? trainers[f].Begin(options.basis)
-                 : trainers[f].Advance(run.stages.back().of_folds[f], units, relocations > 0);
-    });
-    GrownStage& stage = run.stages.emplace_back(Judge(contest, recipe, std::move(of_folds)));
-
-    const double loss = Sum(stage.row_losses) / Sum(folds.held.weights);
-    if (loss < kWorthwhile * best_loss || run.stages.size() == 1) {
-      stage.forecast = Forecast(recipe, units, loss, best_loss);
-      best_loss = loss;
-      stalls = 0;
-    } else {
-      ++stalls;
-      if (recipe.normalize) stage.forecast = best_loss;
-      if (recipe.minibatch) Restrain(*recipe.minibatch);
-    }
-    const bool full =
-        units == recipe.max_units && (!recipe.relocates || ++relocations > kRelocations);
-    if (full || stage.meets_target || stalls >= recipe.patience ||
-        stage.forecast > hurdles().forecast || context.OutOfTime())
-      break;
-    units = std::clamp(static_cast<Index>(recipe.growth * units),
-                       std::min(units + 1, recipe.max_units), recipe.max_units);
-  }
+  if (recipe.runs_heat && contest.folds.count() > 1)
+    run.heat = Climb(contest, recipe, 1).Run([&] { return hurdles().heat; });
+  if (run.heat.empty() || run.heat.back().forecast <= hurdles().heat)
+    run.stages = Climb(contest, recipe, contest.folds.count())
+                     .Run([&] { return hurdles().forecast; }, run.heat);
   run.seconds = Now() - start;
   return run;
 }

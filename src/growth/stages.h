@@ -13,6 +13,11 @@ struct Contest {
   const Folds& folds;
   const Outputs& outputs;  ///< For errors in the user's units.
   const FitOptions& options;
+  double spike_loss = kInfinity;  ///< The mean loss that spikes are expected to reach afterward.
+
+  /// Spikes gain a little from a small smooth network beneath them, and no more from a large one
+  /// unless its loss is under this.
+  double LossNearSpikes() const { return 1.1 * spike_loss; }
 
   bool MeetsTarget(const Network& network, const Sample& rows) const;
 };
@@ -35,22 +40,24 @@ struct RecipeRun {
   std::vector<GrownStage> stages;
   double seconds = 0;
 
-  /// A recipe of one stage first runs a heat, on one fold. If it loses that, it has no stages.
-  Stage heat = {};
-  double heat_loss = 0;  ///< On that fold's held rows.
+  /// Its stages on the first fold alone, if it had to run a heat. If it lost that, it has no
+  /// others.
+  std::vector<GrownStage> heat = {};
 
   /// The last stage that was worth its units, as these held rows see it.
   const GrownStage& Best(std::span<const Index> judges) const;
 };
 
-/// The mean loss that a run must be on course for, and the sum that it must get under in a heat.
+/// The mean losses that a run must be on course for: on all the held rows, and in a heat on those
+/// of the first fold.
 struct Hurdles {
   double forecast = kInfinity;
   double heat = kInfinity;
 };
 
 /// The run gives up at the first of the `hurdles()` that it fails.
-RecipeRun RunRecipe(const Contest& contest, Recipe recipe, const std::function<Hurdles()>& hurdles);
+RecipeRun RunRecipe(const Contest& contest, const Recipe& recipe,
+                    const std::function<Hurdles()>& hurdles);
 
 inline double LossOn(const GrownStage& stage, std::span<const Index> judges) {
   return Sum(Take(stage.row_losses, judges));

@@ -9,7 +9,8 @@ namespace rbfnet {
 namespace {
 
 constexpr int kProjectionSteps = 40;
-constexpr Index kTiedRows = 50'000;  // Plenty for a plane, whose final weights see every row.
+constexpr double kLeastTiedGain = 2;  // A few widths have no long valley to follow.
+constexpr Index kTiedRows = 50'000;   // Plenty for a plane, whose final weights see every row.
 
 Network WithZeroWeights(Units units, Index outputs, Terms terms) {
   const Index count = units.count();
@@ -55,7 +56,9 @@ TrainedNetwork Trainer::Train(const TrainedNetwork& state, int steps, double min
     return {DescendMinibatches(training_, rows_, state.network, *recipe_.minibatch, random_)};
   const bool tied = recipe_.start != Recipe::Start::kClusters;
   return Project(training_, rows_.Head(tied ? kTiedRows : kProjectedRows), state.network.units(),
-                 state.prior, {recipe_.terms, tied, steps, min_gain});
+                 state.prior,
+                 {recipe_.terms, tied, steps,
+                  recipe_.start == Recipe::Start::kTied ? kLeastTiedGain : min_gain});
 }
 
 TrainedNetwork Trainer::Converge(std::vector<TrainedNetwork> starts) const {

@@ -28,13 +28,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/bases-inl.h"
 #include "kernels/local-inl.h"
 #include "kernels/pairs-inl.h"
+#include "kernels/spike_pairs-inl.h"
 #include "kernels/spikes-inl.h"
 #include "kernels/training-inl.h"
 
 template <class T>
 constexpr Kernels<T> kKernels = {
-    Multiply<T>, MultiplyTransposed<T>, DotRows<T>,       Distances<T>, Nearest<T>,
-    Activate<T>, ActivateRows<T>,       Backpropagate<T>, Adam<T>};
+    Multiply<T>,     MultiplyTransposed<T>, DotRows<T>, Distances<T>, Nearest<T>,     Activate<T>,
+    ActivateRows<T>, Backpropagate<T>,      Adam<T>,    TwoScales<T>, SpikeMoments<T>};
 
 constexpr Target TargetNamed(std::string_view name) {
   return {name,

@@ -57,6 +57,16 @@ struct Pairs {
   double* column_sums;
 };
 
+/// Pairs of points under the two scales of spikes in training. An axis has a gap |a - b| if it is a
+/// number, and 0 or 1 if it is a code. A scale's value is 2^(log_height - sum_k rate_k gap_k).
+template <class T>
+struct SpikePairs {
+  View<const T> rows;     ///< A row for each point: numbers, and then codes.
+  View<const T> columns;  ///< A padded column for each point.
+  Index numbers;
+  View<const T> scales;  ///< A row for each: its rates, and then its log height, of at most zero.
+};
+
 template <class T>
 struct Kernels {
   using In = View<const T>;
@@ -90,6 +100,12 @@ struct Kernels {
   /// One step of Adam (Kingma and Ba 2015) on padded arrays. `gains`, unless empty, scale each
   /// rate.
   void (*adam)(const AdamStep<T>& step, In gradient, In gains, Out mean, Out square, Out values);
+
+  /// Writes the sum of both scales' values and, unless it is empty, the `second` scale's alone.
+  void (*spikes)(const SpikePairs<T>& pairs, Out sums, Out second);
+  /// Adds to moments(s, k) the sum over the pairs of their gap along k times the pull of scale s.
+  void (*spike_moments)(const SpikePairs<T>& pairs, In first_pulls, In second_pulls,
+                        MutableView moments);
 };
 
 /// Interpolation's own, which never run in float32.

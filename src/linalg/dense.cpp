@@ -10,13 +10,15 @@ namespace rbfnet::linalg {
 namespace {
 
 constexpr Index kPanel = 256;
-constexpr double kOne = 1;
+template <class T>
+constexpr T kOne = 1;
 
 // An integer argument by address; it lives until the end of the call.
 class Int {
  public:
   explicit Int(Index value) : value_(static_cast<int>(value)) {}
-  explicit Int(MatrixView matrix) : Int(std::max<Index>(matrix.stride(), 1)) {}
+  template <class T>
+  explicit Int(View<T> matrix) : Int(std::max<Index>(matrix.stride(), 1)) {}
   operator const int*() const { return &value_; }
 
  private:
@@ -30,22 +32,24 @@ void RequireConvergence(int info) {
 }
 
 // Calls work(first, count) on strips of rows, from the bottom: in a triangle, the longest first.
-void ForEachStrip(const Context& context, Index rows, const auto& work) {
-  const Index strips = CeilDiv(rows, kPanel);
+void ForEachStrip(const Context& context, Index rows, const auto& work, Index height = kPanel) {
+  const Index strips = CeilDiv(rows, height);
   context.ParallelFor(strips, [&](Index strip) {
-    const Index first = (strips - 1 - strip) * kPanel;
-    work(first, std::min(kPanel, rows - first));
+    const Index first = (strips - 1 - strip) * height;
+    work(first, std::min(height, rows - first));
   });
 }
 
 }  // namespace
 
-void AddProduct(Operand a, Operand b, MutableView c, double factor) {
+template <class T>
+void AddProduct(Given<BasicOperand<T>> a, Given<BasicOperand<T>> b, Given<View<T>> c,
+                Given<T> factor) {
   assert(a.cols() == b.rows() && a.rows() == c.rows() && b.cols() == c.cols());
   if (c.empty() || a.cols() == 0) return;
-  Blas()->dgemm(Flag(b.transposed), Flag(a.transposed), Int(c.cols()), Int(c.rows()), Int(a.cols()),
-                &factor, b.matrix.data(), Int(b.matrix), a.matrix.data(), Int(a.matrix), &kOne,
-                c.data(), Int(c));
+  Blas().In<T>().gemm(Flag(b.transposed), Flag(a.transposed), Int(c.cols()), Int(c.rows()),
+                      Int(a.cols()), &factor, b.matrix.data(), Int(b.matrix), a.matrix.data(),
+                      Int(a.matrix), &kOne<T>, c.data(), Int(c));
 }
 
 Matrix Product(Operand a, Operand b) {
@@ -64,18 +68,26 @@ Matrix Product(const Context& context, Operand a, Operand b) {
   return c;
 }
 
-void AddGram(Operand a, MutableView gram, double factor) {
+template <class T>
+void AddGram(Given<BasicOperand<T>> a, Given<View<T>> gram, Given<T> factor) {
   if (a.matrix.empty()) return;
-  Blas()->dsyrk("U", Flag(!a.transposed), Int(a.rows()), Int(a.cols()), &factor, a.matrix.data(),
-                Int(a.matrix), &kOne, gram.data(), Int(gram));
+  Blas().In<T>().syrk("U", Flag(!a.transposed), Int(a.rows()), Int(a.cols()), &factor,
+                      a.matrix.data(), Int(a.matrix), &kOne<T>, gram.data(), Int(gram));
 }
 
-void AddGram(const Context& context, MatrixView a, MutableView gram, double factor) {
-  ForEachStrip(context, a.rows(), [&](Index first, Index count) {
-    const MutableView strip = gram.Rows(first, count);
-    AddProduct(a.Rows(first, count), Transpose(a.Rows(0, first)), strip.Cols(0, first), factor);
-    AddGram(a.Rows(first, count), strip.Cols(first, count), factor);
-  });
+template <class T>
+void AddGram(const Context& context, Given<View<const T>> a, Given<View<T>> gram, Given<T> factor) {
+  // Each strip packs all the rows above it, which must cost little beside its own products.
+  constexpr Index kHeight = kPanel * sizeof(double) / sizeof(T);
+  ForEachStrip(
+      context, a.rows(),
+      [&](Index first, Index count) {
+        const View<T> strip = gram.Rows(first, count);
+        AddProduct<T>(a.Rows(first, count), Transpose<T>(a.Rows(0, first)), strip.Cols(0, first),
+                      factor);
+        AddGram<T>(a.Rows(first, count), strip.Cols(first, count), factor);
+      },
+      kHeight);
 }
 
 void Symmetrize(MutableView matrix) {
@@ -84,45 +96,63 @@ void Symmetrize(MutableView matrix) {
   }
 }
 
-bool Cholesky(const Context& context, MutableView matrix) {
+template <class T>
+bool Cholesky(const Context& context, Given<View<T>> matrix) {
   const Index size = matrix.rows();
 
   for (Index first = 0; first < size; first += kPanel) {
     const Index width = std::min(kPanel, size - first);
-    const MutableView panel = matrix.Cols(first, width);
-    const MutableView pivot = panel.Rows(first, width);
+    const View<T> panel = matrix.Cols(first, width);
+    const View<T> pivot = panel.Rows(first, width);
     int info = 0;
-    Blas()->dpotrf("U", Int(width), pivot.data(), Int(pivot), &info);
+    Blas().In<T>().potrf("U", Int(width), pivot.data(), Int(pivot), &info);
     if (info != 0) return false;
 
     const Index rest = first + width;
     if (rest == size) break;
-    const MutableView below = panel.Rows(rest, size - rest);
-    SolveLower(context, pivot, below);
-    AddGram(context, below, matrix.Rows(rest, size - rest).Cols(rest, size - rest), -1);
+    const View<T> below = panel.Rows(rest, size - rest);
+    SolveLower<T>(context, pivot, below);
+    AddGram<T>(context, below, matrix.Rows(rest, size - rest).Cols(rest, size - rest), -1);
   }
   return true;
 }
 
-void SolveLower(MatrixView lower, MutableView rows, bool transposed) {
+template <class T>
+void SolveLower(Given<View<const T>> lower, Given<View<T>> rows, bool transposed) {
   if (rows.empty()) return;
   if (rows.rows() == 1) {  // dtrsm would first copy the whole triangle.
-    Blas()->dtrsv("U", Flag(!transposed), "N", Int(rows.cols()), lower.data(), Int(lower),
-                  rows.data(), Int(1));
+    Blas().In<T>().trsv("U", Flag(!transposed), "N", Int(rows.cols()), lower.data(), Int(lower),
+                        rows.data(), Int(1));
     return;
   }
-  Blas()->dtrsm("L", "U", Flag(!transposed), "N", Int(rows.cols()), Int(rows.rows()), &kOne,
-                lower.data(), Int(lower), rows.data(), Int(rows));
+  Blas().In<T>().trsm("L", "U", Flag(!transposed), "N", Int(rows.cols()), Int(rows.rows()),
+                      &kOne<T>, lower.data(), Int(lower), rows.data(), Int(rows));
 }
 
-void SolveLower(const Context& context, MatrixView lower, MutableView rows) {
+template <class T>
+void SolveLower(const Context& context, Given<View<const T>> lower, Given<View<T>> rows) {
   ForEachStrip(context, rows.rows(),
-               [&](Index first, Index count) { SolveLower(lower, rows.Rows(first, count)); });
+               [&](Index first, Index count) { SolveLower<T>(lower, rows.Rows(first, count)); });
 }
 
-void SolveCholesky(MatrixView lower, MutableView rows) {
-  SolveLower(lower, rows);
-  SolveLower(lower, rows, true);
+template <class T>
+void SolveCholesky(Given<View<const T>> lower, Given<View<T>> rows) {
+  SolveLower<T>(lower, rows);
+  SolveLower<T>(lower, rows, true);
+}
+
+Matrix InverseTranspose(const Context& context, MatrixView lower) {
+  const Index size = lower.rows();
+  const Index strip = std::clamp<Index>(size / 8, 32, kPanel);
+  Matrix inverse(size, size);
+  context.ParallelFor(CeilDiv(size, strip), [&](Index n) {
+    const Index first = n * strip;
+    const Index rest = size - first;
+    const MutableView rows = inverse.Rows(first, std::min(strip, rest)).Cols(first, rest);
+    for (Index i = 0; i < rows.rows(); ++i) rows(i, i) = 1;
+    SolveLower(lower.Rows(first, rest).Cols(first, rest), rows);
+  });
+  return inverse;
 }
 
 Matrix InverseFromCholesky(Matrix lower) {
@@ -207,5 +237,17 @@ Svd SingularValues(Matrix matrix) {
   result.left = Transposed(left);
   return result;
 }
+
+template void AddProduct<float>(BasicOperand<float>, BasicOperand<float>, View<float>, float);
+template void AddGram<float>(const Context&, View<const float>, View<float>, float);
+template bool Cholesky<float>(const Context&, View<float>);
+template void SolveCholesky<float>(View<const float>, View<float>);
+template void AddProduct<double>(BasicOperand<double>, BasicOperand<double>, View<double>, double);
+template void AddGram<double>(const Context&, View<const double>, View<double>, double);
+template bool Cholesky<double>(const Context&, View<double>);
+template void SolveCholesky<double>(View<const double>, View<double>);
+template void AddGram(Operand, MutableView, double);
+template void SolveLower(MatrixView, MutableView, bool);
+template void SolveLower(const Context&, MatrixView, MutableView);
 
 }  // namespace rbfnet::linalg

@@ -7,42 +7,64 @@
 
 namespace rbfnet::linalg {
 
+/// A parameter that takes no part in deducing T, so that whatever converts to it will do. The
+/// functions that have one work in double unless they are told to use float.
+template <class T>
+using Given = std::type_identity_t<T>;
+
 /// A matrix or its transpose, as the operand of a product.
-struct Operand {
-  Operand(MatrixView view, bool transpose = false) : matrix(view), transposed(transpose) {}
-  Operand(MutableView view) : matrix(view) {}
-  Operand(const Matrix& owner) : matrix(owner) {}
+template <class T>
+struct BasicOperand {
+  BasicOperand(View<const T> view, bool transpose = false) : matrix(view), transposed(transpose) {}
+  BasicOperand(View<T> view) : matrix(view) {}
+  BasicOperand(const BasicMatrix<T>& owner) : matrix(owner) {}
   Index rows() const { return transposed ? matrix.cols() : matrix.rows(); }
   Index cols() const { return transposed ? matrix.rows() : matrix.cols(); }
 
-  MatrixView matrix;
+  View<const T> matrix;
   bool transposed = false;
 };
+using Operand = BasicOperand<double>;
 
-inline Operand Transpose(MatrixView matrix) { return {matrix, true}; }
+template <class T = double>
+BasicOperand<T> Transpose(Given<View<const T>> matrix) {
+  return {matrix, true};
+}
 
 /// c += factor a b
-void AddProduct(Operand a, Operand b, MutableView c, double factor = 1);
+template <class T = double>
+void AddProduct(Given<BasicOperand<T>> a, Given<BasicOperand<T>> b, Given<View<T>> c,
+                Given<T> factor = 1);
 [[nodiscard]] Matrix Product(Operand a, Operand b);
 [[nodiscard]] Matrix Product(const Context& context, Operand a, Operand b);
 
 /// gram += factor a a'
-void AddGram(Operand a, MutableView gram, double factor = 1);
-void AddGram(const Context& context, MatrixView a, MutableView gram, double factor = 1);
+template <class T = double>
+void AddGram(Given<BasicOperand<T>> a, Given<View<T>> gram, Given<T> factor = 1);
+template <class T = double>
+void AddGram(const Context& context, Given<View<const T>> a, Given<View<T>> gram,
+             Given<T> factor = 1);
 
 /// Copies the lower triangle to the upper.
 void Symmetrize(MutableView matrix);
 
 /// Replaces A with L, where A = L L'. False if A is not positive definite.
-[[nodiscard]] bool Cholesky(const Context& context, MutableView matrix);
+template <class T = double>
+[[nodiscard]] bool Cholesky(const Context& context, Given<View<T>> matrix);
 
 /// Replaces each row r of `rows` with the solution x of L x = r, or of L' x = r.
-void SolveLower(MatrixView lower, MutableView rows, bool transposed = false);
+template <class T = double>
+void SolveLower(Given<View<const T>> lower, Given<View<T>> rows, bool transposed = false);
 
-void SolveLower(const Context& context, MatrixView lower, MutableView rows);
+template <class T = double>
+void SolveLower(const Context& context, Given<View<const T>> lower, Given<View<T>> rows);
 
 /// The same for L L' x = r.
-void SolveCholesky(MatrixView lower, MutableView rows);
+template <class T = double>
+void SolveCholesky(Given<View<const T>> lower, Given<View<T>> rows);
+
+/// The transpose of L^-1. It is upper triangular, and its Gram matrix is (L L')^-1.
+[[nodiscard]] Matrix InverseTranspose(const Context& context, MatrixView lower);
 
 /// The whole of (L L')^-1.
 [[nodiscard]] Matrix InverseFromCholesky(Matrix lower);

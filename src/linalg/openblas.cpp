@@ -34,11 +34,8 @@ class Library : public Routines {
       if (!HasRoomFor(kBufferBytes)) throw std::bad_alloc();
       Fail<Error>("cannot load OpenBLAS, which Debian calls libopenblas0-pthread: {}", dlerror());
     }
-    Find("dgemm_", dgemm);
-    Find("dsyrk_", dsyrk);
-    Find("dtrsm_", dtrsm);
-    Find("dtrsv_", dtrsv);
-    Find("dpotrf_", dpotrf);
+    FindBasic("s", single);
+    FindBasic<double>("d", *this);
     Find("dpotri_", dpotri);
     Find("dtpqrt_", dtpqrt);
     Find("dgetrf_", dgetrf);
@@ -72,9 +69,18 @@ class Library : public Routines {
 
  private:
   template <class Function>
-  void Find(const char* name, Function& function) {
+  void Find(const std::string& name, Function& function) {
     function = reinterpret_cast<Function>(dlsym(handle_, (ChosenSource().prefix + name).c_str()));
     if (function == nullptr) Fail<Error>("{} has no {}", ChosenSource().path, name);
+  }
+
+  template <class T>
+  void FindBasic(const std::string& precision, BasicRoutines<T>& routines) {
+    Find(precision + "gemm_", routines.gemm);
+    Find(precision + "syrk_", routines.syrk);
+    Find(precision + "trsm_", routines.trsm);
+    Find(precision + "trsv_", routines.trsv);
+    Find(precision + "potrf_", routines.potrf);
   }
 
   void* handle_ = nullptr;

@@ -5,17 +5,24 @@
 
 namespace rbfnet::linalg {
 
-struct Routines {
+/// Those that run in float32 too.
+template <class T>
+struct BasicRoutines {
   using C = const char*;
   using I = const int*;
-  using D = const double*;
-  using Out = double*;
+  using D = const T*;
+  using Out = T*;
 
-  void (*dgemm)(C, C, I, I, I, D, D, I, D, I, D, Out, I);
-  void (*dsyrk)(C, C, I, I, D, D, I, D, Out, I);
-  void (*dtrsm)(C, C, C, C, I, I, D, D, I, Out, I);
-  void (*dtrsv)(C, C, C, I, D, I, Out, I);
-  void (*dpotrf)(C, I, Out, I, int*);
+  void (*gemm)(C, C, I, I, I, D, D, I, D, I, D, Out, I);
+  void (*syrk)(C, C, I, I, D, D, I, D, Out, I);
+  void (*trsm)(C, C, C, C, I, I, D, D, I, Out, I);
+  void (*trsv)(C, C, C, I, D, I, Out, I);
+  void (*potrf)(C, I, Out, I, int*);
+};
+
+struct Routines : BasicRoutines<double> {
+  BasicRoutines<float> single;
+
   void (*dpotri)(C, I, Out, I, int*);
   void (*dtpqrt)(I, I, I, I, Out, I, Out, I, Out, I, Out, int*);
   void (*dgetrf)(I, I, Out, I, int*, int*);
@@ -25,7 +32,7 @@ struct Routines {
   void (*dgesdd)(C, I, I, Out, I, Out, Out, I, Out, I, Out, I, int*, int*);
 };
 
-/// Leave to call a routine, as in `Blas()->dgemm(...)`. Rounding changes with OpenBLAS's number of
+/// Leave to call a routine, as in `Blas()->dgetrf(...)`. Rounding changes with OpenBLAS's number of
 /// threads, so it is one for as long as any call lasts, and is then put back.
 class Blas {
  public:
@@ -37,6 +44,15 @@ class Blas {
   ~Blas();
 
   const Routines* operator->() const { return routines_; }
+
+  template <class T>
+  const BasicRoutines<T>& In() const {
+    if constexpr (std::is_same_v<T, float>) {
+      return routines_->single;
+    } else {
+      return *routines_;
+    }
+  }
 
  private:
   Routines* routines_;

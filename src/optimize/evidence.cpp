@@ -72,9 +72,10 @@ Evidence::Parts<T> Evidence::Split(std::span<T> point) const {
 }
 
 Evidence::Evidence(const Training& training, const Sample& rows, const Units& start, Terms terms,
-                   bool tied)
+                   bool tied, std::optional<Index> row_count)
     : training_(training),
       rows_(rows),
+      row_count_(row_count.value_or(rows.rows())),
       terms_(terms),
       tied_(tied),
       kernel_prior_(tied && !start.normalize && !terms.slopes && CanNormalize(start.basis)),
@@ -114,7 +115,7 @@ Vector Evidence::Start(const WeightPrior& prior) const {
 
 void Evidence::MoveTo(const Parts<const double>& point) {
   prior_ = {point.log_alpha, Vector(inputs_)};
-  alpha_ = std::exp(point.log_alpha) + kAlphaFloor * rows_.rows();
+  alpha_ = std::exp(point.log_alpha) + kAlphaFloor * row_count_;
   gains_[0] = terms_.intercept ? kInterceptGain : 0;
   for (Index k = 0; k < inputs_; ++k) {
     prior_.log_gains[k] = point.overall_gain + point.gains[k];
@@ -181,15 +182,19 @@ double Evidence::operator()(std::span<const double> point, std::span<double> gra
   AddProduct(features_, Transpose(weights_), errors, -1);
   const double size = Dot(Product(weights_, penalty_).flat(), weights_.flat());
   const double misfit =
-      Dot(errors.flat(), errors.flat()) + alpha_ * size + kErrorFloor * rows_.rows();
+      Dot(errors.flat(), errors.flat()) + alpha_ * size + kErrorFloor * row_count_;
   // One-hot targets add up to one, so they hold one output's worth less than it seems.
   const double outputs =
       std::max<Index>(1, targets_.cols() - (training_.loss.link() == Link::kSoftmax ? 1 : 0));
-  const double value = rows_.rows() * std::log(misfit) + LogDeterminant(factor_) -
+  const double value = row_count_ * std::log(misfit) + LogDeterminant(factor_) -
                        LogDeterminant(penalty_factor_) - factor_.rows() * std::log(alpha_);
 
+  if (gradient.empty()) {
+    Vector unwanted(point.size());
+    return outputs * value / 2 + AddPriors(Split(point), Split<double>(unwanted));
+  }
   std::ranges::fill(gradient, 0.0);
-  Differentiate(Split(gradient), errors, rows_.rows() / misfit);
+  Differentiate(Split(gradient), errors, row_count_ / misfit);
   Scale(gradient, outputs);
   return outputs * value / 2 + AddPriors(Split(point), Split(gradient));
 }
@@ -243,7 +248,7 @@ void Evidence::Differentiate(const Parts<double>& gradient, MatrixView errors, d
 
 double Evidence::AddPriors(const Parts<const double>& point, const Parts<double>& gradient) const {
   double cost = Cohesion(point.gains, gradient.gains,
-                         kGainSpread * std::min(1.0, rows_.rows() / (8.0 * inputs_)));
+                         kGainSpread * std::min(1.0, row_count_ / (8.0 * inputs_)));
   if (!training_.hold_widths)
     cost +=
         Cohesion(point.by_input, gradient.by_input, tied_ ? kTiedInputSpread : kFreeInputSpread);

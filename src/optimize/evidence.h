@@ -24,14 +24,16 @@ struct WeightPrior {
 
 class Evidence {
  public:
-  /// Tied units keep their centres and share one width for each input.
-  Evidence(const Training& training, const Sample& rows, const Units& start, Terms terms,
-           bool tied);
+  /// Tied units keep their centres and share one width for each input. The `rows` may be a summary
+  /// of `row_count` others.
+  Evidence(const Training& training, const Sample& rows, const Units& start, Terms terms, bool tied,
+           std::optional<Index> row_count = {});
 
   /// The point of the search that stands for the starting units.
   Vector Start(const WeightPrior& prior) const;
 
-  /// Moves to `point` and solves the weights there. Infinite if that fails.
+  /// Moves to `point` and solves the weights there. Infinite if that fails. The `gradient` may
+  /// be empty.
   double operator()(std::span<const double> point, std::span<double> gradient);
 
   /// These describe the last point.
@@ -57,6 +59,7 @@ class Evidence {
 
   const Training& training_;
   const Sample& rows_;
+  double row_count_;
   Terms terms_;
   bool tied_;
 

@@ -10,6 +10,9 @@
 
 namespace rbfnet {
 
+inline constexpr const char* kUnsolvableSpikes =
+    "the weights of the spikes cannot be solved; check for extreme inputs";
+
 struct SpikePrior {
   SpikeShape shape;
   double slope = 1;  ///< The variance of each weight of a linear term.
@@ -31,13 +34,18 @@ struct SpikeSolution {
 };
 
 /// Solves each problem with a centre on each of its rows.
-std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior& prior,
-                                       const Sample& rows, std::span<const SpikeProblem> problems);
+std::vector<SpikeSolution> SolveSpikesExactly(const Context& context, const SpikePrior& prior,
+                                              const Sample& rows,
+                                              std::span<const SpikeProblem> problems);
+
+/// Single is twice as fast, and gives way to double where it is too coarse.
+enum class Precision { kSingle, kDouble };
 
 /// Solves each on those of the `chosen` rows that it has: a row that it must not see gets no
 /// centre, as a fresh one would not. A row that several share is summed once.
-std::vector<SpikeSolution> SolveSpikes(const Context& context, const SpikePrior& prior,
-                                       const Sample& rows, std::span<const SpikeProblem> problems,
-                                       std::span<const Index> chosen);
+std::vector<SpikeSolution> SolveSpikesOnCenters(const Context& context, const SpikePrior& prior,
+                                                const Sample& rows,
+                                                std::span<const SpikeProblem> problems,
+                                                std::span<const Index> chosen, Precision least);
 
 }  // namespace rbfnet

@@ -24,7 +24,7 @@ Index PartsFor(Index rows) {
 }
 
 Index FoldsFor(Index rows) {
-  return rows <= kFewRows ? PartsFor(rows) : rows <= 6000 ? 4 : rows <= kManyRows ? 2 : 1;
+  return rows <= kFewRows ? PartsFor(rows) : rows <= 6000 ? 3 : rows <= kManyRows ? 2 : 1;
 }
 
 Deal DealRows(const Sample& rows, bool classes) {

@@ -10,7 +10,8 @@ Recipe ProjectionRecipe(const TableShape& shape) {
   return {.description = "variable projection",
           .suits = !shape.classes && 2 * (1 + shape.inputs) <= kMostFeatures,
           .turn = 60,
-          .only_below_loss = 0.03,
+          // On many rows, minibatches do as well unless the data is nearly exact.
+          .only_below_loss = shape.rows > kProjectedRows ? 0.003 : 0.03,
           .normalize = true,
           .terms = {.slopes = shape.allows_slopes},
           .first_units = 2,

@@ -6,6 +6,9 @@ namespace rbfnet {
 Recipe TiedRecipe(const TableShape& shape) {
   constexpr Index kMostInputs = 400;
   constexpr Index kMostStepCost = 150'000'000;
+  // Many inputs make each step slow. They, and labels, leave no fine detail for more units to
+  // catch.
+  const Index units = shape.inputs > 30 || shape.classes ? 48 : shape.usual_units();
   return {.description = "tied widths",
           .allowed = shape.allows_plain(),
           .suits = shape.rows <= kProjectedRows && shape.inputs <= kMostInputs &&
@@ -13,8 +16,8 @@ Recipe TiedRecipe(const TableShape& shape) {
           .turn = 10,
           .start = Recipe::Start::kTied,
           .terms = {.linear = true},
-          .first_units = shape.usual_units(),
-          .max_units = shape.usual_units(),
+          .first_units = units,
+          .max_units = units,
           .patience = 0};
 }
 
