@@ -61,10 +61,11 @@ class Racecourse {
                           : will_blend_    ? kBlendableLoss
                                            : 1;
     const double in_heat = recipe.normalize ? leeway : spikes ? kHeatBesideSpikes : kBlendableLoss;
+    const double of_spikes =
+        recipe.normalize ? kLeadBesideSpikes * contest_.spike_loss : contest_.LossNearSpikes();
     // As a share of the best, since the first fold may be easier or harder than the rest.
-    const double near_spikes = recipe.runs_heat && std::isfinite(best.forecast)
-                                   ? contest_.LossNearSpikes() / best.forecast
-                                   : kInfinity;
+    const double near_spikes =
+        recipe.runs_heat && std::isfinite(best.forecast) ? of_spikes / best.forecast : kInfinity;
     return {std::fmin(leeway, near_spikes) * best.forecast,
             std::fmin(in_heat, near_spikes) * best.heat};
   }

@@ -104,7 +104,7 @@ std::optional<SpikePlan> SpikePlan::For(const Training& training, const GrowthSa
   TunedSpikes tuned =
       TuneSpikes(context, search, scaled, ColumnMoments(rows.inputs, rows.weights), random);
   // The leverages add up to the degrees of freedom, which are few on a noisy table.
-  plan.useful_centers = static_cast<Index>(2 * tuned.leverage * rows.rows());
+  plan.useful_centers = static_cast<Index>(1.25 * tuned.leverage * rows.rows());
   plan.prior = std::move(tuned.prior);
   if (training.loss.quadratic() && rows.groups.empty())
     plan.expected_loss = (1 + optimism) * tuned.error * Square(plan.spread);

@@ -191,8 +191,8 @@ std::optional<Candidate> AddSpikes(const Training& training, const GrowthSample&
   const Index rows = plan.rows.rows();
   const Index affordable = plan.AffordableCenters(training.context, options,
                                                   fit.network.unit_count(), std::ssize(fit.twins));
-  // A centre on every row is quicker to solve than on most of them.
-  const Index centers = affordable >= rows && 2 * plan.useful_centers > rows
+  // A centre on every row is quicker to solve than on a third of them.
+  const Index centers = affordable >= rows && 3 * plan.useful_centers > rows
                             ? rows
                             : std::min(affordable, std::max(plan.useful_centers, kTrialCenters));
   if (centers == 0 || fit.twins.empty()) return {};

@@ -71,6 +71,8 @@ class Climb {
       const double loss =
           Sum(stage.row_losses) /
           Sum(std::span(contest_.folds.held.weights).first(stage.row_losses.size()));
+      // The trend is trusted for one stage more.
+      const bool outrun = std::min(Square(loss) / best_loss, best_loss) > contest_.LossNearSpikes();
       if (loss < kWorthwhile * best_loss || stages_.size() == 1) {
         stage.forecast = Forecast(recipe_, units, loss, best_loss);
         best_loss = loss;
@@ -83,7 +85,6 @@ class Climb {
       const bool full =
           units == recipe_.max_units && (!recipe_.relocates || ++relocations > kRelocations);
       if (full || stalls >= recipe_.patience) stage.forecast = best_loss;
-      const bool outrun = (stalls > 0 ? best_loss : stage.forecast) > contest_.LossNearSpikes();
       if (full || stage.meets_target || stalls >= recipe_.patience || stage.forecast > hurdle() ||
           outrun || contest_.training.context.OutOfTime())
         return std::move(stages_);

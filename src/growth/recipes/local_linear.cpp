@@ -16,7 +16,7 @@ Recipe LocalLinearRecipe(const TableShape& shape) {
           .terms = {.slopes = true},
           .first_units = 16,
           .max_units = std::clamp<Index>(kMostSlopes / (shape.inputs * shape.outputs), 8, 128),
-          .minibatch = {{.passes = 24,
+          .minibatch = {{.passes = 30,
                          .min_steps = 700,
                          .sparsity = 0.03,
                          .ridge = shape.classes ? 0 : 0.03,
