@@ -80,15 +80,12 @@ Network SplitUnits(const Training& training, const Network& network, const Sampl
   return {std::move(units), std::move(weights)};
 }
 
-Network AddSparseUnits(const Training& training, const Network& network, const Sample& all,
+Network AddSparseUnits(const Training& training, const Network& network, const Sample& rows,
                        Index count, Random& random) {
   constexpr double kRidge = 3;  // As if each unit had this many more rows with nothing to explain.
-  constexpr Index kFewestRows = 2000;
-  constexpr Index kRowsPerUnit = 16;
-  const Sample rows = all.Head(std::max(kFewestRows, kRowsPerUnit * count));
   Sample residuals{rows.inputs, network.Predict(training.context, rows.inputs), rows.weights};
   const Vector losses = training.loss.ToResiduals(residuals.targets, rows);
-  const Index tried = std::max(3 * count, std::min<Index>(128, 4 * rows.rows()));
+  const Index tried = std::max(3 * count, std::min(std::max<Index>(128, rows.rows() / 16), 4 * rows.rows()));
   const Units proposed =
       ProposeUnits(training.context, network.units(), rows.inputs, losses, tried, random);
   OrthogonalSelection selection(training.context, proposed, residuals, training.intercept, kRidge);

@@ -53,10 +53,9 @@ SpikePlan Untuned(const Loss& loss, Sample rows) {
   return plan;
 }
 
-// Akaike's two for each free parameter. The scales' rates go together in part, and of many most
-// stay near their prior.
+// Akaike's two for each free parameter. Of many rates, most stay near their prior.
 double Optimism(double axes, Index rows, Index outputs) {
-  const double parameters = 1.5 * std::min(axes, 4 * std::sqrt(axes));
+  const double parameters = kSpikeScales * std::min(axes, 4 * std::sqrt(axes));
   return 2 * parameters / (rows * std::sqrt(std::max<Index>(1, outputs)));
 }
 

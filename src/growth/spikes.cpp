@@ -117,10 +117,11 @@ class SpikeFit {
     std::vector<Matrix> outputs;
     outputs.reserve(kMembers);
     for (const Matrix& all : attempt.held_outputs) outputs.push_back(TakeRows(all, judges));
-    const Blend blend =
+    Blend blend =
         BlendOutputs(training_, std::vector<MatrixView>(outputs.begin(), outputs.end()), rows);
     const Vector before = training_.loss.OfRows(outputs[0], rows);
-    const double gain = 1 - std::sqrt((1 + plan_.optimism) * Sum(blend.row_losses) / Sum(before));
+    Scale(blend.row_losses, 1 + plan_.optimism);
+    const double gain = 1 - std::sqrt(Sum(blend.row_losses) / Sum(before));
     return {blend.factors, gain, GainsMoreThanLuck(before, blend.row_losses, rows)};
   }
 

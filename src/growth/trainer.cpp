@@ -27,7 +27,7 @@ Trainer::Trainer(const Training& training, const Sample& rows, const Recipe& rec
     : training_(training),
       rows_(rows),
       recipe_(recipe),
-      head_(rows.Head(kSurgeryRows)),
+      head_(rows.Head(std::clamp(rows.rows() / 3, kSurgeryRows / 2, kSurgeryRows))),
       random_(seed, 16 + stream) {}
 
 TrainedNetwork Trainer::Begin(Basis basis) {

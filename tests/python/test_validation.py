@@ -187,11 +187,15 @@ def test_weights_solved_again_state_their_own_error(options):
 
 
 def test_a_simplified_model_states_its_own_error():
-    X, y = noisy(18, 600)
+    def two_hills(seed, rows):
+        X, y = noisy(seed, rows)
+        return X, y + hill(1 - X[:, ::-1] ** 2)
+
+    X, y = two_hills(18, 600)
     model = RBFRegressor().fit(X, y)
     smaller = model.simplify(X, y, tolerance=0.6)
     assert smaller.validation_error_ > 1.3 * model.validation_error_
-    assert_honest(smaller, *noisy(19, 3000))
+    assert_honest(smaller, *two_hills(19, 3000))
 
 
 @pytest.mark.parametrize("options", [*METHODS, {"centers": "gas", "n_units": 20}])
