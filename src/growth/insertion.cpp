@@ -85,7 +85,8 @@ Network AddSparseUnits(const Training& training, const Network& network, const S
   constexpr double kRidge = 3;  // As if each unit had this many more rows with nothing to explain.
   Sample residuals{rows.inputs, network.Predict(training.context, rows.inputs), rows.weights};
   const Vector losses = training.loss.ToResiduals(residuals.targets, rows);
-  const Index tried = std::max(3 * count, std::min(std::max<Index>(128, rows.rows() / 16), 4 * rows.rows()));
+  const Index tried =
+      std::max(3 * count, std::min(std::max<Index>(128, rows.rows() / 16), 4 * rows.rows()));
   const Units proposed =
       ProposeUnits(training.context, network.units(), rows.inputs, losses, tried, random);
   OrthogonalSelection selection(training.context, proposed, residuals, training.intercept, kRidge);

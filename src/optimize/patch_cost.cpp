@@ -12,7 +12,6 @@ namespace {
 // The prior on a patch's amplitude, as a share of its rows.
 constexpr double kAmplitudeTrust = 0.02;
 
-constexpr double kEvidenceShare = 0.25;
 constexpr double kLeastError = 1e-9;
 
 // The derivative of the cost by K is a matrix of pulls. With a = inverse(K) y, the evidence pulls
@@ -22,7 +21,7 @@ class Patch {
  public:
   Patch(const SpikePrior& prior, const Sample& rows) : prior_(prior), rows_(rows) {}
 
-  std::optional<PatchCost> Evaluate() {
+  std::optional<PatchCost> Evaluate(double evidence_share) {
     FillMatrix();
     const std::optional<double> log_determinant = Sweep<T>(matrix_, size_);
     if (!log_determinant) return {};
@@ -38,8 +37,8 @@ class Patch {
 
     const View<T> pulls = matrix_.Rows(0, size_);
     AddLowerGram<T>(matrix_.Rows(size_, outputs_), gain / (height_ * outputs_), pulls);
-    for (T& value : matrix_.flat()) value *= static_cast<T>(kEvidenceShare);
-    const double by_square = (1 - kEvidenceShare) / (error + kLeastError);
+    for (T& value : matrix_.flat()) value *= static_cast<T>(evidence_share);
+    const double by_square = (1 - evidence_share) / (error + kLeastError);
     AddLowerGram<T>(left_out.raising, -by_square, pulls);
     AddLowerGram<T>(left_out.lowering, by_square, pulls);
 
@@ -47,10 +46,10 @@ class Patch {
     for (Index i = 0; i < size_; ++i) by_log.noise -= pulls(i, i) * NoiseOf(i) / 2;
     // Scaling every part scales K, whose derivative is known. The slope has what is left of it.
     by_log.slope =
-        kEvidenceShare * (size_ - gain * fit) / 2 - by_log.noise - Sum(by_log.shape.heights);
+        evidence_share * (size_ - gain * fit) / 2 - by_log.noise - Sum(by_log.shape.heights);
     const double surprise =
         *log_determinant / size_ + std::log(height_) + (1 + kAmplitudeTrust) * std::log(misfit);
-    return PatchCost{size_ * std::lerp(std::log(error + kLeastError), surprise, kEvidenceShare) / 2,
+    return PatchCost{size_ * std::lerp(std::log(error + kLeastError), surprise, evidence_share) / 2,
                      error, leverage, std::move(by_log)};
   }
 
@@ -178,11 +177,12 @@ class Patch {
 }  // namespace
 
 template <class T>
-std::optional<PatchCost> CostOfPatch(const SpikePrior& prior, const Sample& patch) {
-  return Patch<T>(prior, patch).Evaluate();
+std::optional<PatchCost> CostOfPatch(const SpikePrior& prior, const Sample& patch,
+                                     double evidence_share) {
+  return Patch<T>(prior, patch).Evaluate(evidence_share);
 }
 
-template std::optional<PatchCost> CostOfPatch<float>(const SpikePrior&, const Sample&);
-template std::optional<PatchCost> CostOfPatch<double>(const SpikePrior&, const Sample&);
+template std::optional<PatchCost> CostOfPatch<float>(const SpikePrior&, const Sample&, double);
+template std::optional<PatchCost> CostOfPatch<double>(const SpikePrior&, const Sample&, double);
 
 }  // namespace rbfnet

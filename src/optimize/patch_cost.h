@@ -26,6 +26,7 @@ struct PatchCost {
 /// It is worked out in T, and is unset if K
 /// is too nearly singular for that.
 template <class T>
-std::optional<PatchCost> CostOfPatch(const SpikePrior& prior, const Sample& patch);
+std::optional<PatchCost> CostOfPatch(const SpikePrior& prior, const Sample& patch,
+                                     double evidence_share);
 
 }  // namespace rbfnet

@@ -100,11 +100,11 @@ SpikePrior SpikeSearch::PriorAt(std::span<const double> point) const {
 }
 
 SpikeSearch::Cost SpikeSearch::CostAt(std::span<const double> point, const Sample& patch,
-                                      Precision least) const {
+                                      double evidence_share, Precision least) const {
   const SpikePrior prior = PriorAt(point);
   std::optional<PatchCost> of_patch;
-  if (least == Precision::kSingle) of_patch = CostOfPatch<float>(prior, patch);
-  if (!of_patch) of_patch = CostOfPatch<double>(prior, patch);
+  if (least == Precision::kSingle) of_patch = CostOfPatch<float>(prior, patch, evidence_share);
+  if (!of_patch) of_patch = CostOfPatch<double>(prior, patch, evidence_share);
   Vector gradient(point.size());
   if (!of_patch) return {kInfinity, 0, 0, std::move(gradient)};
 
@@ -148,6 +148,8 @@ TunedSpikes TuneSpikes(const Context& context, const SpikeSearch& search, const 
   // More rows have more to tell, and make the rest of the fit longer too.
   const auto steps = static_cast<int>(40 + 1.5 * std::sqrt(std::min(rows.rows(), kNeighborPool)));
   const Index patch_rows = rows.rows() > kManyTuningRows ? 350 : 250;
+  // With few rows for each rate, the left-out error would follow their noise.
+  const double evidence_share = std::min(1.0, 0.25 + 12.0 * search.axes() / rows.rows());
   Vector point = search.Start(random);
   search.Confine(point, inputs);
   Patches patches(rows, search.PriorAt(point).shape, random);
@@ -160,7 +162,8 @@ TunedSpikes TuneSpikes(const Context& context, const SpikeSearch& search, const 
     const bool scattered = step % kScatteredOneIn == 1;
     const Sample patch = scattered ? patches.Scattered(patch_rows)
                                    : patches.Near(patch_rows, search.PriorAt(point).shape);
-    const auto [cost, error, leverage, gradient] = search.CostAt(point, patch, Precision::kSingle);
+    const auto [cost, error, leverage, gradient] =
+        search.CostAt(point, patch, evidence_share, Precision::kSingle);
     if (!scattered && 3 * step > steps && std::isfinite(cost)) {
       late_errors.push_back(error);
       late_leverages.push_back(leverage);

@@ -34,7 +34,8 @@ class SpikeSearch {
   };
 
   /// As CostOfPatch, in the `least` precision that will do.
-  Cost CostAt(std::span<const double> point, const Sample& patch, Precision least) const;
+  Cost CostAt(std::span<const double> point, const Sample& patch, double evidence_share,
+              Precision least) const;
 
  private:
   Index inputs_;

@@ -79,11 +79,11 @@ TEST(Spikes, CostGradientMatchesDifferencesInBothPrecisions) {
   Vector numeric(point.size());
   for (std::size_t n = 0; n < point.size(); ++n)
     numeric[n] = Difference(
-        point[n], [&] { return search.CostAt(point, patch, Precision::kDouble).value; }, 1e-5);
-  EXPECT_TRUE(
-      Close(AsRow(search.CostAt(point, patch, Precision::kDouble).gradient), AsRow(numeric), 1e-6));
-  EXPECT_TRUE(
-      Close(AsRow(search.CostAt(point, patch, Precision::kSingle).gradient), AsRow(numeric), 1e-3));
+        point[n], [&] { return search.CostAt(point, patch, 0.3, Precision::kDouble).value; }, 1e-5);
+  EXPECT_TRUE(Close(AsRow(search.CostAt(point, patch, 0.3, Precision::kDouble).gradient),
+                    AsRow(numeric), 1e-6));
+  EXPECT_TRUE(Close(AsRow(search.CostAt(point, patch, 0.3, Precision::kSingle).gradient),
+                    AsRow(numeric), 1e-3));
 }
 
 TEST(Spikes, APatchKnowsItsErrorWithEachRowLeftOut) {
@@ -103,7 +103,7 @@ TEST(Spikes, APatchKnowsItsErrorWithEachRowLeftOut) {
     linalg::AddProduct(point, linalg::Transpose(linear), answer);
     square += rows.weights[i] * SquaredDistance(answer.flat(), rows.targets.Row(i));
   }
-  EXPECT_NEAR(CostOfPatch<double>(prior, rows).value_or(PatchCost()).error, square / rows.rows(),
+  EXPECT_NEAR(CostOfPatch<double>(prior, rows, 0).value_or(PatchCost()).error, square / rows.rows(),
               1e-8);
 }
 
