@@ -6,7 +6,6 @@
 #pragma once
 
 #include "growth/spike_plan.h"
-#include "rbfnet/table/input_map.h"
 #include "validation/validated.h"
 
 namespace rbfnet {
