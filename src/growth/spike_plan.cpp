@@ -16,7 +16,8 @@ constexpr Index kFewestSpikeRows = 40;
 constexpr Index kMostSpikeRows = 50'000;
 constexpr Index kMostSpikeAxes = 300;
 constexpr Index kEnoughTuningRows = 1000;
-constexpr double kTuningTime = 0.3;  // As a share of a time limit.
+constexpr double kCleanError = 0.015;  // As a share of the targets' variance.
+constexpr double kTuningTime = 0.3;    // As a share of a time limit.
 
 // One of two indicators says all, and so does a code.
 SpikeSearch SearchFor(const InputMap& map, const Sample& rows) {
@@ -105,7 +106,9 @@ std::optional<SpikePlan> SpikePlan::For(const Training& training, const GrowthSa
   // The leverages add up to the degrees of freedom, which are few on a noisy table.
   plan.useful_centers = static_cast<Index>(1.25 * tuned.leverage * rows.rows());
   plan.prior = std::move(tuned.prior);
-  if (training.loss.quadratic() && rows.groups.empty())
+  // On clean data, what limits the spikes is their number, which a patch cannot see.
+  const bool lacks_centers = rows.rows() > kMostCenters && tuned.error < kCleanError;
+  if (training.loss.quadratic() && rows.groups.empty() && !lacks_centers)
     plan.expected_loss = (1 + optimism) * tuned.error * Square(plan.spread);
   plan.seconds = Now() - start;
   return plan;

@@ -142,17 +142,6 @@ void Network::PredictTile(MatrixView inputs, MutableView outputs,
   CombineSums(weights(), normalize, *sums, inputs, outputs);
 }
 
-void Network::AddSpikes(MatrixView inputs, MutableView outputs) const {
-  constexpr Index kRows = 8;
-  const Scratch<4096> values(std::min(kRows, inputs.rows()), spike_layer().width());
-  const Scratch<1024> sums(values->rows(), outputs.cols());
-  ForEachPiece(inputs.rows(), kRows, [&](Index top, Index rows) {
-    spike_layer().Activate(inputs.Rows(top, rows), values->Rows(0, rows));
-    kernels::Best().dot_rows(values->Rows(0, rows), packed_->spike_weights, sums->Rows(0, rows));
-    for (Index i = 0; i < rows; ++i) AddScaled(1, sums->Row(i), outputs.Row(top + i));
-  });
-}
-
 void Network::Activations(MatrixView inputs, MutableView activations) const {
   hidden().Activations(inputs, activations.Cols(0, units().count()));
   const Index centers = spike_layer().centers();
@@ -196,7 +185,7 @@ void Network::Predict(MatrixView inputs, MutableView outputs) const {
     }
     PredictTile(inputs.Rows(top, rows), outputs.Rows(top, rows), near);
   }
-  if (spikes().count() > 0) AddSpikes(inputs, outputs);
+  if (spikes().count() > 0) spike_layer().AddWeighted(inputs, packed_->spike_weights, outputs);
 }
 
 Matrix Network::Predict(const Context& context, MatrixView inputs) const {

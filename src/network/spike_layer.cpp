@@ -67,20 +67,43 @@ Index SpikeLayer::cost() const {
   return cost;
 }
 
-void SpikeLayer::Activate(MatrixView points, MutableView values) const {
-  for (Index s = 0; s < std::ssize(scales_); ++s)
-    Activate(s, points, values, s == 0 ? kernels::Mode::kAssign : kernels::Mode::kAdd);
+// A few rows meet a few chunks at a time, so that their values never leave the nearest cache.
+void SpikeLayer::AddWeighted(MatrixView points, MatrixView weights, MutableView outputs) const {
+  constexpr Index kRows = 8;
+  constexpr Index kCenters = 4 * kSpikeChunk;
+  const Scratch<kRows * kCenters> values(kRows, kCenters);
+  const Scratch<1024> sums(kRows, outputs.cols());
+  const Scratch<2048> placed(kRows * std::ssize(scales_), points.cols() + 1);
+  ForEachPiece(points.rows(), kRows, [&](Index top, Index rows) {
+    const auto placed_for = [&](Index s) {
+      return placed->Rows(s * kRows, rows).Cols(0, scales_[s].depth());
+    };
+    for (Index s = 0; s < std::ssize(scales_); ++s)
+      scales_[s].Place(points.Rows(top, rows), placed_for(s));
+    ForEachPiece(width(), kCenters, [&](Index first, Index count) {
+      const MutableView tile = values->Rows(0, rows).Cols(0, count);
+      for (Index s = 0; s < std::ssize(scales_); ++s) {
+        for (Index j = 0; j < count; j += kSpikeChunk) {
+          kernels::BestForSpikes().activate(
+              placed_for(s), scales_[s].Chunk((first + j) / kSpikeChunk), scales_[s].mismatches,
+              tile.Cols(j, kSpikeChunk), s == 0 ? kernels::Mode::kAssign : kernels::Mode::kAdd);
+        }
+      }
+      kernels::Best().dot_rows(tile, weights.Cols(first, count), sums->Rows(0, rows));
+      for (Index i = 0; i < rows; ++i) AddScaled(1, sums->Row(i), outputs.Row(top + i));
+    });
+  });
 }
 
-void SpikeLayer::Activate(Index scale, MatrixView points, MutableView values,
-                          kernels::Mode mode) const {
+void SpikeLayer::Activate(Index scale, MatrixView points, MutableView values) const {
   const Scale& own = scales_[scale];
   ForEachPiece(points.rows(), kSpikeRows, [&](Index top, Index rows) {
     const Scratch<1024> placed(rows, own.depth());
     own.Place(points.Rows(top, rows), *placed);
     for (Index j = 0; j < width(); j += kSpikeChunk) {
       kernels::BestForSpikes().activate(*placed, own.Chunk(j / kSpikeChunk), own.mismatches,
-                                        values.Rows(top, rows).Cols(j, kSpikeChunk), mode);
+                                        values.Rows(top, rows).Cols(j, kSpikeChunk),
+                                        kernels::Mode::kAssign);
     }
   });
 }

@@ -19,12 +19,11 @@ class SpikeLayer {
   Index width() const { return kernels::kSpikeChunk * CeilDiv(centers_, kernels::kSpikeChunk); }
   Index cost() const;
 
-  /// Writes a row of width() for each point: sum_s height_s g_sj, and zero in the padding.
-  void Activate(MatrixView points, MutableView values) const;
+  /// Writes a row of width() for each point: height_s g_sj, and zero in the padding.
+  void Activate(Index scale, MatrixView points, MutableView values) const;
 
-  /// The same for one scale.
-  void Activate(Index scale, MatrixView points, MutableView values,
-                kernels::Mode mode = kernels::Mode::kAssign) const;
+  /// Adds to each point's outputs its values times the `weights`, as Padded gives them.
+  void AddWeighted(MatrixView points, MatrixView weights, MutableView outputs) const;
 
   /// Writes sum_j pulls(i, j) * d distance_k / d x_k for each point i and input k. A code has no
   /// such derivative, and gets the sum of the pulls of the centres that differ from it.

@@ -201,3 +201,11 @@ def test_the_command_streams_to_the_same_kind_of_model(command):
     model, (fresh, truth) = rbfnet.load("m.rbf"), sales(8, 2000)
     assert f"{model.n_spikes_} of them spikes" in command("info m.rbf").stdout
     assert rmse(model.predict(fresh), truth) < 0.5
+
+
+def test_spikes_do_not_cut_growth_short_on_many_clean_rows():
+    rng = np.random.default_rng(11)
+    X = rng.random((15_000, 2))
+    y = np.sin(25 * X[:, 0]) * np.cos(19 * X[:, 1] + 5 * X[:, 0])
+    model = RBFRegressor().fit(X[2000:], y[2000:] + 0.01 * rng.normal(size=13_000))
+    assert rmse(model.predict(X[:2000]), y[:2000]) < 0.01

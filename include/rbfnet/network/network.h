@@ -82,7 +82,6 @@ class Network {
  private:
   struct Packed;
   void PredictTile(MatrixView inputs, MutableView outputs, std::span<const Index> near) const;
-  void AddSpikes(MatrixView inputs, MutableView outputs) const;
 
   std::shared_ptr<const Packed> packed_;
 };
