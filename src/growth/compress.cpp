@@ -23,15 +23,16 @@ Sample Between(const Sample& rows, Index count, Random& random) {
 
 }  // namespace
 
-std::optional<Network> Compress(const Training& training, const Network& network, const Sample& all,
-                                double tolerance, Index max_units, std::uint64_t seed) {
+std::optional<Network> Compress(const Training& training, const Network& network,
+                                const Sample& rows, double tolerance, Index max_units,
+                                std::uint64_t seed) {
   constexpr Index kFewestRows = 1000;
   constexpr double kLeastDoubt = 0.03;
   Random random(seed, 3);
   // The answers to be learned have no noise, so a few points for each unit pin them down.
-  const Sample rows = all.Head(std::max(kFewestRows, 3 * network.units().count()));
-  Sample taught = rows;
-  taught.Append(Between(rows, 2 * network.units().count(), random));
+  const Sample some = rows.Head(std::max(kFewestRows, 3 * network.units().count()));
+  Sample taught = some;
+  taught.Append(Between(some, 2 * network.units().count(), random));
 
   // The linear term stays as it is: few rows could not pin it down again.
   Weights weights = network.weights();
