@@ -28,11 +28,16 @@ class Racecourse {
       // a recipe cannot trust the best so far.
       const auto known = [&] {
         const std::scoped_lock lock(mutex_);
-        return contest_.options.target_error && settled < r ? Hurdles() : best_;
+        const bool in_turn = settled == r;
+        return std::pair(contest_.options.target_error && !in_turn ? Hurdles() : best_, in_turn);
       };
       RecipeRun run;
-      if (IsWorthTrying(recipes[r], known().forecast, r == 0))
-        run = RunRecipe(contest_, recipes[r], [&] { return HurdlesFor(recipes[r], known()); });
+      if (IsWorthTrying(recipes[r], known().first.forecast, r == 0)) {
+        run = RunRecipe(contest_, recipes[r], [&] {
+          const auto [best, in_turn] = known();
+          return HurdlesFor(recipes[r], best, in_turn);
+        });
+      }
       const std::scoped_lock lock(mutex_);
       finished[r] = std::move(run);
       for (; finished.contains(settled); ++settled) {
@@ -55,7 +60,7 @@ class Racecourse {
            known_loss <= recipe.only_below_loss * contest_.folds.held.targets.cols();
   }
 
-  Hurdles HurdlesFor(const Recipe& recipe, Hurdles best) const {
+  Hurdles HurdlesFor(const Recipe& recipe, Hurdles best, bool in_turn) const {
     const bool spikes = contest_.options.TriesSpikes();
     const double leeway = recipe.normalize ? (spikes ? kLeadBesideSpikes : 1)
                           : will_blend_    ? kBlendableLoss
@@ -66,13 +71,15 @@ class Racecourse {
     // As a share of the best, since the first fold may be easier or harder than the rest.
     const double near_spikes =
         recipe.runs_heat && std::isfinite(best.forecast) ? of_spikes / best.forecast : kInfinity;
+    // In a heat that share may still rise until the recipe's turn, and a run that has given up
+    // cannot be taken up again.
     return {std::fmin(leeway, near_spikes) * best.forecast,
-            std::fmin(in_heat, near_spikes) * best.heat};
+            (in_turn ? std::fmin(in_heat, near_spikes) : in_heat) * best.heat};
   }
 
   // A run that got ahead of its rivals is cut back to the stage where it would have given up.
   void Settle(RecipeRun run, const Recipe& recipe) {
-    const Hurdles hurdles = HurdlesFor(recipe, best_);
+    const Hurdles hurdles = HurdlesFor(recipe, best_, true);
     const auto hopeless = [](std::vector<GrownStage>& stages, double hurdle) {
       return std::ranges::find_if(stages,
                                   [&](const GrownStage& stage) { return stage.forecast > hurdle; });

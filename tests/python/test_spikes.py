@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import rbfnet
 from rbfnet import RBFClassifier, RBFRegressor, plot
 from runtimes import run_c, run_onnx
-from support import hill, rmse
+from support import ROOT, hill, rmse
 
 SHOPS = 60
 EFFECTS = np.random.default_rng(0).normal(size=SHOPS)
@@ -209,3 +209,11 @@ def test_spikes_do_not_cut_growth_short_on_many_clean_rows():
     y = np.sin(25 * X[:, 0]) * np.cos(19 * X[:, 1] + 5 * X[:, 0])
     model = RBFRegressor().fit(X[2000:], y[2000:] + 0.01 * rng.normal(size=13_000))
     assert rmse(model.predict(X[:2000]), y[:2000]) < 0.01
+
+
+def test_a_heat_ahead_of_its_turn_ends_as_it_would_in_turn():
+    X = pd.read_csv(ROOT / "examples/concrete.csv").head(400)
+    y = X.pop("compressive_strength")
+    for seed in range(10):
+        one, four = (RBFRegressor(n_jobs=n, random_state=seed).fit(X, y) for n in (1, 4))
+        assert_array_equal(one.predict(X), four.predict(X))
