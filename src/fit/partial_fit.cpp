@@ -18,32 +18,40 @@ Vector FadedWeights(const Batch& batch, double forgetting) {
   return weights;
 }
 
-// The model's encoding, with ranges that take in the batch. A target that was constant so far gets
-// its scale now, and one that falls through its floor lowers it.
+// A target that was constant so far gets its scale now, and one that falls through its floor lowers
+// it.
+void Widen(MatrixView targets, Outputs& outputs) {
+  for (Index o = 0; o < targets.cols(); ++o) {
+    const bool constant = outputs.scale[o] <= kConstantTargetScale;
+    for (Index i = 0; constant && i < targets.rows(); ++i)
+      outputs.scale[o] = std::max(outputs.scale[o], std::abs(targets(i, o) - outputs.shift[o]));
+    if (outputs.floors.empty()) continue;
+    double& floor = outputs.floors[o];
+    for (Index i = 0; i < targets.rows(); ++i) floor = std::fmin(floor, targets(i, o));
+    if (floor < 0) floor = -kInfinity;
+  }
+}
+
+// The model's encoding, with ranges that take in the batch's rows that have a weight.
 Encoding Widened(const Context& context, const FitResult& previous, const Batch& batch,
                  const FitOptions& options) {
   const Model& model = previous.model;
   UnseenLevels unseen;
   const Table aligned = model.encoder().Align(batch.inputs, unseen);
+  std::vector<Index> rows = Iota(aligned.rows);
+  if (!batch.weights.empty()) std::erase_if(rows, [&](Index i) { return batch.weights[i] == 0; });
   std::vector<ColumnEncoding> columns = model.encoder().columns();
   for (std::size_t k = 0; k < columns.size(); ++k) {
-    for (Index i = 0; columns[k].numeric() && i < aligned.rows; ++i) {
+    if (!columns[k].numeric()) continue;
+    for (const Index i : rows) {
       columns[k].low = std::fmin(columns[k].low, aligned.columns[k][i]);
       columns[k].high = std::fmax(columns[k].high, aligned.columns[k][i]);
     }
   }
   Outputs outputs = model.outputs();
-  for (std::size_t o = 0; o < outputs.scale.size(); ++o) {
-    if (outputs.scale[o] > kConstantTargetScale) continue;
+  if (!outputs.classifies() && !outputs.names.empty()) {
     const Matrix targets = TargetsByPosition(context, outputs, outputs.Match(batch.targets));
-    for (Index i = 0; i < targets.rows(); ++i)
-      outputs.scale[o] = std::max(outputs.scale[o], std::abs(targets(i, o) - outputs.shift[o]));
-  }
-  for (std::size_t o = 0; o < outputs.floors.size(); ++o) {
-    const Matrix targets = TargetsByPosition(context, outputs, outputs.Match(batch.targets));
-    double& floor = outputs.floors[o];
-    for (Index i = 0; i < targets.rows(); ++i) floor = std::fmin(floor, targets(i, o));
-    if (floor < 0) floor = -kInfinity;
+    Widen(TakeRows(targets, rows), outputs);
   }
   // Later batches cannot say how the classes are balanced, so those factors stay.
   Vector factors = options.class_weights.balanced

@@ -173,11 +173,22 @@ class SpikeFit {
   std::vector<SpikeProblem> problems_;  // One for each twin, and last the network's.
 };
 
+// Merged copies weigh a whole multiple of a single row. Other uneven weights are no sign of them.
+double ShareOfCopies(std::span<const double> weights) {
+  const double single = std::ranges::min(weights);
+  double rows = 0;
+  for (const double weight : weights) {
+    const double multiple = weight / single;
+    rows += std::abs(multiple - std::round(multiple)) < 1e-4 ? multiple : 1;
+  }
+  return 1 - weights.size() / rows;
+}
+
 // Copies of a row are held out together. But where many rows have copies, fresh rows will be copies
 // too, and spikes recall those. The held rows cannot show that gain, so less is asked of them.
 Bar BarFor(const Sample& rows) {
   constexpr double kManyCopies = 0.1;
-  const double copies = 1 - rows.rows() * std::ranges::min(rows.weights) / Sum(rows.weights);
+  const double copies = ShareOfCopies(rows.weights);
   if (copies > kManyCopies) return {-kInfinity, 0, false};
   const double share = 1 - copies / kManyCopies;
   return {share * kLeastTrialGain, share * kLeastSpikeGain, true};

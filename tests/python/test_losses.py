@@ -106,6 +106,8 @@ def test_later_targets_that_are_negative_end_the_floor():
     y = np.maximum(X[:, 0], 0) ** 2 * np.exp(X[:, 1] * X[:, 2] / 3)
     model = RBFRegressor().fit(X[:300], y[:300])
     assert model.predict(X).min() == 0
+    model.partial_fit(X[:2], [y[0], -5], sample_weight=[1, 0])
+    assert model.predict(X).min() == 0
     model.partial_fit(X[300:], y[300:] - 5)
     assert np.median(model.predict(X)) < -3
 

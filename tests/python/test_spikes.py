@@ -78,7 +78,9 @@ def test_spikes_pay_on_a_rough_table_and_say_so():
 def test_a_smooth_table_gets_none_and_n_units_bounds_them():
     rng = np.random.default_rng(4)
     X = rng.random((800, 2))
-    assert RBFRegressor().fit(X, hill(X) + 0.1 * rng.normal(size=800)).n_spikes_ == 0
+    y = hill(X) + 0.1 * rng.normal(size=800)
+    assert RBFRegressor().fit(X, y).n_spikes_ == 0
+    assert RBFRegressor().fit(X, y, sample_weight=rng.lognormal(0, 0.5, 800)).n_spikes_ == 0
     model = RBFRegressor(1100).fit(*sales(5, 2500))
     assert 0 < model.n_spikes_ < model.n_units_ <= 1100
 
