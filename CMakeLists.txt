@@ -31,7 +31,8 @@ target_compile_options(rbfnet_private INTERFACE -Wall -Wextra -Wpedantic -ffp-co
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 # These only turn models and options into text and back, so they are not worth the optimiser's time.
-file(GLOB text_sources CONFIGURE_DEPENDS src/export/*.cpp src/options/*.cpp src/storage/*.cpp src/fuzzy/*_text.cpp)
+file(GLOB text_sources CONFIGURE_DEPENDS src/export/*.cpp src/options/*.cpp src/report/*.cpp src/storage/*.cpp
+     src/fuzzy/*_text.cpp)
 list(REMOVE_ITEM sources ${text_sources})
 add_library(rbfnet_text OBJECT ${text_sources})
 target_link_libraries(rbfnet_text PRIVATE rbfnet_private)

@@ -62,6 +62,7 @@ Command InfoCommand();
 Command RulesCommand();
 Command ExplainCommand();
 Command SimplifyCommand();
+Command ReportCommand();
 Command PlotCommand();
 Command ExportCommand();
 Command InterpolateCommand();

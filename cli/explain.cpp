@@ -10,10 +10,11 @@ enum class By { kRule, kInput };
 std::vector<std::string> ShareNames(const Model& model, By by) {
   const Outputs& outputs = model.outputs();
   const std::vector<ColumnEncoding>& columns = model.encoder().columns();
-  const Index shares = by == By::kRule ? std::ssize(PartsOf(model)) : std::ssize(columns) + 1;
+  const std::vector<Rule> rules = by == By::kRule ? PartsOf(model) : std::vector<Rule>();
+  const Index shares = by == By::kRule ? std::ssize(rules) : std::ssize(columns) + 1;
   std::vector<std::string> names;
   for (Index n = 0; n < shares; ++n) {
-    const std::string name = by == By::kRule           ? Format("rule_{}", n + 1)
+    const std::string name = by == By::kRule           ? Format("rule_{}", rules[n].number)
                              : n < std::ssize(columns) ? columns[n].name
                                                        : "baseline";
     for (const std::string& output : outputs.classifies() ? outputs.labels : outputs.names) {
@@ -28,9 +29,18 @@ void Explain(const Arguments& arguments, const Context& context) {
   const By by = Names<By, 2>{{"rule", "input"}}.Parse("--by", arguments.TextOr("--by", "rule"));
   const Model model = LoadPredictor(arguments);
   const std::vector<std::string> names = ShareNames(model, by);
+  std::optional<Table> background;
+  if (arguments.Has("--background")) {
+    if (by == By::kRule) Fail<InvalidOption>("--background needs --by input");
+    background = model.encoder().Align(context, ReadCsv(context, arguments.Text("--background"),
+                                                        ReadingOptions(arguments, model)));
+  }
   MapTable(model, arguments, context, output, std::ssize(names), [&](const Table& inputs) {
     Table result{.rows = inputs.rows};
-    AddColumns(result, (by == By::kRule ? ExplainByRule : ExplainByInput)(model, inputs, context),
+    AddColumns(result,
+               by == By::kRule ? ExplainByRule(model, inputs, context)
+               : background    ? ExplainByInput(model, inputs, *background, context)
+                               : ExplainByInput(model, inputs, context),
                names);
     return result;
   });
@@ -45,6 +55,8 @@ Command ExplainCommand() {
           WithReadingOptions({{"model", "A model file", kRequired},
                               {"table", "The rows to explain", kRequired},
                               {"--by", "rule (the default), or input"},
+                              {"--background",
+                               "Rows to compare with, for --by input (default: the training rows)"},
                               {"-o,--output", "The CSV file to write (default: standard output)"},
                               {"--keep", "Copy these columns to the output", kRepeated}}),
           Explain};

@@ -1,4 +1,4 @@
-#include "cli/report.h"
+#include "cli/overview.h"
 #include "cli/tables.h"
 #include "cli/terminal.h"
 #include "core/fail.h"
@@ -22,6 +22,17 @@ FitOptions OptionsFrom(const Arguments& arguments) {
     }
   }
   return options;
+}
+
+Trends TrendsFrom(const Arguments& arguments, const Table& table) {
+  Trends trends;
+  for (const auto& [flag, trend] : {std::pair("--increasing", 1), std::pair("--decreasing", -1)}) {
+    for (const std::string& name : NamesIn(arguments, flag, &table)) {
+      if (trends.by_name.try_emplace(name, trend).first->second != trend)
+        Fail<InvalidOption>("{} cannot be both --increasing and --decreasing", Quoted(name));
+    }
+  }
+  return trends;
 }
 
 Table InputsOf(const Table& table, const Arguments& arguments) {
@@ -53,7 +64,7 @@ Table InputsOf(const Table& table, const Arguments& arguments) {
 void FitTable(const Arguments& arguments, const Context& context) {
   if (!arguments.Has("--target"))
     Fail<InvalidOption>("--target is required: name the column to predict");
-  const FitOptions options = OptionsFrom(arguments);
+  FitOptions options = OptionsFrom(arguments);
   const std::string output = arguments.Output();
   RequireModelName(output);
   CsvOptions reading = ReadingOptions(arguments);
@@ -73,6 +84,7 @@ void FitTable(const Arguments& arguments, const Context& context) {
     file([&](const Table& table) { visit(batch_of(table)); });
   };
   const std::optional<Table>& whole = file.whole();
+  options.monotonic = TrendsFrom(arguments, whole.value_or(Table()));
   const FitResult fit =
       whole ? Fit(batch_of(*whole), options, context) : Fit(batches, options, context);
   Save(fit.model, output);
@@ -102,6 +114,10 @@ Command FitCommand() {
     options.push_back({option.flag, Format("{} (default: {})", option.help, option.value),
                        is_switch ? kSwitch : kValue, "The model"});
   }
+  options.push_back(
+      {"--increasing", "Columns with which the answer may only rise", kRepeated, "The model"});
+  options.push_back(
+      {"--decreasing", "Columns with which the answer may only fall", kRepeated, "The model"});
   return {"fit", "Fit a model to a table",
           "rbfnet fit concrete.csv --target compressive_strength -o concrete.rbf",
           WithReadingOptions(std::move(options)), FitTable};

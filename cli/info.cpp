@@ -1,8 +1,9 @@
 
 #include "cli/command.h"
-#include "cli/report.h"
+#include "cli/overview.h"
 #include "core/format.h"
 #include "core/output_file.h"
+#include "model/error_text.h"
 #include "rbfnet/rbfnet.h"
 #include "table/text.h"
 #include "table/times.h"

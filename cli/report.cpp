@@ -1,39 +1,22 @@
-#include "cli/report.h"
-
-#include <cmath>
-
-#include "basis/facts.h"
-#include "table/text.h"
+#include "cli/tables.h"
+#include "rbfnet/rbfnet.h"
 
 namespace rbfnet::cli {
 
-std::string ErrorText(const Model& model, double error) {
-  if (std::isnan(error)) return "unknown";
-  return model.outputs().classifies() ? Format("{:.3g}% wrong", 100 * error)
-                                      : Format("RMSE {:.5g}", error);
-}
-
-std::string Overview(const Model& model) {
-  const Units& units = model.network().units();
-  const Weights& weights = model.network().weights();
-  const Index spikes = model.network().spikes().count();
-  const Summary& summary = model.summary();
-  return Format(
-      "Task:           {} of {}, from {} rows\n"
-      "Units:          {} ({}{}, {} consequents{}{})\n"
-      "Method:         {}; alpha {:.3g}\n"
-      "Held-out error: {}, beside {} for a constant guess{}\n",
-      model.outputs().classifies() ? "classification" : "regression",
-      QuotedList(model.outputs().names), summary.rows, model.network().unit_count(),
-      units.normalize ? "normalized " : "", kBasisNames[units.basis],
-      weights.slopes.empty() ? "constant" : "linear",
-      weights.linear.empty() ? "" : ", a linear term",
-      spikes > 0 ? Format("; {} of them spikes", spikes) : "", Printable(summary.method),
-      summary.alpha, ErrorText(model, summary.validation_error),
-      ErrorText(model, summary.baseline_error),
-      summary.in_time   ? ", on later rows"
-      : summary.grouped ? ", on new groups"
-                        : "");
+Command ReportCommand() {
+  using enum Option::Use;
+  return {"report", "Write one page on a model: its error, rules, responses and warnings",
+          "rbfnet report concrete.rbf test.csv -o concrete.html",
+          WithReadingOptions({{"model", "A model file", kRequired},
+                              {"table", "Rows with inputs and targets", kRequired},
+                              {"-o,--output", "The .html file to write", kRequired}}),
+          [](const Arguments& arguments, const Context& context) {
+            const std::string output = arguments.Output();
+            const Model model = LoadPredictor(arguments);
+            const Table table = ReadTableFor(model, arguments, context);
+            const std::vector<std::string>& targets = model.outputs().names;
+            WriteReport(model, output, table.Without(targets), table.Select(targets), context);
+          }};
 }
 
 }  // namespace rbfnet::cli

@@ -1,10 +1,11 @@
 
-#include "cli/report.h"
+#include "cli/overview.h"
 #include "cli/tables.h"
 #include "cli/terminal.h"
 #include "core/format.h"
 #include "core/output_file.h"
 #include "core/suffixes.h"
+#include "model/error_text.h"
 #include "rbfnet/rbfnet.h"
 
 namespace rbfnet::cli {

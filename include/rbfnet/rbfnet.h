@@ -10,6 +10,7 @@
 #include "rbfnet/io/json.h"
 #include "rbfnet/io/model_file.h"
 #include "rbfnet/io/remote.h"
+#include "rbfnet/io/report.h"
 #include "rbfnet/model/score.h"
 #include "rbfnet/network/gradient.h"
 #include "rbfnet/solvers/output_weights.h"

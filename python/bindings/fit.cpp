@@ -35,6 +35,7 @@ void BindOptions(nb::module_& module) {
           "weights"_a)
       .def_prop_ro("class_weights",
                    [](const FitOptions& self) { return self.class_weights.by_label; })
+      .def_prop_ro("trends_by_name", [](const FitOptions& self) { return self.monotonic.by_name; })
       .def_rw("column_shaped", &FitOptions::column_shaped)
       .def(
           "set_label_kind",

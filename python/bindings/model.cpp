@@ -1,4 +1,5 @@
 #include "basis/facts.h"
+#include "fuzzy/memberships.h"
 #include "model/names.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/rbfnet.h"
@@ -65,6 +66,20 @@ Arrays Parameters(const Model& model) {
   return arrays;
 }
 
+// A row for each gate: its unit, its offset, and a slope for every input.
+Matrix GateRows(const Units& units) {
+  Matrix rows(0, 2 + units.inputs());
+  for (Index j = 0; j < std::ssize(units.gates); ++j) {
+    for (const auto& [first, slopes, offset] : units.gates[j]) {
+      Vector row = {1.0 * j, offset};
+      row.resize(rows.cols());
+      std::ranges::copy(slopes, row.begin() + 2 + first);
+      rows.Append(AsRow(row));
+    }
+  }
+  return rows;
+}
+
 // The network as it works on encoded inputs.
 Arrays ScaledParts(const Model& model) {
   const Network& network = model.network();
@@ -73,6 +88,7 @@ Arrays ScaledParts(const Model& model) {
   arrays.insert({{"centers", ToArray(network.units().centers)},
                  {"widths", ToArray(network.units().widths.matrix())},
                  {"weights", ToArray(network.weights().constants)},
+                 {"gates", ToArray(GateRows(network.units()))},
                  {"spike_centers", ToArray(spikes.centers)},
                  {"spike_rates", ToArray(spikes.shape.rates)},
                  {"spike_heights", RowArray(spikes.shape.heights)},
@@ -108,6 +124,29 @@ Matrix Targets(const Model& model, const Table& table, const Context& context) {
   return TargetsByPosition(context, model.outputs(), model.outputs().Match(table));
 }
 
+Matrix SharesOfInputs(const Model& model, const Table& table, const Table* background,
+                      const Context& context) {
+  return background != nullptr ? ExplainByInput(model, table, *background, context)
+                               : ExplainByInput(model, table, context);
+}
+
+// A row for each unit but the spikes, and a column for each of the table's rows.
+Matrix MembershipsAlong(const Model& model, const Table& table, Index column,
+                        const Context& context) {
+  const Matrix inputs = model.encoder().Encode(RawRows(model, table, context));
+  const Memberships memberships(model.encoder(), model.network());
+  Matrix degrees;
+  for (Index j = 0; j < model.network().units().count(); ++j)
+    degrees.Append(AsRow(memberships.Along(j, column, inputs)));
+  return degrees;
+}
+
+void Report(const Model& model, const std::filesystem::path& path, const Table& inputs,
+            const Table& targets, int threads) {
+  RunReleased(threads, false,
+              [&](const Context& context) { WriteReport(model, path, inputs, targets, context); });
+}
+
 void ExportModel(const Model& model, const std::filesystem::path& path, bool float32,
                  const nb::callable& onnx) {
   Export(model, path, {float32, [&](const Model& same) {
@@ -141,7 +180,10 @@ void BindModel(nb::module_& module) {
       .def("covered", OnTable<&Model::Covered>, "table"_a, "threads"_a)
       .def("interval", OnTable<&Model::PredictInterval, double>, "table"_a, "level"_a, "threads"_a)
       .def("explain_by_rule", OnTable<ExplainByRule>, "table"_a, "threads"_a)
-      .def("explain_by_input", OnTable<ExplainByInput>, "table"_a, "threads"_a)
+      .def("explain_by_input", OnTable<SharesOfInputs, const Table*>, "table"_a,
+           "background"_a.none(), "threads"_a)
+      .def("memberships", OnTable<MembershipsAlong, Index>, "table"_a, "column"_a, "threads"_a)
+      .def("report", Report, "path"_a, "inputs"_a, "targets"_a, "threads"_a)
       .def("export", ExportModel, "path"_a, "float32"_a, "onnx"_a)
       .def("predict_row", PredictRow, "row"_a)
       .def("predict", OnTable<kPredict>, "table"_a, "threads"_a)

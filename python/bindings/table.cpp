@@ -10,7 +10,7 @@ using Cells = nb::ndarray<nb::ro, nb::device::cpu>;
 
 // Borrows each column of a one- or two-dimensional array of floats.
 void Add(Table& table, const Cells& cells, const std::vector<std::string>& names,
-         const std::string& kind, const std::vector<std::string>& levels) {
+         const std::string& kind, const std::vector<std::string>& levels, bool ordered) {
   const bool single = cells.dtype() == nb::dtype<float>();
   const bool flat = cells.ndim() == 1;
   if ((!single && cells.dtype() != nb::dtype<double>()) || (!flat && cells.ndim() != 2) ||
@@ -21,9 +21,15 @@ void Add(Table& table, const Cells& cells, const std::vector<std::string>& names
   const auto owner = std::make_shared<const Cells>(cells);
   const Index step = flat ? 0 : cells.stride(1) * static_cast<Index>(cells.itemsize());
   for (Index k = 0; k < std::ssize(names); ++k) {
-    table.columns.push_back({names[k], kColumnKindNames.Parse("kind", kind), levels,
-                             static_cast<const char*>(cells.data()) + k * step, cells.stride(0),
-                             single, owner});
+    table.columns.push_back({names[k],
+                             kColumnKindNames.Parse("kind", kind),
+                             levels,
+                             static_cast<const char*>(cells.data()) + k * step,
+                             cells.stride(0),
+                             single,
+                             owner,
+                             {},
+                             ordered});
   }
 }
 
@@ -43,7 +49,7 @@ void BindTable(nb::module_& module) {
       .def_prop_ro("width", [](const Table& self) { return self.columns.size(); })
       .def_rw("raw", &Table::raw)
       .def("add", Add, "cells"_a, "names"_a, "kind"_a = "number",
-           "levels"_a = std::vector<std::string>());
+           "levels"_a = std::vector<std::string>(), "ordered"_a = false);
   module.def(
       "match_levels",
       [](std::vector<std::string> levels, const std::vector<std::string>& known) {

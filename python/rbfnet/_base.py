@@ -51,6 +51,8 @@ class RBFBase(BaseEstimator):
         loss: str = DEFAULT["loss"],
         quantile: float = DEFAULT["quantile"],
         periodic: Mapping[str | int, float] | None = DEFAULT["periodic"],
+        max_conditions: int | None = DEFAULT["max_conditions"],
+        monotonic_cst: Mapping[str | int, int] | ArrayLike | None = DEFAULT["monotonic_cst"],
         random_state: int | np.random.RandomState | None = DEFAULT["random_state"],
         n_jobs: int | None = None,
         verbose: bool = False,
@@ -78,6 +80,8 @@ class RBFBase(BaseEstimator):
         self.loss = loss
         self.quantile = quantile
         self.periodic = periodic
+        self.max_conditions = max_conditions
+        self.monotonic_cst = monotonic_cst
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose

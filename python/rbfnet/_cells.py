@@ -21,6 +21,7 @@ class Cells(NamedTuple):
     values: NDArray[Any]
     kind: str = "number"
     levels: Sequence[str] = ()
+    ordered: bool = False
 
 
 def is_empty(cell: Any) -> bool:
@@ -84,6 +85,13 @@ def array_cells(values: NDArray[Any]) -> Cells:
     return _coded(np.array(codes), list(index)[1:], "text")
 
 
+def _in_declared_order(cells: Cells, declared: Iterable[Any]) -> Cells:
+    levels = list(dict.fromkeys([*map(_text, declared), *cells.levels]))
+    places = {level: place for place, level in enumerate(levels)}
+    moved = np.array([*(places[level] for level in cells.levels), np.nan])
+    return Cells(moved[np.nan_to_num(cells.values, nan=-1).astype(int)], cells.kind, levels, True)
+
+
 def _level_cells(series: nw.Series[Any], kind: str) -> Cells:
     if series.implementation.is_pandas_like():  # Only here can a column mix objects of any type.
         codes, found = series.to_native().factorize()
@@ -116,4 +124,9 @@ def series_cells(native: Any) -> Cells:
             return Cells(series.cast(nw.Float64).to_numpy())
     if dtype.is_temporal() and (values := series.to_numpy()).dtype.kind in "mM":
         return array_cells(values)
-    return _level_cells(series, "category" if dtype in (nw.Categorical, nw.Enum) else "text")
+    cells = _level_cells(series, "category" if dtype in (nw.Categorical, nw.Enum) else "text")
+    if isinstance(dtype, nw.Enum):  # So is an ordered category of pandas.
+        return _in_declared_order(cells, dtype.categories)
+    if series.implementation.is_pyarrow() and nw.is_ordered_categorical(series):
+        return _in_declared_order(cells, series.cat.get_categories())
+    return cells

@@ -34,6 +34,14 @@ def _class_weights(text: str, classes: Any) -> dict[Any, float]:
     }
 
 
+def _trends(text: str) -> dict[str | int, int] | list[int]:
+    if "=" not in text:
+        return [int(trend) for trend in text.split(",")]
+    options = _core.Options()
+    options.set("monotonic_cst", text)
+    return {name: int(trend) for name, trend in options.trends_by_name.items()}
+
+
 def as_estimator(fit: _core.Fit) -> Estimator:
     """Wrap a C++ model, with the parameters that it was fitted with."""
     model = fit.model
@@ -61,6 +69,8 @@ def as_estimator(fit: _core.Fit) -> Estimator:
         estimator.periodic = {
             c["name"]: c["periods"][0] for c in info["columns"] if c.get("periodic")
         }
+    if estimator.monotonic_cst is not None:
+        estimator.monotonic_cst = _trends(info["options"]["monotonic_cst"])
     estimator._adopt(fit, incremental=fit.resumable)
     return estimator
 

@@ -94,6 +94,14 @@ def _formula(op: _Graph, node: ast.expr, variables: dict[str, Any]) -> Any:
     raise ValueError(f"ONNX has no operator for {ast.unparse(node)}")
 
 
+def _gated(op: _Graph, x: str, gates: Any, units: int) -> str:
+    """A product of logistic functions, as the exponential of the sum of their logarithms."""
+    logits = op("Add", op("MatMul", x, gates[:, 2:].T), gates[:, 1])
+    softplus = op("Log", op("Add", op("Exp", op("Neg", op("Abs", logits))), 1.0))
+    logs = op("Sub", op("Min", logits, 0.0), softplus)
+    return op("Exp", op("MatMul", logs, 1.0 * (gates[:, :1] == np.arange(units))))
+
+
 def _network(op: _Graph, x: str, formula: str, info: dict[str, Any], parts: dict[str, Any]) -> str:
     # Differences, not dot products, which would cancel; an input at a time, so that memory
     # stays at rows by units.
@@ -106,6 +114,8 @@ def _network(op: _Graph, x: str, formula: str, info: dict[str, Any], parts: dict
     nearest = op("ReduceMin", squares, axes=[1]) if info["normalize"] else 0.0
     variables = {"s": squares, "nearest": nearest, "tiny": 1e-30}
     h = _formula(op, ast.parse(formula, mode="eval").body, variables)
+    if len(parts["gates"]):
+        h = _gated(op, x, parts["gates"], len(parts["centers"]))
     if info["normalize"]:
         h = op("Div", h, op.row_sum(h))
     y = op("Add", op("MatMul", h, parts["weights"]), parts["intercept"])

@@ -51,6 +51,12 @@ PARAMETERS = """
         last two have a log link, and predict the mean.
     periodic : dict or None
         The period of each column that counts only by its phase, by its name or its position.
+    max_conditions : int or None
+        Fits rules that a person can read, each on at most this many columns. ``n_units`` is then
+        12, unless it is given.
+    monotonic_cst : dict, array of shape (columns,) or None
+        1 for a column with which the answer may only rise, -1 if it may only fall, and 0 if it is
+        free. With two classes, the answer is the probability of the second.
     class_weight : dict, "balanced" or None
         For a classifier, as in scikit-learn.
     forgetting : float
@@ -66,7 +72,9 @@ PARAMETERS = """
 
 def from_text(name: str, text: str) -> Any:
     """A parameter's value, from the text that C++ gives for it."""
-    if text == "none" or (text == "auto" and name in ("target_error", "max_time")):
+    if text == "none" or (
+        text == "auto" and name in ("target_error", "max_time", "max_conditions")
+    ):
         return None
     if name == "recipes" and text != "auto":
         return text.split(",")
@@ -95,9 +103,9 @@ def as_options(parameters: Mapping[str, Any], task: str) -> _core.Options:
             if array.ndim > 2 or array.size == 0:
                 raise ValueError(f"{name} must have a row for each unit; got shape {array.shape}")
             getattr(options, f"set_{name}")(array.reshape(len(array), -1))
-        elif name == "periodic" and isinstance(given, Mapping):
+        elif name in ("periodic", "monotonic_cst") and isinstance(given, Mapping):
             options.set(name, ",".join(f"{key}={float(p)}" for key, p in given.items()) or "none")
-        elif name == "recipes" and np.ndim(given) > 0:
+        elif name in ("recipes", "monotonic_cst") and np.ndim(given) > 0:
             options.set(name, ",".join(map(str, given)))
         else:
             options.set(name, str(given))

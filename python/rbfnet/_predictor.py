@@ -84,19 +84,26 @@ class RBFPredictor(RBFBase):
         return np.moveaxis(self._squeeze(by_input), 1, -1)
 
     def rules(self) -> Rules:
-        """Return the model as Sugeno rules, the most widely used first."""
+        """Return the model as Sugeno rules, the most widely used or most important first."""
         return Rules(self._fitted.rules_json(), self._fitted.rules_text())
 
-    def explain(self, X: Any, by: str = "rule") -> Floats:
+    def explain(self, X: Any, by: str = "rule", background: Any = None) -> Floats:
         """Return shares that add up, along axis 1, to ``predict`` or ``decision_function``.
 
-        With ``by="rule"`` there is one for each of ``rules()``. With ``by="input"`` there is one
-        for each column of the training table, and last the baseline. Several outputs add an axis.
+        With ``by="rule"`` there is one for each of ``rules()``. With ``by="input"`` there is a
+        Shapley value for each column of the training table, and last the baseline: the mean over
+        the rows of ``background``, which are by default those of training. Several outputs add an
+        axis.
         """
         if by not in ("rule", "input"):
             raise ValueError(f"by must be 'rule' or 'input'; got {by!r}")
-        split = self._fitted.explain_by_rule if by == "rule" else self._fitted.explain_by_input
-        flat = split(self._table(X), self._threads)
+        if by == "input":
+            others = None if background is None else self._table(background)
+            flat = self._fitted.explain_by_input(self._table(X), others, self._threads)
+        elif background is None:
+            flat = self._fitted.explain_by_rule(self._table(X), self._threads)
+        else:
+            raise ValueError("a background needs by='input'")
         return self._squeeze(
             flat.reshape(len(flat), flat.shape[1] // self._n_outputs, self._n_outputs)
         )
@@ -125,6 +132,13 @@ class RBFPredictor(RBFBase):
             "error": tuple(errors),
         }
         return smaller
+
+    def report(self, path: str | os.PathLike[str], X: Any, y: Any) -> None:
+        """Write one self-contained HTML page: error, warnings, rules, responses and a row to try.
+
+        Its pictures and warnings come from these rows, which are best ones that ``fit`` did not see.
+        """
+        self._fitted.report(path, self._table(X), self._targets(paired(X, y)), self._threads)
 
     def export(self, path: str | os.PathLike[str], *, float32: bool = False) -> None:
         """Write the model as ``.h``, ``.onnx``, ``.fis`` or ``.fll``, by the suffix."""

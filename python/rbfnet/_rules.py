@@ -12,22 +12,35 @@ from numpy.typing import ArrayLike
 from rbfnet._tables import Floats
 
 
+@dataclass(frozen=True)
+class Condition:
+    """What a rule asks of one column."""
+
+    column: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """IF each encoded input is about its centre THEN the outputs are ``constants + slopes @ x``."""
+    """IF the conditions hold THEN the outputs are ``constants + slopes @ x``."""
 
     text: str
+    conditions: tuple[Condition, ...]
     coverage: float
     """The mean firing strength on the training rows."""
     centers: Floats
     widths: Floats
-    """Infinite for an input that the rule ignores."""
+    """Infinite for an input that the rule ignores, and for all of them in a rule of clauses."""
     constants: Floats
     slopes: Floats
     """For the warped inputs, where a column has a bent scale."""
     shape: str
-    """Either "gaussian", or "spike", whose memberships are ``exp(-|x - centre| / width)``."""
+    """One of "gaussian"; "spike", with ``exp(-|x - centre| / width)``; and "clauses"."""
     _on_warps: tuple[Floats, Floats]
+    _entry: dict[str, Any]
 
     def __str__(self) -> str:
         return self.text
@@ -38,15 +51,32 @@ class Rule:
 def _rule(entry: dict[str, Any], inputs: list[str]) -> Rule:
     centers, widths = np.zeros(len(inputs)), np.full(len(inputs), np.inf)
     on_warps = centers.copy(), widths.copy()
-    for condition in entry["conditions"]:
-        k = condition["position"]
-        centers[k], widths[k] = condition["center"], condition["width"]
-        on_warps[0][k] = condition.get("warped_center", centers[k])
-        on_warps[1][k] = condition.get("warped_width", widths[k])
+    for membership in () if entry["shape"] == "clauses" else entry["conditions"]:
+        k = membership["position"]
+        centers[k], widths[k] = membership["center"], membership["width"]
+        on_warps[0][k] = membership.get("warped_center", centers[k])
+        on_warps[1][k] = membership.get("warped_width", widths[k])
     constants = np.array(entry["constants"])
     slopes = np.array(entry["slopes"] or np.zeros((len(constants), len(inputs))))
+    conditions = tuple(Condition(**each) for each in entry["reading"]["conditions"])
     text, coverage, shape = entry["text"], entry["coverage"], entry["shape"]
-    return Rule(text, coverage, centers, widths, constants, slopes, shape, on_warps)
+    return Rule(
+        text, conditions, coverage, centers, widths, constants, slopes, shape, on_warps, entry
+    )
+
+
+def _clause_cells(entry: dict[str, Any]) -> dict[str, Any]:
+    """The cells of a data frame's row for a rule of clauses."""
+    cells: dict[str, Any] = {}
+    for condition in entry["conditions"]:
+        column = condition["column"]
+        for clause in condition["clauses"]:
+            kind = clause["kind"] + (f" (period {clause['period']})" if "period" in clause else "")
+            cells[f"{kind}: {column}"] = clause.get("threshold", clause.get("levels"))
+            for key in ("width", "phase", "if_empty"):
+                if key in clause:
+                    cells[f"{kind} {key}: {column}"] = clause[key]
+    return cells
 
 
 class Rules(Sequence[Rule]):
@@ -63,6 +93,7 @@ class Rules(Sequence[Rule]):
         self._mixes = np.array(system["mixes"])
         self._warps = {c["first_input"]: c["warp"] for c in system["columns"] if "warp" in c}
         self._rules = [_rule(entry, self.inputs) for entry in system["rules"]]
+        self._sloped_inputs = self.inputs if any(rule.slopes.any() for rule in self) else []
 
     def __len__(self) -> int:
         return len(self._rules)
@@ -84,22 +115,28 @@ class Rules(Sequence[Rule]):
         return self._json
 
     def to_frame(self) -> Any:
-        """Return a pandas DataFrame with a row for each rule, at full precision."""
+        """Return a pandas DataFrame with a row for each rule: the text's numbers, in full."""
         import pandas as pd
 
-        columns: dict[str, Any] = {
-            "text": [r.text for r in self],
-            "coverage": [r.coverage for r in self],
-        }
-        for k, name in enumerate(self.inputs):
-            columns[f"center: {name}"] = [rule.centers[k] for rule in self]
-            columns[f"width: {name}"] = [rule.widths[k] for rule in self]
-        sloped = any(rule.slopes.any() for rule in self)
+        numbers = pd.Index([rule._entry["number"] for rule in self], name="rule")
+        return pd.DataFrame([self._cells(rule) for rule in self], index=numbers)
+
+    def _cells(self, rule: Rule) -> dict[str, Any]:
+        cells: dict[str, Any] = {"text": rule.text, "coverage": rule.coverage}
+        if rule.shape == "clauses":
+            cells |= _clause_cells(rule._entry)
+        else:
+            for name, center, width in zip(self.inputs, rule.centers, rule.widths, strict=True):
+                cells |= {f"center: {name}": center, f"width: {name}": width}
+        then = rule._entry["reading"]
+        origin = then.get("origin", np.zeros(len(self._sloped_inputs)))
+        slopes = then.get("slopes", rule.slopes)
+        cells |= {f"origin: {name}": origin[k] for k, name in enumerate(self._sloped_inputs)}
         for o, output in enumerate(self.outputs):
-            columns[f"then: {output}"] = [rule.constants[o] for rule in self]
-            for k, name in enumerate(self.inputs if sloped else []):
-                columns[f"slope: {output} by {name}"] = [rule.slopes[o, k] for rule in self]
-        return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self) + 1, name="rule"))
+            cells[f"then: {output}"] = then["values"][o]
+            for k, name in enumerate(self._sloped_inputs):
+                cells[f"slope: {output} by {name}"] = slopes[o][k]
+        return cells
 
     def evaluate(self, inputs: ArrayLike) -> Floats:
         """Fuzzy inference on rows of encoded inputs but the mixes. Returns rows by outputs."""
@@ -108,7 +145,7 @@ class Rules(Sequence[Rule]):
             x[:, k] = np.interp(x[:, k], warp["knots"], warp["values"])
         if len(self._mixes):
             x = np.c_[x, x @ self._mixes.T]
-        smooth = [rule for rule in self if rule.shape == "gaussian"]
+        smooth = [rule for rule in self if rule.shape != "spike"]
         exponents = np.array([self._log_firing(rule, x) for rule in smooth])
         firing = np.exp(exponents - (exponents.max(axis=0) if self.normalize else 0))
         if self.normalize:
@@ -119,6 +156,12 @@ class Rules(Sequence[Rule]):
         return np.asarray(np.maximum(total, self._floors or -np.inf))
 
     def _log_firing(self, rule: Rule, x: Floats) -> Floats:
+        if rule.shape == "clauses":
+            logs = np.zeros(len(x))
+            for gate in rule._entry.get("gates", ()):
+                inputs = x[:, gate["first"] :][:, : len(gate["slopes"])]
+                logs -= np.logaddexp(0, -gate["offset"] - inputs @ gate["slopes"])
+            return logs
         centers, widths = rule._on_warps
         gaps = np.abs(x - centers)
         gaps[:, self._coded] = gaps[:, self._coded] > 0

@@ -20,7 +20,7 @@ _PLAIN_NUMBERS = {np.dtype(kind) for kind in ("float64", "float32", "int64")}
 
 
 def _add(table: Table, name: str, cells: Cells) -> None:
-    table.add(cells.values, [name], cells.kind, cells.levels)
+    table.add(cells.values, [name], cells.kind, cells.levels, cells.ordered)
 
 
 def _frame_table(frame: Any, prefix: str) -> Table:

@@ -29,10 +29,15 @@ std::vector<FisRule> SplitByLevel(const std::vector<FisRule>& rules, std::span<c
   for (const FisRule& rule : rules) {
     const Rule& source = sources[rule.source];
     const bool ignores =
-        source.slopes.empty() &&
+        source.slopes.empty() && !std::ranges::contains(source.clauses, column, &Clause::column) &&
         std::ranges::count(std::span(source.widths).subspan(first, levels), kInfinity) == levels;
     if (ignores) split.push_back(rule);
     for (Index level = 0; !ignores && level < levels; ++level) {
+      const auto refuses = [&](const Clause& clause) {
+        return clause.column == column && std::ranges::contains(clause.levels, level) ==
+                                              (clause.kind == Clause::Kind::kNoneOf);
+      };
+      if (std::ranges::any_of(source.clauses, refuses)) continue;
       FisRule& part = split.emplace_back(rule);
       part.terms[column] = 1 + level;
       for (Index n = 0; n < levels; ++n)
@@ -60,6 +65,19 @@ std::string Variable(std::string_view section, const std::string& name, double l
   return text;
 }
 
+// Empty if the rule ignores the column.
+std::string FunctionOf(const Rule& rule, Index column, Index input) {
+  if (std::isfinite(rule.widths[input]))
+    return Format("'gaussmf',[{} {}]", rule.widths[input], rule.centers[input]);
+  Vector sigmoids;
+  for (const Clause& clause : rule.clauses) {
+    if (clause.column == column)
+      sigmoids.append_range(Vector{clause.cut().slope, clause.cut().center});
+  }
+  if (sigmoids.empty()) return {};
+  return Format("'{}',[{}]", sigmoids.size() > 2 ? "psigmf" : "sigmf", Join(sigmoids, " "));
+}
+
 // Octave refuses an input outside its range, so the range is wide. The first
 // function is one everywhere, for the rules that ignore the column.
 std::string Input(const InputMap& encoder, Index k, std::span<const Rule> sources,
@@ -74,11 +92,10 @@ std::string Input(const InputMap& encoder, Index k, std::span<const Rule> source
   }
   std::vector<Index> positions(sources.size());
   for (std::size_t n = 0; column.numeric() && n < sources.size(); ++n) {
-    const double width = sources[n].widths[encoder.FirstInput(k)];
-    if (std::isinf(width)) continue;
+    const std::string function = FunctionOf(sources[n], k, encoder.FirstInput(k));
+    if (function.empty()) continue;
     positions[n] = std::ssize(functions);
-    functions.push_back(
-        Format("'r{}':'gaussmf',[{} {}]", n + 1, width, sources[n].centers[encoder.FirstInput(k)]));
+    functions.push_back(Format("'r{}':{}", sources[n].number, function));
   }
   for (FisRule& rule : rules) rule.terms[k] += 1 + positions[rule.source];
   const bool coded = !column.levels.empty();

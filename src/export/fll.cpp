@@ -40,7 +40,7 @@ class FllWriter {
     for (Index o = 0; o < count; ++o) {
       text += OutputVariable(Score(o), normalized_);
       for (std::size_t n = 0; n < rules_.size(); ++n)
-        text += Format("  term: r{} {}\n", n + 1, Consequent(rules_[n], o));
+        text += Format("  term: r{} {}\n", rules_[n].number, Consequent(rules_[n], o));
     }
     for (Index o = 0; outputs_.classifies() && o < count; ++o)
       text += OutputVariable(Chance(o), true) + "  term: chance Function " + Probability(o) + "\n";
@@ -52,7 +52,7 @@ class FllWriter {
     for (std::size_t n = 0; n < rules_.size(); ++n) {
       text += "  rule: if " + (antecedents_[n].empty() ? always : Join(antecedents_[n], " and "));
       for (Index o = 0; o < count; ++o)
-        text += Format(" {} {} is r{}", o == 0 ? "then" : "and", Score(o), n + 1);
+        text += Format(" {} {} is r{}", o == 0 ? "then" : "and", Score(o), rules_[n].number);
       text += Format(" with {}\n", normalized_ ? kAverageWeight : kSumWeight);
     }
     for (Index o = 0; outputs_.classifies() && o < count; ++o)
@@ -86,6 +86,17 @@ class FllWriter {
                : Format("(pow({0},{1})*{1}+{2}*(1-{1}))", cell, given, Literal(column.fill));
   }
 
+  std::string ClauseTerm(const Clause& clause, const Gate& gate) const {
+    if (IsPlain(encoder_.columns()[clause.column]))
+      return Format("Sigmoid {} {}", clause.cut().center, clause.cut().slope);
+    std::string logit = Literal(gate.offset);
+    for (Index n = 0; n < std::ssize(gate.slopes); ++n) {
+      if (gate.slopes[n] != 0)
+        logit += Format("+{}*{}", Literal(gate.slopes[n]), Encoded(gate.first + n, "x"));
+    }
+    return Format("Function 1/(1+exp(0-({})))", logit);
+  }
+
   std::string InputVariable(Index k) {
     const ColumnEncoding& column = encoder_.columns()[k];
     std::string text = Format(
@@ -96,6 +107,12 @@ class FllWriter {
     const Index first = encoder_.FirstInput(k);
     for (std::size_t n = 0; n < rules_.size(); ++n) {
       const Rule& rule = rules_[n];
+      for (std::size_t c = 0; c < rule.clauses.size(); ++c) {
+        if (rule.clauses[c].column != k) continue;
+        text += Format("  term: r{}_{} {}\n", rule.number, c + 1,
+                       ClauseTerm(rule.clauses[c], rule.gates[c]));
+        antecedents_[n].push_back(Format("{} is r{}_{}", Variable(k), rule.number, c + 1));
+      }
       std::vector<std::string> squares;
       for (Index input = first; input < first + column.width(); ++input) {
         if (std::isinf(rule.widths[input])) continue;

@@ -1,15 +1,12 @@
 #include "rbfnet/io/json.h"
 
-#include <nlohmann/json.hpp>
-
 #include "basis/facts.h"
+#include "export/json_parts.h"
 #include "model/names.h"
 #include "rbfnet/fuzzy/rules.h"
 
 namespace rbfnet {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string Text(const Json& json) { return json.dump(2) + "\n"; }
 
@@ -44,7 +41,7 @@ Json DescribeMixes(const InputMap& map) {
   return mixes;
 }
 
-Json Condition(const Rule& rule, Index input, const std::string& name, const Warp& warp) {
+Json DescribeMembership(const Rule& rule, Index input, const std::string& name, const Warp& warp) {
   const double center = rule.centers[input];
   const double width = rule.widths[input];
   Json json = {{"input", name},
@@ -52,6 +49,46 @@ Json Condition(const Rule& rule, Index input, const std::string& name, const War
                {"center", warp.Inverse(center)},
                {"width", warp.InverseWidth(center, width)}};
   if (warp.bends()) json.update({{"warped_center", center}, {"warped_width", width}});
+  return json;
+}
+
+Json DescribeClause(const ColumnEncoding& column, const Clause& clause) {
+  constexpr Names<Clause::Kind, 5> kKinds{{"above", "below", "near", "one of", "none of"}};
+  Json json = {{"kind", kKinds[clause.kind]}};
+  if (clause.soft()) json.update({{"threshold", clause.threshold}, {"width", clause.width}});
+  if (clause.period > 0) json.update({{"period", clause.period}, {"phase", clause.phase}});
+  if (!clause.soft()) json["levels"] = Json::array();
+  for (const Index level : clause.levels) json["levels"].push_back(column.levels[level]);
+  if (column.flags_empty) json["if_empty"] = clause.if_empty;
+  return json;
+}
+
+// A rule of clauses has one for each column, and any other rule one for each input.
+Json DescribeConditions(const InputMap& map, std::span<const std::string> inputs, const Rule& rule,
+                        const Reading& reading) {
+  Json conditions = Json::array();
+  for (Index k = 0; k < std::ssize(inputs); ++k) {
+    if (std::isfinite(rule.widths[k]))
+      conditions.push_back(DescribeMembership(rule, k, inputs[k], map.WarpOf(k)));
+  }
+  for (const Condition& condition :
+       rule.clauses.empty() ? std::vector<Condition>() : reading.conditions) {
+    Json& entry = conditions.emplace_back(Json{{"column", condition.column}});
+    for (const Clause& clause : rule.clauses) {
+      const ColumnEncoding& column = map.columns()[clause.column];
+      if (column.name == condition.column)
+        entry["clauses"].push_back(DescribeClause(column, clause));
+    }
+  }
+  return conditions;
+}
+
+Json DescribeReading(const Reading& reading) {
+  Json json = {{"conditions", Json::array()}, {"values", reading.values}};
+  for (const auto& [column, text] : reading.conditions)
+    json["conditions"].push_back({{"column", column}, {"text", text}});
+  if (!reading.slopes.empty())
+    json.update({{"origin", reading.origin}, {"slopes", RowsOf(reading.slopes)}});
   return json;
 }
 
@@ -97,7 +134,7 @@ std::string ToJson(const Model& model) {
 
 std::string RulesJson(const Model& model) {
   const std::vector<Rule> rules = RulesOf(model);
-  const std::vector<std::string> texts = RuleTexts(model, rules);
+  const std::vector<Reading> readings = ReadRules(model, rules);
   const std::vector<std::string> inputs = model.encoder().InputNames();
   const Outputs& outputs = model.outputs();
   Json json = {{"inputs", inputs},
@@ -110,19 +147,19 @@ std::string RulesJson(const Model& model) {
                {"columns", DescribeColumns(model.encoder())}};
   for (std::size_t n = 0; n < rules.size(); ++n) {
     const Rule& rule = rules[n];
-    Json entry = {{"text", texts[n]},
-                  {"coverage", rule.coverage},
-                  {"shape", rule.spike ? "spike" : "gaussian"},
-                  {"unit", rule.unit ? Json(*rule.unit) : Json()},
-                  {"conditions", Json::array()},
-                  {"constants", rule.constants},
-                  {"slopes", Json::array()}};
-    for (Index k = 0; k < std::ssize(inputs); ++k) {
-      if (std::isfinite(rule.widths[k]))
-        entry["conditions"].push_back(Condition(rule, k, inputs[k], model.encoder().WarpOf(k)));
-    }
-    for (Index o = 0; o < rule.slopes.rows(); ++o) entry["slopes"].push_back(rule.slopes.Row(o));
-    json["rules"].push_back(std::move(entry));
+    json["rules"].push_back(
+        {{"number", rule.number},
+         {"text", readings[n].text},
+         {"coverage", rule.coverage},
+         {"shape", rule.spike                        ? "spike"
+                   : model.network().units().gated() ? "clauses"
+                                                     : "gaussian"},
+         {"unit", rule.unit ? Json(*rule.unit) : Json()},
+         {"conditions", DescribeConditions(model.encoder(), inputs, rule, readings[n])},
+         {"constants", rule.constants},
+         {"slopes", RowsOf(rule.slopes)},
+         {"reading", DescribeReading(readings[n])}});
+    if (!rule.gates.empty()) json["rules"].back()["gates"] = GatesOf(rule.gates);
   }
   return Text(json);
 }

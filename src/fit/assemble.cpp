@@ -1,6 +1,7 @@
 #include "fit/assemble.h"
 
 #include "core/moments.h"
+#include "model/background.h"
 #include "model/clumps.h"
 #include "network/hidden_layer.h"
 #include "rbfnet/loss/errors.h"
@@ -149,6 +150,11 @@ Model Assemble(const Context& context, const Encoding& encoding, const RowSource
                   UnitShares(context, network, head),
                   Importances(context, map, outputs, network, head)};
   Summary summary = trained.summary;
+  // Beside a search among candidates, a pass over all the rows costs little.
+  if (network.outputs() > 0)
+    profile.background =
+        ChooseBackground(context, network, outputs, rows,
+                         (summary.candidates.empty() ? 0.1 : 50.0) * kProfileOperations);
   if (!summary.grouped && !summary.in_time)
     profile.clumps = FindClumps(context, map, head.inputs, spreads);
 

@@ -10,6 +10,7 @@
 #include "growth/apart.h"
 #include "growth/growth.h"
 #include "growth/pilot.h"
+#include "induction/induction.h"
 #include "optimize/weights.h"
 #include "placement/classic.h"
 #include "rows/groups.h"
@@ -79,6 +80,8 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
         "recipes belong to growth, which needs a target, a decaying basis, and centers, widths and "
         "refine at their defaults");
   }
+  if (!grows && options.InducesRules())
+    Fail<InvalidOption>("max_conditions and monotonic_cst need a target");
   FitOptions scaled = options;
   scaled.scale |= grows;  // Growth learns every width, so the scale is only its starting point.
   const TrainingRows rows =
@@ -95,13 +98,15 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
     };
   }
 
-  const bool may_part = CanGrowApart(options, std::ssize(rows.outputs().names));
+  const bool may_part =
+      !options.InducesRules() && CanGrowApart(options, std::ssize(rows.outputs().names));
   if (!may_part) rows.RequireFullTargets();
   const bool apart =
       may_part && (rows.HasTargetGaps() ||
                    (options.IsDefaultMethod() && NoisesDiffer(context, rows, options.seed)));
-  Trained trained = apart ? GrowApart(context, rows, options)
-                          : (grows ? Grow : FitClassic)(context, rows, population, options);
+  Trained trained = options.InducesRules() ? InduceRules(context, rows, options)
+                    : apart ? GrowApart(context, rows, options)
+                            : (grows ? Grow : FitClassic)(context, rows, population, options);
   trained.summary.rows = survey != nullptr ? survey->rows : rows.distinct_rows();
   DescribeRequest(batch, options, trained.summary);
   Encoding encoding = rows.encoding();

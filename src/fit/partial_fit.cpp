@@ -105,6 +105,12 @@ FitResult PartialFit(const std::optional<FitResult>& previous, const Batch& batc
   const double start = Now();
   CheckOptions(options);
   CheckBatch(batch);
+  if (options.InducesRules() || (previous && previous->model.network().units().gated())) {
+    Fail<InvalidOption>(
+        "partial_fit cannot keep to max_conditions or monotonic_cst; use fit on all the rows, "
+        "which "
+        "may come in batches");
+  }
   if (previous && !previous->memory) {
     Fail(
         "this model was saved, pickled or simplified without its sums, so it cannot learn more; "

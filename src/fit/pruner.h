@@ -27,12 +27,13 @@ class Pruner {
   /// The same steps, down to `count` units whatever the error.
   Network DownTo(Network network, Index count) const;
 
+  double Error(const Network& network) const;
+
  private:
   Network WithCenters(const Network& network, Index count) const;
   std::optional<Refitted> FewerSpikes(const Network& network, double limit) const;
   Refitted Without(const Network& network, Index count) const;
   Units Remove(const Network& network, std::span<const Index> order, Index count, bool merge) const;
-  double Error(const Network& network) const;
 
   const Training& training_;
   const Sample& rows_;

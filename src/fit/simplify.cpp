@@ -4,16 +4,18 @@
 #include "core/moments.h"
 #include "fit/assemble.h"
 #include "fit/pruner.h"
+#include "induction/rule_pruner.h"
 #include "rbfnet/loss/errors.h"
 #include "rows/groups.h"
 
 namespace rbfnet {
 namespace {
 
-// The options of the model's fit that say how its rows were weighed and held out.
-FitOptions RowOptionsOf(const Summary& summary) {
+// The options of the model's fit that say how its rows were weighed and held out, and what its
+// rules must keep to.
+FitOptions LastingOptionsOf(const Summary& summary) {
   FitOptions options;
-  for (const char* name : {"class_weight", "validation"}) {
+  for (const char* name : {"class_weight", "validation", "max_conditions", "monotonic_cst"}) {
     if (summary.options.contains(name)) SetOption(options, name, summary.options.at(name));
   }
   return options;
@@ -58,7 +60,7 @@ SimplifyResult Simplify(const Model& model, const Batch& batch, double tolerance
   CheckBatch(batch);
   if (batch.inputs.rows == 0) Fail("simplifying needs rows with targets");
   NoteWhatIsMissing(context, model.summary(), batch);
-  const FitOptions options = RowOptionsOf(model.summary());
+  const FitOptions options = LastingOptionsOf(model.summary());
   const Outputs& outputs = model.outputs();
   UnseenLevels unseen;
   const TrainingRows source = TrainingRows::Canonical(
@@ -83,14 +85,35 @@ SimplifyResult Simplify(const Model& model, const Batch& batch, double tolerance
   for (const Moments& moments : ColumnMoments(rows.targets, rows.weights)) {
     if (!outputs.classifies()) spread = std::min(spread, moments.deviation);
   }
-  const std::optional<Pruner::Refitted> smaller = pruner(rows).Within(larger, tolerance * spread);
-  if (!smaller) return {model, error_of(larger), error_of(larger)};
+  const bool gated = larger.units().gated();
+  const auto fewer_rules = [&](const Sample& some,
+                               const std::function<bool(const Network&)>& allowed) {
+    return WithFewerRules({context, *loss}, RuleSet(model.encoder(), outputs, options), some,
+                          larger, allowed);
+  };
+  const Pruner on_all = pruner(rows);
+  const auto within_tolerance = [&, limit = on_all.Error(larger) +
+                                            tolerance * spread](const Network& network) {
+    return on_all.Error(network) <= limit;
+  };
+  const std::optional<Pruner::Refitted> smaller =
+      gated ? fewer_rules(rows, within_tolerance).transform([](const Network& network) {
+        return Pruner::Refitted{network};
+      })
+            : on_all.Within(larger, tolerance * spread);
+  if (!smaller || smaller->network.unit_count() >= larger.unit_count())
+    return {model, error_of(larger), error_of(larger)};
 
   const Folds folds = Folds::Of(rows, outputs.classifies(), kEnoughHeldRows);
   const auto validated = [&](const Network& network) {
     CrossFit fit{network};
     fit.AddTwins(context, folds.parts, [&](HeldPart part) {
-      return pruner(folds.training[part.fold]).DownTo(larger, network.unit_count());
+      const Sample& seen = folds.training[part.fold];
+      if (!gated) return pruner(seen).DownTo(larger, network.unit_count());
+      return fewer_rules(
+                 seen,
+                 [&](const Network& twin) { return twin.unit_count() >= network.unit_count(); })
+          .value_or(larger);
     });
     return Validate(context, fit, folds);
   };

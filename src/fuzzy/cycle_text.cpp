@@ -13,9 +13,10 @@ namespace {
 constexpr Index kPhases = 720;
 
 // Days count from 1 January 1970, a Thursday.
+constexpr std::array kWeekdays = {"Thursday", "Friday",  "Saturday", "Sunday",
+                                  "Monday",   "Tuesday", "Wednesday"};
+
 std::string PhaseText(const ColumnEncoding& column, double period, double middle, double reach) {
-  constexpr std::array kWeekdays = {"Thursday", "Friday",  "Saturday", "Sunday",
-                                    "Monday",   "Tuesday", "Wednesday"};
   if (column.wraps) return Format("{:.4g} (± {:.3g})", middle, reach);
   if (period == kDay) return Format("{:.1f} h (± {:.1f})", 24 * middle, 24 * reach);
   if (period == kWeek)
@@ -45,11 +46,25 @@ std::string CycleText(const ColumnEncoding& column, double period, double faint,
       length = 0;
     }
   }
-  const char* const part = column.wraps      ? ""
-                           : period == kDay  ? "the hour of "
-                           : period == kWeek ? "the weekday of "
-                                             : "the season of ";
-  return Format("{}{} is about {}", part, column.name, Join(arcs, " or "));
+  return Format("{} is about {}", CycleName(column, period), Join(arcs, " or "));
+}
+
+std::string CycleName(const ColumnEncoding& column, double period) {
+  if (column.wraps || period == 0) return column.name;
+  return Format("the {} of {}",
+                period == kDay    ? "hour"
+                : period == kWeek ? "weekday"
+                                  : "season",
+                column.name);
+}
+
+std::string PhaseName(const ColumnEncoding& column, double period, double phase) {
+  if (column.wraps && (column.kind != ColumnKind::kTime || period != kDay))
+    return Format("{:.12g}", phase);
+  const long hours = std::lround(24 * phase);
+  if (period == kDay) return Format("{}:00", hours);
+  if (period == kWeek) return Format("{} {}:00", kWeekdays[hours / 24 % 7], hours % 24);
+  return Format("day {} of the year", 1 + hours / 24);
 }
 
 }  // namespace rbfnet

@@ -12,4 +12,10 @@ namespace rbfnet {
 std::string CycleText(const ColumnEncoding& column, double period, double faint,
                       const std::function<double(double)>& cost);
 
+/// Such as "the hour of start". With no period, it is the column's own name.
+std::string CycleName(const ColumnEncoding& column, double period);
+
+/// Such as "14:00", "Friday 12:00", or "day 46" of the year.
+std::string PhaseName(const ColumnEncoding& column, double period, double phase);
+
 }  // namespace rbfnet

@@ -1,7 +1,11 @@
 
+#include <ranges>
+
 #include "core/format.h"
 #include "core/numeric.h"
+#include "fuzzy/clause_text.h"
 #include "fuzzy/cycle_text.h"
+#include "network/rounding.h"
 #include "rbfnet/fuzzy/rules.h"
 #include "table/text.h"
 #include "table/times.h"
@@ -36,19 +40,27 @@ class RuleWriter {
         names_(encoder_.InputNames()),
         normalized_(model.network().units().normalize) {}
 
-  std::string Text(const Rule& rule) const {
-    std::vector<std::string> conditions;
-    for (Index k = 0; k < std::ssize(encoder_.columns()); ++k) AddConditions(rule, k, conditions);
+  Reading Read(const Rule& rule) const {
+    Reading reading = AboutOrigin(rule);
+    std::vector<std::string> asks;
+    const auto add = [&](const std::string& column, const std::string& text) {
+      asks.push_back(Printable(text));
+      reading.conditions.push_back({column, asks.back()});
+    };
+    for (Index k = 0; k < std::ssize(encoder_.columns()); ++k) {
+      std::vector<std::string> parts;
+      AddConditions(rule, k, parts);
+      if (!parts.empty()) add(encoder_.columns()[k].name, Join(parts, " AND "));
+    }
     for (Index k = encoder_.own_width(); k < encoder_.width(); ++k) {
       constexpr double kMixRange = 4;  // A mix has a deviation of one.
       if (Exponent(rule, k, rule.centers[k] + kMixRange / 2) <= Faint(rule)) continue;
-      conditions.push_back(Format("{} is {} {} (± {})", names_[k], rule.spike ? "near" : "about",
-                                  Rounded(rule.centers[k], rule.widths[k]),
-                                  Rounded(rule.widths[k])));
+      add(names_[k], Format("{} is {} {} (± {})", names_[k], rule.spike ? "near" : "about",
+                            Rounded(rule.centers[k], rule.widths[k]), Rounded(rule.widths[k])));
     }
-    return Printable(Format("IF {} THEN {}",
-                            conditions.empty() ? "anything" : Join(conditions, " AND "),
-                            Conclusion(rule)));
+    reading.text = Format("IF {} THEN {}", asks.empty() ? "anything" : Join(asks, " AND "),
+                          Printable(Conclusion(rule, reading)));
+    return reading;
   }
 
  private:
@@ -167,33 +179,54 @@ class RuleWriter {
                                 negate ? Join(shunned, " nor ") : Join(liked, " or ")));
   }
 
-  // Stated about the rule's own centre, where its constant means something.
-  std::string Expression(const Rule& rule, Index o) const {
-    double constant = rule.constants[o];
-    std::string terms;
-    for (Index k = 0; k < rule.slopes.cols(); ++k) {
-      const bool value = encoder_.inputs()[k].role == InputMap::Input::Role::kValue;
-      const ColumnEncoding& column = encoder_.columns()[value ? encoder_.inputs()[k].column : 0];
-      const Warp& warp = encoder_.WarpOf(k);
-      const double range = value ? warp(column.high) - warp(column.low) : 1;
-      const double pivot = !value ? 0
-                           : rule.widths[k] > range
-                               ? column.fill
-                               : warp.Inverse(Nearest(rule.centers[k], column));
-      constant += rule.slopes(o, k) * warp(pivot);
-      if (std::abs(rule.slopes(o, k)) * range < kFaintSlope * outputs_.scale[o]) continue;
-      const double slope = rule.slopes(o, k) * warp.Slope(pivot);
-      const std::string from = value && column.kind == ColumnKind::kTime
-                                   ? "- " + TimeText(pivot)
-                                   : (pivot < 0 ? "+ " : "- ") +
-                                         Rounded(std::abs(pivot), range / (10 * warp.Slope(pivot)));
-      terms += Format(" {} {} {}", slope < 0 ? '-' : '+', Rounded(std::abs(slope)),
-                      value ? Format("({} {})", names_[k], from) : Format("[{}]", names_[k]));
-    }
-    return Rounded(constant, outputs_.scale[o] / 2) + terms;
+  // Null for an input that is not a number's value.
+  const ColumnEncoding* NumberOf(Index input) const {
+    const auto [role, column, level] = encoder_.inputs()[input];
+    return role == InputMap::Input::Role::kValue ? &encoder_.columns()[column] : nullptr;
   }
 
-  std::string Conclusion(const Rule& rule) const {
+  double WarpedRange(Index input) const {
+    const ColumnEncoding* column = NumberOf(input);
+    return column != nullptr ? column->warp(column->high) - column->warp(column->low) : 1;
+  }
+
+  // The THEN-part is stated about the rule's own centre, where its constant means something.
+  Reading AboutOrigin(const Rule& rule) const {
+    Reading reading{
+        .origin = Vector(encoder_.width()), .values = rule.constants, .slopes = rule.slopes};
+    for (Index k = 0; k < rule.slopes.cols(); ++k) {
+      const ColumnEncoding* column = NumberOf(k);
+      if (column == nullptr) continue;
+      const double origin = reading.origin[k] =
+          rule.widths[k] > WarpedRange(k) ? column->fill
+                                          : column->warp.Inverse(Nearest(rule.centers[k], *column));
+      for (Index o = 0; o < rule.slopes.rows(); ++o) {
+        reading.values[o] += rule.slopes(o, k) * column->warp(origin);
+        reading.slopes(o, k) *= column->warp.Slope(origin);
+      }
+    }
+    return reading;
+  }
+
+  std::string Expression(const Reading& then, Index o) const {
+    std::string text = Rounded(then.values[o], outputs_.scale[o] / 2);
+    for (Index k = 0; k < then.slopes.cols(); ++k) {
+      const double origin = then.origin[k];
+      const double slope = then.slopes(o, k);
+      const double range = WarpedRange(k) / encoder_.WarpOf(k).Slope(origin);
+      if (!(std::abs(slope) * range >= kFaintSlope * outputs_.scale[o])) continue;
+      const ColumnEncoding* column = NumberOf(k);
+      const std::string term = column == nullptr ? Format("[{}]", names_[k])
+                               : column->kind == ColumnKind::kTime
+                                   ? Format("({} - {})", names_[k], TimeText(origin))
+                                   : Format("({} {} {})", names_[k], origin < 0 ? '+' : '-',
+                                            Rounded(std::abs(origin), range / 10));
+      text += Format(" {} {} {}", slope < 0 ? '-' : '+', Rounded(std::abs(slope)), term);
+    }
+    return text;
+  }
+
+  std::string Conclusion(const Rule& rule, const Reading& then) const {
     const char* const sign = Averaged(rule) || !rule.unit ? "=" : "+=";
     if (outputs_.classifies() && Averaged(rule) && rule.slopes.empty()) {
       Matrix chances(AsRow(rule.constants));
@@ -203,9 +236,9 @@ class RuleWriter {
                     100 * chances(0, best));
     }
     if (outputs_.labels.size() == 2) {
-      Rule lead = rule;
-      lead.constants[1] -= rule.constants[0];
-      AddScaled(-1, rule.slopes.Row(0), lead.slopes.Row(1));
+      Reading lead = then;
+      lead.values[1] -= then.values[0];
+      AddScaled(-1, then.slopes.Row(0), lead.slopes.Row(1));
       return Format("lead of {} over {} {} {}", outputs_.labels[1], outputs_.labels[0], sign,
                     Expression(lead, 1));
     }
@@ -222,7 +255,7 @@ class RuleWriter {
                              outputs_.classifies()
                                  ? "score of " + outputs_.labels[o]
                                  : (outputs_.link == Link::kLog ? "log " : "") + outputs_.names[o],
-                             sign, Expression(rule, o)));
+                             sign, Expression(then, o)));
     }
     return Join(parts, ", ");
   }
@@ -248,13 +281,34 @@ std::string MixesText(const InputMap& map) {
   return text;
 }
 
+std::string Heading(const Model& model, Index count) {
+  const Units& units = model.network().units();
+  std::string text = units.gated() ? Format("{} rule{}, the most important first.", count - 1,
+                                            count == 2 ? "" : "s")
+                                   : Format(
+                                         "{} rules, with the share of the data that each covers. "
+                                         "They are {}, each as far as it fires.",
+                                         count, units.normalize ? "averaged" : "added");
+  if (const Index spikes = model.network().spikes().count(); spikes > 0)
+    text +=
+        Format(" The last {} are spikes, which are added to those and follow single rows.", spikes);
+  text += "\n" + (units.gated() ? ClauseLegend(model) : "");
+  if (std::ranges::any_of(model.encoder().columns(),
+                          [](const auto& column) { return column.warp.bends(); }))
+    text += "Skewed columns are read on a bent scale, so their slopes hold near the value named.\n";
+  return text + MixesText(model.encoder());
+}
+
 }  // namespace
 
-std::vector<std::string> RuleTexts(const Model& model, std::span<const Rule> rules) {
+std::vector<Reading> ReadRules(const Model& model, std::span<const Rule> rules) {
   const RuleWriter writer(model);
-  std::vector<std::string> texts;
-  for (const Rule& rule : rules) texts.push_back(writer.Text(rule));
-  return texts;
+  std::vector<Reading> readings;
+  for (const Rule& rule : rules) {
+    const bool of_clauses = model.network().units().gated() && !rule.spike && rule.slopes.empty();
+    readings.push_back(of_clauses ? ReadClauses(model, rule) : writer.Read(rule));
+  }
+  return readings;
 }
 
 std::string RulesText(const Model& model) {
@@ -263,25 +317,21 @@ std::string RulesText(const Model& model) {
   const std::vector<Rule> rules = RulesOf(model);
   const Index count = std::ssize(rules);
   const Index spikes = model.network().spikes().count();
-  const Index shown = count <= kMostShown ? count : std::min(kMainRules, count - spikes + 5);
-  std::string text = Format(
-      "{} rules, with the share of the data that each covers. They are {}, each as far as it "
-      "fires.{}\n",
-      count, model.network().units().normalize ? "averaged" : "added",
-      spikes > 0
-          ? Format(" The last {} are spikes, which are added to those and follow single rows.",
-                   spikes)
-          : "");
-  if (std::ranges::any_of(model.encoder().columns(),
-                          [](const auto& column) { return column.warp.bends(); }))
-    text += "Skewed columns are read on a bent scale, so their slopes hold near the value named.\n";
-  text += MixesText(model.encoder());
-  const std::vector<std::string> texts = RuleTexts(model, std::span(rules).first(shown));
-  for (Index n = 0; n < shown; ++n)
-    text += Format("{:3}. {:5.1f}%  {}\n", n + 1, 100 * rules[n].coverage, texts[n]);
+  const bool gated = model.network().units().gated();
+  const bool whole = count <= kMostShown || (gated && model.network().weights().linear.empty());
+  const Index shown = whole ? count : std::min(kMainRules, count - spikes + 5);
+  std::string text = Heading(model, count);
+  const std::vector<Reading> readings = ReadRules(model, std::span(rules).first(shown));
+  for (const auto& [rule, reading] : std::views::zip(rules, readings)) {
+    text += !gated ? Format("{:3}. {:5.1f}%  {}\n", rule.number, 100 * rule.coverage, reading.text)
+            : rule.unit ? Format("{:3}. {}    ({} of rows)\n", rule.number, reading.text,
+                                 Percent(rule.coverage))
+                        : Format("     {}\n", reading.text);
+  }
   if (shown < count)
     text += Format(
-        "... and {} more. The JSON has them all; for a few that say most, fit with 12 units.\n",
+        "... and {} more. The JSON has them all; for a few that say most, fit with "
+        "max_conditions=4.\n",
         count - shown);
   return text;
 }

@@ -2,6 +2,7 @@
 
 #include "basis/facts.h"
 #include "core/numeric.h"
+#include "network/rounding.h"
 
 namespace rbfnet {
 namespace {
@@ -26,12 +27,33 @@ void AddSpikeRules(const Network& network, std::span<const double> unit_shares,
   }
 }
 
-}  // namespace
+// Scaling there and back leaves noise in the last digits of what was rounded for a reader.
+double Restored(double value, double scale) { return RoundedTo(value, 1e-11 * scale); }
 
-std::vector<Rule> PartsOf(const Model& model) {
-  if (model.outputs().names.empty())
-    Fail("this model is a hidden layer alone, so it has no THEN-parts");
-  const Network network = model.InUserUnits();
+// `network` is in the user's units.
+std::vector<Rule> ClauseRules(const Model& model, const Network& network) {
+  const auto rule_of = [&](std::optional<Index> unit, std::span<const double> constants) {
+    Rule rule{unit, unit ? model.profile().unit_shares[*unit] : 1, Vector(network.inputs()),
+              Vector(network.inputs(), kInfinity), Vector(constants.size())};
+    std::ranges::transform(constants, model.outputs().scale, rule.constants.begin(), Restored);
+    return rule;
+  };
+  std::vector<Rule> rules = {rule_of({}, network.weights().intercept)};
+  rules[0].slopes = network.weights().linear;
+  for (Index j = 0; j < network.units().count(); ++j) {
+    if (network.units().gates[j].empty()) continue;
+    Rule& rule = rules.emplace_back(rule_of(j, network.weights().constants.Row(j)));
+    rule.gates = network.units().gates[j];
+    for (const Gate& gate : model.network().units().gates[j]) {
+      Clause& clause = rule.clauses.emplace_back(ClauseOf(model.encoder(), gate));
+      for (double* number : {&clause.threshold, &clause.phase, &clause.width})
+        *number = Restored(*number, std::max(clause.width, std::abs(*number) / 100));
+    }
+  }
+  return rules;
+}
+
+std::vector<Rule> RadialRules(const Model& model, const Network& network) {
   const Units& units = network.units();
   const Weights& weights = network.weights();
   const auto copy = [](std::span<const double> values) {
@@ -61,7 +83,19 @@ std::vector<Rule> PartsOf(const Model& model) {
     }
     rules.push_back(std::move(rule));
   }
+  return rules;
+}
+
+}  // namespace
+
+std::vector<Rule> PartsOf(const Model& model) {
+  if (model.outputs().names.empty())
+    Fail("this model is a hidden layer alone, so it has no THEN-parts");
+  const Network network = model.InUserUnits();
+  const bool gated = network.units().gated();
+  std::vector<Rule> rules = (gated ? ClauseRules : RadialRules)(model, network);
   AddSpikeRules(network, model.profile().unit_shares, rules);
+  for (Index n = 0; n < std::ssize(rules); ++n) rules[n].number = gated ? n : n + 1;
   return rules;
 }
 

@@ -112,8 +112,12 @@ bool NoisesDiffer(const Context& context, const TrainingRows& rows, std::uint64_
 }
 
 TrainingRows AfterPilots(const Context& context, TrainingRows rows, const FitOptions& options) {
-  if (options.warp.value_or(options.IsDefaultMethod() && !rows.outputs().names.empty()))
+  // Gates need no warp, and their search passes over the cycles that do not pay.
+  if (options.InducesRules() && options.warp != false) {
+    rows.SetInputMap(WithCalendar(rows.input_map(), rows.RawHead(kWarpRows)));
+  } else if (options.warp.value_or(options.IsDefaultMethod() && !rows.outputs().names.empty())) {
     rows.SetInputMap(ChooseMap(context, rows, options));
+  }
   if (options.TriesSpikes() && options.recipes.empty() && !rows.outputs().names.empty()) {
     rows.SetInputMap(
         WithMixes(context, rows.input_map(), SquaresRows(rows), [&](const Sample& some) {

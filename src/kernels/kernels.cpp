@@ -26,23 +26,27 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/products-inl.h"
 // Each part builds on those above it.
 #include "kernels/bases-inl.h"
+#include "kernels/gates-inl.h"
 #include "kernels/local-inl.h"
 #include "kernels/pairs-inl.h"
+#include "kernels/shares-inl.h"
 #include "kernels/spike_pairs-inl.h"
 #include "kernels/spikes-inl.h"
 #include "kernels/training-inl.h"
 
 template <class T>
 constexpr Kernels<T> kKernels = {
-    Multiply<T>,     MultiplyTransposed<T>, DotRows<T>, Distances<T>, Nearest<T>,     Activate<T>,
-    ActivateRows<T>, Backpropagate<T>,      Adam<T>,    TwoScales<T>, SpikeMoments<T>};
+    Multiply<T>,     MultiplyTransposed<T>, DotRows<T>,       Distances<T>, Nearest<T>,
+    Activate<T>,     ActivateRows<T>,       Backpropagate<T>, Adam<T>,      TwoScales<T>,
+    SpikeMoments<T>, Logistic<T>,           AddToBins<T>};
 
 constexpr Target TargetNamed(std::string_view name) {
   return {name,
           kKernels<float>,
           kKernels<double>,
           {Gaps<double>, SumPairs, LaneDistances<double>, SolveLocal<double>},
-          {ActivateSpikes, SumSpikesBySide}};
+          {ActivateSpikes, SumSpikesBySide},
+          ProductShares};
 }
 
 }  // namespace

@@ -106,6 +106,20 @@ struct Kernels {
   /// Adds to moments(s, k) the sum over the pairs of their gap along k times the pull of scale s.
   void (*spike_moments)(const SpikePairs<T>& pairs, In first_pulls, In second_pulls,
                         MutableView moments);
+
+  /// 1 / (1 + exp(-slope (value - center))) for one padded row, in place if they are the same.
+  void (*logistic)(In values, T center, T slope, T if_nan, Out degrees);
+  /// Adds each padded row to the row of `sums` that its bin names.
+  void (*add_to_bins)(In rows, const std::uint8_t* bins, Out sums);
+};
+
+/// One unit's memberships, with a row for each column that it looks at.
+struct ProductGame {
+  MatrixView own;         ///< A column for each row to explain.
+  MatrixView others;      ///< A padded column for each row of the background.
+  const double* weights;  ///< Of those, with zero in the padding.
+  MatrixView quadrature;  ///< A row of nodes, and one of their weights.
+  double* work;           ///< Two sets of lanes for each column.
 };
 
 /// Interpolation's own, which never run in float32.
@@ -142,6 +156,9 @@ struct Target {
   Kernels<double> full;
   SiteKernels sites;
   SpikeKernels spikes;
+
+  /// Writes each column's Shapley value, with a row for each row that is explained.
+  void (*product_shares)(const ProductGame& game, MutableView shares);
 };
 
 /// The instruction sets that this processor runs, best first.

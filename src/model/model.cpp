@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "core/fail.h"
+#include "model/seen.h"
 #include "network/hidden_layer.h"
 #include "network/locality.h"
 #include "rbfnet/network/gradient.h"
@@ -26,34 +27,22 @@ bool Describes(const Profile& profile, const Network& network, Index columns) {
                      intervals->scores.cols() == network.outputs() &&
                      intervals->rows >= intervals->scores.rows() &&
                      intervals->rows <= std::numeric_limits<int>::max());
-  return covers && bounds && std::ssize(profile.unit_shares) == network.unit_count() &&
+  const auto& [kept, weights] = profile.background;
+  const bool explains =
+      kept.rows() == std::ssize(weights) && (weights.empty() || kept.cols() == network.inputs());
+  return covers && bounds && explains && std::ssize(profile.unit_shares) == network.unit_count() &&
          AllFinite(AsRow(profile.unit_shares)) && std::ssize(profile.importances) == columns;
 }
 
-// Among many inputs, one wild value adds little to a distance, so each is also held to its own
-// range.
-bool OutOfRange(const ColumnEncoding& column, double raw) {
-  if (column.wraps || raw == column.low || raw == column.high) return false;
-  if (!column.warp.knots.empty())
-    return raw < column.warp.knots.front() || raw > column.warp.knots.back();
-  // A constant may come back as a float32, or printed to six digits.
-  const double range = column.high - column.low;
-  const double size = std::abs(column.high);
-  const double margin = range > 1e-9 * size ? range : 5e-6 * size + 1e-12;
-  return raw < column.low - margin || raw > column.high + margin;
-}
-
-// The mean stands in for a gap, and no indicator for a new category. Both look like familiar rows.
-// And things drift, so the held-out rows vouch for no other dates unless they too came later.
-bool NeverSeen(const ColumnEncoding& column, double raw, bool validated_in_time) {
-  if (column.kind == ColumnKind::kIgnored) return false;
-  if (std::isnan(raw)) return !column.flags_empty;
-  constexpr double kSecond = 1.0 / 86400;
-  const bool dates =
-      !column.wraps && column.kind == ColumnKind::kTime && (column.low < 0 || column.high > 1);
-  if (dates && !validated_in_time) return raw < column.low - kSecond || raw > column.high + kSecond;
-  return column.numeric() ? OutOfRange(column, raw)
-                          : raw < 0 && std::ssize(column.levels) < kMaxIndicators;
+// Every reader of a gate takes it to be a clause on one straight column.
+bool GatesAreClauses(const InputMap& map, const Units& units) {
+  return std::ranges::all_of(units.gates | std::views::join, [&](const Gate& gate) {
+    if (gate.first >= map.own_width()) return false;
+    const Index k = map.inputs()[gate.first].column;
+    const ColumnEncoding& column = map.columns()[k];
+    return gate.first == map.FirstInput(k) && std::ssize(gate.slopes) == column.width() &&
+           column.warp.knots.empty();
+  });
 }
 
 }  // namespace
@@ -71,7 +60,8 @@ Model::Model(InputMap encoder, Network network, Outputs outputs, Summary summary
           : per_output(outputs_.names) && outputs_.labels.empty();
   if (encoder_.width() != network_.inputs() || !per_output(outputs_.shift) ||
       !per_output(outputs_.scale) || !(outputs_.floors.empty() || per_output(outputs_.floors)) ||
-      !named || !Describes(profile_, network_, std::ssize(encoder_.columns()))) {
+      !named || !GatesAreClauses(encoder_, network_.units()) ||
+      !Describes(profile_, network_, std::ssize(encoder_.columns()))) {
     Fail("a model's columns, network and outputs do not fit together");
   }
 }
@@ -158,10 +148,13 @@ Matrix Model::Covered(const Table& table, const Context& context) const {
                              std::ranges::max);
     for (Index i = 0; i < inputs.rows(); ++i) result(i, 0) = remoteness[i] <= 1 ? 1 : 0;
   });
+  std::vector<SeenValues> seen;
+  for (const ColumnEncoding& column : encoder_.columns())
+    seen.push_back(SeenValues::Of(column, summary_.in_time));
   context.ParallelRanges(table.rows, encoder_.width(), [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {
-      for (const auto& [column, cells] : std::views::zip(encoder_.columns(), aligned.columns)) {
-        if (NeverSeen(column, cells[i], summary_.in_time)) covered(i, 0) = 0;
+      for (const auto& [values, cells] : std::views::zip(seen, aligned.columns)) {
+        if (!values.Include(cells[i])) covered(i, 0) = 0;
       }
     }
   });

@@ -15,9 +15,6 @@ constexpr Index kMaxSizeUnits = 16;
 constexpr Index kMaxScores = 200;
 constexpr int kPasses = 3;
 
-// No row is thought to be easier than this share of the mean error.
-constexpr double kSmallestSize = 0.15;
-
 // Round clusters of the points as measured in `spreads`, as units in the points' own scale.
 Units Cluster(const Context& context, Matrix points, std::span<const double> spreads, Index count,
               std::uint64_t seed) {
@@ -57,7 +54,7 @@ SolveResult SolveSizes(const Context& context, const Units& units, Sample sizes,
 
 // Where the data is thin, errors grow in ways that no held-out row can show.
 double Widening(double size, double remoteness) {
-  return std::max(size, kSmallestSize) * std::hypot(1.0, remoteness);
+  return std::max(size, Intervals::kSmallestSize) * std::hypot(1.0, remoteness);
 }
 
 }  // namespace

@@ -64,7 +64,25 @@ void InputGradient::operator()(MatrixView points, MutableView gradients) const {
       }
     }
   });
+  if (network_.units().gated()) AddGates(points, gradients);
   if (network_.spikes().count() > 0) AddSpikes(points, gradients);
+}
+
+// The derivative of a gate g by its logit is g (1 - g), and the unit holds the first factor.
+void InputGradient::AddGates(MatrixView points, MutableView gradients) const {
+  const Matrix& constants = network_.weights().constants;
+  Matrix activations(points.rows(), constants.rows());
+  network_.hidden().Activations(points, activations);
+  for (Index i = 0; i < points.rows(); ++i) {
+    for (Index j = 0; j < constants.rows(); ++j) {
+      for (const Gate& gate : network_.units().gates[j]) {
+        const double pull = activations(i, j) * (1 - gate(points.Row(i)));
+        for (Index o = 0; o < constants.cols(); ++o)
+          AddScaled(pull * constants(j, o), gate.slopes,
+                    gradients.Row(i).subspan(o * network_.inputs() + gate.first));
+      }
+    }
+  }
 }
 
 // At a corner, this is the mean of the slopes on its two sides.

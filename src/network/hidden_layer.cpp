@@ -17,7 +17,12 @@ HiddenLayer::HiddenLayer(const Units& units)
       normalize_(units.normalize),
       origin_(units.inputs()),
       limit_(units.inputs()),
-      input_scales_(units.inputs()) {
+      input_scales_(units.inputs()),
+      gates_(units.gates) {
+  if (units.gated()) {
+    coefficients_ = offsets_ = Matrix(units.count(), 0);
+    return;
+  }
   Vector reach(units.inputs());
   Vector column(units.count());
   for (Index k = 0; k < units.inputs(); ++k) {
@@ -73,7 +78,10 @@ void HiddenLayer::PackFree(const Units& units, std::span<const double> reach) {
 }
 
 HiddenLayer::Tile::Tile(const HiddenLayer& layer, MatrixView points)
-    : points_(layer.coefficients_.cols(), PaddedRows(points.rows())), layer_(layer) {
+    : points_(layer.coefficients_.cols(), PaddedRows(points.rows())),
+      given_(points),
+      layer_(layer) {
+  if (!layer.gates_.empty()) return;
   const Index size = layer.inputs();
   std::array<double, kTileRows> squares = {};
   for (Index k = 0; k < size; ++k) {
@@ -115,7 +123,25 @@ void HiddenLayer::Tile::Activate(std::span<const Index> units, MutableView value
   kernels::Best().activate(layer_.basis_, values, {}, shifted_ ? shifts_.data() : nullptr);
 }
 
+void HiddenLayer::Tile::MultiplyGates(Index first_unit, MutableView values) const {
+  const Scratch<kTileRows> degrees(1, width());
+  Fill(values, 1);
+  Fill(*degrees, 0);
+  for (Index j = 0; j < values.rows(); ++j) {
+    for (const Gate& gate : layer_.gates_[first_unit + j]) {
+      for (Index i = 0; i < given_.rows(); ++i) degrees(0, i) = gate.Logit(given_.Row(i));
+      kernels::Best().logistic(*degrees, 0, 1, 0, *degrees);
+      for (Index i = 0; i < width(); ++i) values(j, i) *= degrees(0, i);
+    }
+  }
+}
+
 void HiddenLayer::Tile::Activate(Index first_unit, MutableView values, MutableView slopes) const {
+  if (!layer_.gates_.empty()) {
+    Fill(slopes, 0);
+    MultiplyGates(first_unit, values);
+    return;
+  }
   Distances(first_unit, values);
   kernels::Best().activate(layer_.basis_, values, slopes, shifted_ ? shifts_.data() : nullptr);
 }

@@ -59,7 +59,10 @@ class HiddenLayer {
    private:
     void Distances(MatrixView coefficients, MatrixView offsets, MutableView squares) const;
 
+    void MultiplyGates(Index first_unit, MutableView values) const;
+
     Scratch<4096> points_;
+    MatrixView given_;  // The points before they were packed.
     const HiddenLayer& layer_;
     std::array<double, kTileRows> shifts_ = {};
     bool shifted_ = false;
@@ -79,6 +82,7 @@ class HiddenLayer {
   // product of the coefficients with [u, |u|^2, 1], which takes half the work.
   Matrix coefficients_;
   Matrix offsets_;
+  std::vector<std::vector<Gate>> gates_;
 };
 
 }  // namespace rbfnet

@@ -12,7 +12,7 @@ constexpr Index kBlockRows = 128;
 
 std::optional<Cells> CellsOf(const Units& units) {
   const double cutoff = FactsOf(units.basis).cutoff;
-  if (cutoff == 0) return {};
+  if (cutoff == 0 || units.gated()) return {};
   return Cells::Build(units.centers, units.widths, {cutoff, units.normalize});
 }
 

@@ -1,5 +1,7 @@
 #include "rbfnet/network/network.h"
 
+#include <ranges>
+
 #include "core/fail.h"
 #include "network/hidden_layer.h"
 #include "network/locality.h"
@@ -33,6 +35,18 @@ void Check(const Units& units, const Weights& weights) {
   }
   if (units.normalize && !CanNormalize(units.basis))
     Fail("only a positive, decaying basis can be normalized");
+}
+
+void CheckGates(const Units& units, const Weights& weights) {
+  const auto sound = [&](const Gate& gate) {
+    return gate.first >= 0 && !gate.slopes.empty() &&
+           gate.first <= units.inputs() - std::ssize(gate.slopes) &&
+           AllFinite(AsRow(gate.slopes)) && std::isfinite(gate.offset);
+  };
+  if (std::ssize(units.gates) != units.count() || units.basis != Basis::kGaussian ||
+      units.normalize || !units.widths.flat() || !weights.slopes.empty() ||
+      !std::ranges::all_of(units.gates | std::views::join, sound))
+    Fail("a network's gates must be finite, and belong to flat units with constant consequents");
 }
 
 void Check(const Spikes& spikes, Index inputs, Index outputs) {
@@ -78,6 +92,19 @@ void CombineSums(const Weights& weights, bool normalize, MatrixView sums, Matrix
 
 }  // namespace
 
+Units Units::Gated(std::vector<std::vector<Gate>> gates, Index inputs) {
+  const Index count = std::ssize(gates);
+  return {Matrix(count, inputs), Geometry::Uniform(count, inputs, kInfinity), Basis::kGaussian,
+          false, std::move(gates)};
+}
+
+Units Units::Take(std::span<const Index> chosen) const {
+  Units taken{TakeRows(centers, chosen), widths.Take(chosen), basis, normalize};
+  for (std::size_t n = 0; gated() && n < chosen.size(); ++n)
+    taken.gates.push_back(gates[chosen[n]]);
+  return taken;
+}
+
 struct Network::Packed {
   HiddenLayer hidden;
   Matrix channels;
@@ -91,6 +118,7 @@ struct Network::Packed {
 
 Network::Network(Units units, Weights weights, Spikes spikes) {
   Check(units, weights);
+  if (units.gated()) CheckGates(units, weights);
   Check(spikes, units.inputs(), weights.constants.cols());
   SpikeLayer spike_layer(spikes.shape, spikes.centers);
   Matrix spike_weights = spike_layer.Padded(spikes.weights);
@@ -205,6 +233,12 @@ Network Network::Rescaled(std::span<const double> shift, std::span<const double>
     for (Index k = 0; k < inputs(); ++k) {
       moved.centers(j, k) = shift[k] + scale[k] * moved.centers(j, k);
       moved.widths(j, k) *= scale[k];
+    }
+  }
+  for (Gate& gate : moved.gates | std::views::join) {
+    for (std::size_t n = 0; n < gate.slopes.size(); ++n) {
+      gate.slopes[n] /= scale[gate.first + n];
+      gate.offset -= gate.slopes[n] * shift[gate.first + n];
     }
   }
   const auto rescale = [&](Index o, double& constant, std::span<double> slopes) {

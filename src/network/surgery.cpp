@@ -69,6 +69,7 @@ Network SumNetworks(std::span<const Network> networks, std::span<const double> f
     assert(!term.units().normalize && weights.slopes.empty());
     units.centers.Append(term.units().centers);
     units.widths.Append(term.units().widths);
+    units.gates.append_range(term.units().gates);
     sum.constants.Append(weights.constants);
     if (sum.linear.empty()) sum.linear = Matrix(weights.linear.rows(), weights.linear.cols());
     AddScaled(1, weights.linear.flat(), sum.linear.flat());

@@ -64,6 +64,9 @@ void VisitOptions(FitOptions& o, const auto& visit) {
         "The share of targets that --loss quantile leaves below");
   visit("periodic", "--periodic", o.periodic,
         "Columns that come round again, such as angle=360,hour=24");
+  visit("max_conditions", "--max-conditions", o.max_conditions,
+        "Fit up to 12 rules that a person can read, each on at most this many columns");
+  visit("monotonic_cst", "", o.monotonic, "");
   visit("forgetting", "", o.forgetting, "");
   visit("random_state", "--seed", o.seed, "One seed gives one model, on any number of threads");
 }
@@ -134,6 +137,13 @@ void Parse(std::string_view name, std::string_view text, ClassWeights& field) {
   if (!field.balanced) Parse(Format("{}, if not 'balanced',", name), text, field.by_label);
 }
 
+void Parse(std::string_view name, std::string_view text, Trends& field) {
+  field = {};
+  if (text.contains('=') || Lower(text) == "none") return Parse(name, text, field.by_name);
+  for (const auto item : std::views::split(text, ','))
+    Parse(name, Trim(std::string_view(item)), field.in_order.emplace_back());
+}
+
 void Parse(std::string_view name, std::string_view text, std::vector<std::string>& field) {
   field.clear();
   if (Lower(text) == "auto") return;
@@ -179,12 +189,47 @@ std::string TextOf(const ClassWeights& field) {
   return field.balanced ? "balanced" : TextOf(field.by_label);
 }
 
+std::string TextOf(const Trends& field) {
+  return field.in_order.empty() ? TextOf(field.by_name) : Join(field.in_order, ",");
+}
+
 void Require(bool holds, std::string_view rule) {
   if (!holds) Fail<InvalidOption>("{}", rule);
 }
 
 bool Positive(double value) { return value > 0 && std::isfinite(value); }
 bool NonNegative(double value) { return value == 0 || Positive(value); }
+
+void CheckRuleOptions(const FitOptions& options) {
+  constexpr Index kMostRules = 200;
+  Require(options.max_conditions.value_or(1) >= 1, "max_conditions must be at least 1");
+  const auto is_trend = [](double trend) { return trend == 0 || std::abs(trend) == 1; };
+  Require(std::ranges::all_of(options.monotonic.in_order, is_trend) &&
+              std::ranges::all_of(std::views::values(options.monotonic.by_name), is_trend),
+          "monotonic_cst must be 1, -1 or 0 for each column");
+  if (!options.InducesRules()) return;
+  const char* const asked = options.max_conditions ? "max_conditions" : "monotonic_cst";
+  const std::pair<const char*, bool> conflicts[] = {
+      {"centers", !options.Places(Placement::kGrow)},
+      {"widths", !options.Sizes(WidthRule::kAuto)},
+      {"basis", options.basis != Basis::kGaussian},
+      {"normalize", options.normalize == true},
+      {"consequent", options.consequent == Consequent::kLinear},
+      {"refine", options.refine == false},
+      {"alpha", options.alpha.has_value()},
+      {"solver", options.solver != Solver::kAuto},
+      {"fit_intercept", !options.fit_intercept},
+      {"target_error", options.target_error.has_value()},
+      {"recipes", !options.recipes.empty()},
+      {"warp", options.warp == true}};
+  for (const auto& [name, conflicting] : conflicts) {
+    if (conflicting)
+      Fail<InvalidOption>("{} cannot be kept with this {}; leave {} at its default", asked, name,
+                          name);
+  }
+  if (options.max_conditions && options.unit_count > kMostRules)
+    Fail<InvalidOption>("max_conditions fits at most {} rules; lower n_units", kMostRules);
+}
 
 }  // namespace
 
@@ -195,10 +240,16 @@ bool FitOptions::IsDefaultMethod() const {
 
 bool FitOptions::TriesSpikes() const {
   constexpr Index kFewestUnits = 1024;  // Fewer spikes hold little of the gain.
-  if (!IsDefaultMethod() || alpha || solver != Solver::kAuto) return false;
+  if (!IsDefaultMethod() || InducesRules() || alpha || solver != Solver::kAuto) return false;
   if (!recipes.empty()) return std::ranges::contains(recipes, kSpikesRecipe);
   return warp != false && basis == Basis::kGaussian && !target_error && forgetting == 1 &&
          unit_count.value_or(kFewestUnits) >= kFewestUnits;
+}
+
+bool FitOptions::InducesRules() const {
+  const auto constrains = [](double trend) { return trend != 0; };
+  return max_conditions || std::ranges::any_of(monotonic.in_order, constrains) ||
+         std::ranges::any_of(std::views::values(monotonic.by_name), constrains);
 }
 
 std::vector<OptionInfo> DescribeOptions(FitOptions options) {
@@ -223,6 +274,7 @@ void SetOption(FitOptions& options, std::string_view name, std::string_view valu
 
 void CheckOptions(const FitOptions& options) {
   Require(options.unit_count.value_or(1) >= 1, "n_units must be at least 1");
+  CheckRuleOptions(options);
   Require(options.neighbors >= 1, "n_neighbors must be at least 1");
   Require(Positive(options.overlap), "overlap must be a positive number");
   Require(NonNegative(options.alpha.value_or(0)), "alpha must be zero or a positive number");

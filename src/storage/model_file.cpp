@@ -69,6 +69,8 @@ void PutProfile(const Profile& profile, Json& json, Tensors& tensors) {
   if (profile.clumps) PutCoverage(*profile.clumps, "clump", tensors);
   tensors["unit_shares"] = RowOf(profile.unit_shares);
   tensors["importances"] = RowOf(profile.importances);
+  tensors["background"] = profile.background.inputs;
+  tensors["background_weights"] = RowOf(profile.background.weights);
   if (!profile.intervals) return;
   Put(profile.intervals->size, "interval_", json, tensors);
   tensors["interval_scores"] = profile.intervals->scores;
@@ -81,6 +83,8 @@ Profile GetProfile(const Json& json, const Tensors& tensors) {
                   GetVector(tensors, "unit_shares"),
                   GetVector(tensors, "importances")};
   if (tensors.contains("clumps")) profile.clumps = GetCoverage("clump", tensors);
+  if (tensors.contains("background"))
+    profile.background = {Get(tensors, "background"), GetVector(tensors, "background_weights")};
   if (json.contains("interval_rows"))
     profile.intervals = {GetNetwork("interval_", json, tensors), Get(tensors, "interval_scores"),
                          json.at("interval_rows")};

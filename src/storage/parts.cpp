@@ -124,13 +124,44 @@ void Put(const Units& units, const std::string& prefix, Json& json, Tensors& ten
   json[prefix + "normalize"] = units.normalize;
   tensors[prefix + "centers"] = units.centers;
   tensors[prefix + "widths"] = units.widths.Compact();
+  for (const std::vector<Gate>& gates : units.gates) {
+    Json& spans = json[prefix + "gates"].emplace_back(Json::array());
+    Matrix& numbers = tensors[prefix + "gates"];
+    for (const auto& [first, slopes, offset] : gates) {
+      spans.push_back({first, slopes.size()});
+      numbers.Append(AsRow({&offset, 1}));
+      numbers.Append(Transposed(AsRow(slopes)));
+    }
+  }
 }
+
+namespace {
+
+std::vector<std::vector<Gate>> GetGates(const Json& units, std::span<const double> numbers) {
+  std::vector<std::vector<Gate>> all;
+  for (const Json& spans : units) {
+    std::vector<Gate>& gates = all.emplace_back();
+    for (const Json& span : spans) {
+      const std::size_t count = span.at(1);
+      if (count >= numbers.size()) FailInconsistent();
+      gates.push_back({span.at(0), {std::from_range, numbers.subspan(1, count)}, numbers[0]});
+      numbers = numbers.subspan(1 + count);
+    }
+  }
+  return all;
+}
+
+}  // namespace
 
 Units GetUnits(const std::string& prefix, const Json& json, const Tensors& tensors) {
   const Matrix& centers = Get(tensors, prefix + "centers");
-  return {centers, GetGeometry(Get(tensors, prefix + "widths"), centers),
-          kBasisNames.Parse<InvalidData>("the basis", json.at(prefix + "basis").get<std::string>()),
-          json.at(prefix + "normalize")};
+  Units units{
+      centers, GetGeometry(Get(tensors, prefix + "widths"), centers),
+      kBasisNames.Parse<InvalidData>("the basis", json.at(prefix + "basis").get<std::string>()),
+      json.at(prefix + "normalize")};
+  if (json.contains(prefix + "gates"))
+    units.gates = GetGates(json.at(prefix + "gates"), Get(tensors, prefix + "gates").flat());
+  return units;
 }
 
 void Put(const Network& network, const std::string& prefix, Json& json, Tensors& tensors) {

@@ -51,7 +51,8 @@ void PutTable(const Table& table, const std::string& name, Message& message) {
   Matrix& cells = message.tensors[name] = Matrix(std::ssize(table.columns), table.rows);
   for (Index k = 0; k < cells.rows(); ++k) {
     const Column& column = table.columns[k];
-    json["columns"].push_back(Json::array({column.name, column.kind, column.levels}));
+    json["columns"].push_back(
+        Json::array({column.name, column.kind, column.levels, column.ordered}));
     for (Index i = 0; i < table.rows; ++i) cells(k, i) = column[i];
   }
 }
@@ -65,6 +66,7 @@ Table GetTable(const std::string& name, const Message& message) {
         table.columns.emplace_back(Column::Numbers(described.at(0), {row.begin(), row.end()}));
     column.kind = described.at(1);
     column.levels = described.at(2);
+    column.ordered = described.at(3);
   }
   return table;
 }

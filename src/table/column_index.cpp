@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "core/fail.h"
+#include "table/numbers.h"
 #include "table/text.h"
 
 namespace rbfnet {
@@ -30,6 +31,19 @@ Index ColumnIndex::Require(std::string_view name) {
   Fail("{} has no column {}; its columns are {}",
        table_.source.empty() ? "the table" : table_.source, Quoted(name),
        QuotedList(table_.Names()));
+}
+
+Index NumberNamedBy(std::string_view option, const InputMap& map, const std::string& name) {
+  Table names;
+  for (const ColumnEncoding& column : map.columns()) names.columns.push_back({.name = column.name});
+  const Index position = names.Find(name).value_or(std::lround(PlainNumber(name).value_or(-1)));
+  if (position < 0 || position >= std::ssize(names.columns))
+    Fail<InvalidOption>("{} names {}, but the inputs are {}", option, Quoted(name),
+                        QuotedList(names.Names()));
+  if (!map.columns()[position].numeric())
+    Fail<InvalidOption>("{} names {}, which holds categories and not numbers", option,
+                        Quoted(map.columns()[position].name));
+  return position;
 }
 
 }  // namespace rbfnet

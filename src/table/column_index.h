@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "rbfnet/table/table.h"
+#include "rbfnet/table/input_map.h"
 
 namespace rbfnet {
 
@@ -22,5 +22,9 @@ class ColumnIndex {
   std::unordered_map<std::string_view, Index> by_name_;
   std::unordered_map<std::string, std::vector<Index>> by_key_;
 };
+
+/// The column that an option means by `name`, which may also be a position.
+/// @throws InvalidOption if there is none, or it holds no numbers.
+Index NumberNamedBy(std::string_view option, const InputMap& map, const std::string& name);
 
 }  // namespace rbfnet

@@ -2,29 +2,16 @@
 
 #include <set>
 
-#include "core/fail.h"
 #include "core/numeric.h"
 #include "table/column_index.h"
-#include "table/numbers.h"
-#include "table/text.h"
 
 namespace rbfnet {
 
 InputMap WithPeriods(const InputMap& map, const std::map<std::string, double>& periods) {
   if (periods.empty()) return map;
   std::vector<ColumnEncoding> columns = map.columns();
-  Table names;
-  for (const ColumnEncoding& column : columns) names.columns.push_back({.name = column.name});
-  ColumnIndex index(names);
   for (const auto& [name, period] : periods) {
-    const double position = index.Find(name).value_or(std::lround(PlainNumber(name).value_or(-1)));
-    if (position < 0 || position >= std::ssize(columns))
-      Fail<InvalidOption>("periodic names {}, but the inputs are {}", Quoted(name),
-                          QuotedList(names.Names()));
-    ColumnEncoding& column = columns[static_cast<Index>(position)];
-    if (!column.numeric())
-      Fail<InvalidOption>("periodic names {}, which holds categories and not numbers",
-                          Quoted(column.name));
+    ColumnEncoding& column = columns[NumberNamedBy("periodic", map, name)];
     column.periods = {period};
     column.wraps = true;
   }

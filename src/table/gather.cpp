@@ -23,7 +23,7 @@ Column GatherText(std::span<const Table* const> tables, Index k, std::span<const
     if (column.kind == ColumnKind::kCategory) kind = column.kind;
     parts.push_back(column.has_levels() ? column : NumbersAsText(column, table->rows));
     codes.emplace_back(parts.back().levels.size(), -1);
-    if (!all_categories || column.kind != ColumnKind::kCategory) continue;
+    if (!(all_categories || column.ordered) || column.kind != ColumnKind::kCategory) continue;
     for (const std::string& level : column.levels) index.CodeOf(level);
   }
   Vector cells(rows.size(), kNaN);
@@ -38,6 +38,7 @@ Column GatherText(std::span<const Table* const> tables, Index k, std::span<const
   Column text = Column::Numbers(parts.back().name, std::move(cells));
   text.kind = kind;
   text.levels = index.levels();
+  text.ordered = std::ranges::any_of(parts, &Column::ordered);
   return text;
 }
 

@@ -27,7 +27,7 @@ void FitCategory(const Column& column, std::span<const double> codes,
   std::vector<Index> kept = LargestFirst(shares);
   const Index seen =
       std::ssize(shares) - (style.declared_levels ? 0 : std::ranges::count(shares, 0.0));
-  encoding.coded = style.codes && seen > most_uncoded;
+  encoding.coded = style.codes && seen > (column.ordered ? kMaxIndicators : most_uncoded);
   kept.resize(encoding.coded ? seen : std::min(kMaxIndicators, seen));
   if (!encoding.coded) std::ranges::sort(kept);
   for (const Index k : kept) encoding.levels.push_back(column.levels[k]);

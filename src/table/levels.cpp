@@ -95,14 +95,16 @@ Column AsCategory(const Column& column, Index rows, LevelRole role) {
   const std::vector<Index> counts = CountLevels(text, rows);
   const bool has_gaps = std::reduce(counts.begin(), counts.end()) < rows;
 
-  // Numbers by value, then words by their lower case, so that case never changes the order.
+  // Unless they have an order: numbers by value, then words by their lower case, so that case never
+  // changes the order.
   std::map<std::tuple<double, std::string, std::string>, std::vector<Index>> spellings;
   for (Index k = 0; k < std::ssize(counts); ++k) {
     const std::string_view level = Trim(text.levels[k]);
     if (counts[k] == 0 || level.empty()) continue;
     if (role == LevelRole::kInput && !has_gaps && SpellsEmptyLevel(level)) continue;
     const std::string key = LevelKey(level);
-    spellings[{PlainNumber(level).value_or(kInfinity), Lower(key), key}].push_back(k);
+    spellings[{text.ordered ? k : PlainNumber(level).value_or(kInfinity), Lower(key), key}]
+        .push_back(k);
   }
 
   Vector codes(counts.size(), kNaN);
@@ -116,6 +118,7 @@ Column AsCategory(const Column& column, Index rows, LevelRole role) {
   Column category = MapLevels(text, rows, codes);
   category.kind = ColumnKind::kCategory;
   category.levels = std::move(levels);
+  category.ordered = text.ordered;
   return category;
 }
 

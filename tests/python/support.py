@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 ROOT = Path(__file__).resolve().parents[2]
 TEXTBOOK = {"alpha": 0, "scale": False, "fit_intercept": False}
@@ -15,6 +16,32 @@ def square(seed, rows=200, inputs=2):
     rng = np.random.RandomState(seed)
     X = rng.rand(rows, inputs)
     return X, hill(X), rng.uniform(0.1, 0.9, (300, inputs))
+
+
+JOBS = ["fixed", "freelance", "other", "part-time", "retired"]
+
+
+def loans(seed, rows):
+    """Thresholds, a set of levels, gaps that matter, a heavy tail and an idle column."""
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(
+        {
+            "income": rng.lognormal(4.7, 0.5, rows).round(),
+            "job": rng.choice(JOBS, rows),
+            "debt": 1000 * rng.lognormal(0, 1, rows),
+            "age": rng.uniform(18, 80, rows),
+            "idle": rng.normal(size=rows),
+        }
+    )
+    X.loc[rng.random(rows) < 0.1, "debt"] = np.nan
+    risk = 3.0 * ((X.income < 90) & X.job.isin(["other", "part-time"]))
+    risk += np.log1p(X.debt.fillna(9000) / 1000) - 1.5 * X.age.between(35, 55)
+    return X, risk.to_numpy() + 0.2 * rng.normal(size=rows)
+
+
+def raw_rows(model, X):
+    """The numbers that an export takes for these rows."""
+    return model._fitted.raw_rows(model._table(X), 1)
 
 
 def rmse(a, b):

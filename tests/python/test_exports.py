@@ -1,6 +1,5 @@
 """Each export, run in its real runtime on raw columns with awkward names."""
 
-import io
 import sys
 from functools import cache
 from pathlib import Path
@@ -12,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from rbfnet import RBFClassifier, RBFRegressor
-from runtimes import run, run_c, run_onnx
+from runtimes import run_c, run_fuzzylite, run_octave, run_onnx
 from support import square
 
 LEVELS = ["$x$", 'a*/"b', "very\n??/", "硫"]
@@ -21,6 +20,8 @@ MODELS = {
     "plain": {"n_units": 7, "centers": "kmeans", "widths": 1.0},
     "normalized": {"n_units": 5, "centers": "lbg", "widths": "nearest"},
     "sloped": {"n_units": 3, "centers": "lbg", "widths": "nearest", "consequent": "linear"},
+    "readable": {"max_conditions": 3},
+    "monotonic": {"monotonic_cst": {"O2 (%)": 1}, "n_units": 5},
     "plain sloped": {"n_units": 3, "centers": "lbg", "widths": 1.0, "consequent": "linear"},
 }
 BASES = [
@@ -50,49 +51,12 @@ def fitted(kind, task, columns="gaps", basis="gaussian"):
     if columns != "numbers":
         frame[frame.columns[2]] = frame[frame.columns[2]].map(dict(enumerate(LEVELS)))
     if task == "classes":
-        model = RBFClassifier(basis=basis, **MODELS[kind]).fit(
-            frame, np.take(LEVELS, np.digitize(y, [0, 1]))
-        )
+        labels = np.take(LEVELS, np.digitize(y, [0] if kind == "monotonic" else [0, 1]))
+        model = RBFClassifier(basis=basis, **MODELS[kind]).fit(frame, labels)
         return model, raw[:25], model.predict_proba(frame[:25]), 1
     targets = pd.DataFrame({"then": 1000 * y + 5, "#硫": np.cos(y)})
     model = RBFRegressor(basis=basis, **MODELS[kind]).fit(frame, targets)
     return model, raw[:25], model.predict(frame[:25]), targets.std().to_numpy()
-
-
-def run_fuzzylite(model, raw, folder):
-    model.export(folder / "m.fll")
-    np.savetxt(folder / "in.fld", raw)
-    plain = [
-        "-if",
-        "fll",
-        "-of",
-        "fld",
-        "-decimals",
-        "15",
-        "-dheader",
-        "false",
-        "-dinputs",
-        "false",
-    ]
-    run(
-        "fuzzylite",
-        "-i",
-        folder / "m.fll",
-        "-d",
-        folder / "in.fld",
-        "-o",
-        folder / "out.fld",
-        *plain,
-    )
-    return np.loadtxt(folder / "out.fld")[:, -len(model.intercept_) :]
-
-
-def run_octave(model, raw, folder):
-    model.export(folder / "m.fis")
-    np.savetxt(folder / "in.txt", raw)
-    outputs = f"evalfis(load('{folder}/in.txt'), readfis('{folder}/m.fis'))"
-    script = f"pkg load fuzzy-logic-toolkit; printf('%.17g ', {outputs}')"
-    return np.loadtxt(io.StringIO(run("octave-cli", "--eval", script))).reshape(len(raw), -1)
 
 
 @pytest.mark.parametrize(

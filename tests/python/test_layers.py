@@ -15,10 +15,12 @@ LAYERS = [
     ["rows", "optimize", "validation"],
     ["placement"],
     ["growth"],
+    ["induction"],
     ["model"],
     ["fit", "interpolation"],
     ["fuzzy"],
     ["storage", "export"],
+    ["report"],
 ]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}
 
@@ -33,6 +35,7 @@ PUBLIC = {
     "training": "fit",
     "io/export.h": "export",
     "io/json.h": "export",
+    "io/report.h": "report",
     "io": "storage",
 }
 

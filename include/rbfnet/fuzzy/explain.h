@@ -12,10 +12,14 @@ namespace rbfnet {
 
 /// For each training column and then for the baseline, a column for each output.
 ///
-/// The baseline is the mean output on typical rows. A column's share estimates
-/// its Shapley value: the mean change as columns take this row's values one by
-/// one, in a fixed set of orders. It costs about 32 predictions for each column.
+/// The shares are Shapley values, where a column that is left out takes its value from a row of the
+/// background, and the baseline is the background's mean output. Here the background is the sample
+/// of the training rows that the model keeps, weighed to have the mean of them all.
 [[nodiscard]] Matrix ExplainByInput(const Model& model, const Table& table,
+                                    const Context& context = Context());
+
+/// The same against these rows. The time grows with their number.
+[[nodiscard]] Matrix ExplainByInput(const Model& model, const Table& table, const Table& background,
                                     const Context& context = Context());
 
 }  // namespace rbfnet

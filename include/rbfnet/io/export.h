@@ -8,9 +8,9 @@
 
 namespace rbfnet {
 
-/// C99 that defines `<name>_predict`, allocates nothing and needs only <math.h>
-/// and <float.h>. In `float32` it is refused if rounding would cost more than a
-/// thousandth of the target's standard deviation.
+/// C99 that defines `<name>_predict`, `<name>_covered` and, for a regression, `<name>_interval`. It
+/// allocates nothing and needs only <math.h> and <float.h>. In `float32` it is refused if rounding
+/// would cost more than a thousandth of the target's standard deviation.
 [[nodiscard]] std::string ToCHeader(const Model& model, std::string_view name = "model",
                                     bool float32 = false);
 

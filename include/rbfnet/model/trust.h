@@ -43,6 +43,9 @@ struct Coverage {
 /// network predicts the size of the error; the held-out errors, over what it
 /// predicts for them, give the factor that covers a chosen share of rows.
 struct Intervals {
+  /// No row is thought to be easier than this share of the mean error.
+  static constexpr double kSmallestSize = 0.15;
+
   Network size;  ///< Of the inputs, then the outputs. It gives a multiple of the mean error.
   Matrix
       scores;  ///< A column for each output: quantiles at even steps, the last being the largest.
@@ -61,6 +64,12 @@ struct Intervals {
                                   double level) const;
 };
 
+/// Encoded rows that stand for all those of training. Their weights add up to one.
+struct Background {
+  Matrix inputs;
+  Vector weights;
+};
+
 /// What a model remembers of its training rows.
 struct Profile {
   Coverage coverage;
@@ -71,6 +80,8 @@ struct Profile {
   /// If the rows lay in tight clumps, such as groups that were not declared: one landmark in each.
   /// The held-out rows then say nothing of a row outside them all.
   std::optional<Coverage> clumps = {};
+
+  Background background = {};  ///< For explanations. A file of format 1 has none.
 };
 
 }  // namespace rbfnet

@@ -13,6 +13,7 @@ class InputGradient {
   void operator()(MatrixView points, MutableView gradients) const;
 
  private:
+  void AddGates(MatrixView points, MutableView gradients) const;
   void AddSpikes(MatrixView points, MutableView gradients) const;
 
   Network network_;

@@ -1,7 +1,7 @@
 // The network itself, on encoded inputs:
 //
 //   r_j(x)^2 = sum_k ((x_k - c_jk) / s_jk)^2
-//   h_j      = phi(r_j), divided by the sum over j if normalized
+//   h_j      = phi(r_j), times the unit's gates, or divided by the sum over j if normalized
 //   y(x)     = b + L x + sum_j h_j (w_j + V_j x)
 //
 // plus any spikes; see spikes.h.
@@ -12,6 +12,7 @@
 #include "rbfnet/core/context.h"
 #include "rbfnet/core/matrix.h"
 #include "rbfnet/kernels/basis.h"
+#include "rbfnet/network/gate.h"
 #include "rbfnet/network/geometry.h"
 #include "rbfnet/network/spikes.h"
 
@@ -23,13 +24,18 @@ struct Units {
   Basis basis = Basis::kGaussian;
   bool normalize = false;
 
+  /// Unless empty, a list for each unit. Units with gates are flat but for those: see Gated.
+  std::vector<std::vector<Gate>> gates = {};
+
+  /// Gaussians of infinite width, so that the gates alone shape them.
+  static Units Gated(std::vector<std::vector<Gate>> gates, Index inputs);
+
+  bool gated() const { return !gates.empty(); }
   Index count() const { return centers.rows(); }
   Index inputs() const { return centers.cols(); }
 
   /// The chosen units, in that order.
-  [[nodiscard]] Units Take(std::span<const Index> chosen) const {
-    return {TakeRows(centers, chosen), widths.Take(chosen), basis, normalize};
-  }
+  [[nodiscard]] Units Take(std::span<const Index> chosen) const;
 };
 
 struct Weights {

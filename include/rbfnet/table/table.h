@@ -49,6 +49,7 @@ struct Column {
   bool single = false;                     ///< Whether they are floats, not doubles.
   std::shared_ptr<const void> owner = {};  ///< Null if the cells are borrowed.
   TextFormat format = {};  ///< As far as an option, or the rest of its file, has settled it.
+  bool ordered = false;    ///< Whether the order of the levels means something, and must be kept.
 
   static Column Numbers(std::string name, Vector values);
   static Column Text(std::string name, std::span<const std::string> cells);

@@ -13,6 +13,8 @@ namespace rbfnet {
 /// The recipe that adds spikes to what the others made.
 inline constexpr const char* kSpikesRecipe = "spikes";
 
+inline constexpr Index kReadableRules = 12;
+
 enum class Task { kRegression, kClassification };
 
 /// The last three look at the target.
@@ -27,6 +29,14 @@ enum class Validation { kAuto, kTime };
 struct ClassWeights {
   bool balanced = false;  ///< Gives every class the same total weight.
   std::map<std::string, double> by_label = {};
+};
+
+/// For each column, 1 if the answer may only rise with it, -1 if it may only fall, and else 0.
+struct Trends {
+  std::map<std::string, double> by_name = {};  ///< Or by position. The others are free.
+  Vector in_order = {};                        ///< Instead, one for every column.
+
+  bool empty() const { return by_name.empty() && in_order.empty(); }
 };
 
 /// What is unset is chosen automatically. Arrays are in the user's units, with
@@ -74,6 +84,13 @@ struct FitOptions {
   /// The period of each column that counts only by its phase, by its name or its position.
   std::map<std::string, double> periodic = {};
 
+  /// Fits rules that a person can read, each on at most this many columns. `unit_count` is then
+  /// kReadableRules unless it is set.
+  std::optional<Index> max_conditions = {};
+
+  Trends monotonic =
+      {};  ///< For a regression, or for the probability of the second of two classes.
+
   bool first_batch =
       false;  ///< Set by PartialFit: more rows will come, with levels that these lack.
 
@@ -84,6 +101,9 @@ struct FitOptions {
   /// Whether growth places the units, and no option asks for a network of a textbook form.
   bool IsDefaultMethod() const;
   bool TriesSpikes() const;
+
+  /// Whether the units are made of gates, as readable and monotonic models are.
+  bool InducesRules() const;
 
   bool Places(Placement placement) const {
     return std::holds_alternative<Placement>(centers) && std::get<Placement>(centers) == placement;

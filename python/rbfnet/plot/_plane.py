@@ -12,6 +12,24 @@ from rbfnet.plot._subject import Subject, literal
 _GRID = 240
 
 
+def _draw_outlines(subject: Subject, ax: Axes, grid: np.ndarray) -> None:
+    firings = subject.activations(grid.reshape(-1, 2)).T.reshape(-1, _GRID, _GRID)
+    for firing in firings:
+        ax.contour(
+            *np.moveaxis(grid, -1, 0), firing, [firing.max() / 2], colors="k", linewidths=0.7
+        )
+    ax.set_title(f"{len(firings)} rules, drawn at half their height")
+
+
+def _draw_ellipses(subject: Subject, ax: Axes, spans: np.ndarray) -> None:
+    # A unit that ignores an input is a band across the picture.
+    centers, widths = np.transpose([subject.geometry(k) for k in (0, 1)], (1, 2, 0))
+    for center, size in zip(centers, 2 * np.minimum(widths, 50 * spans), strict=True):
+        ax.add_patch(Ellipse(center, *size, fill=False, color="black", linewidth=0.7, alpha=0.8))
+    ax.plot(*centers.T, "k+", markersize=5)
+    ax.set_title(f"{len(centers)} rules, drawn at one width")
+
+
 def panels(subject: Subject, axes: Sequence[Axes]) -> None:
     if not subject.planar:
         raise ValueError("the three panels need a model of exactly two numeric columns")
@@ -55,12 +73,10 @@ def panels(subject: Subject, axes: Sequence[Axes]) -> None:
         )
         verdict.set_title("Errors")
 
-    # A unit that ignores an input is a band across the picture.
-    centers, widths = np.transpose([subject.geometry(k) for k in (0, 1)], (1, 2, 0))
-    for center, size in zip(centers, 2 * np.minimum(widths, 50 * (high - low)), strict=True):
-        rules.add_patch(Ellipse(center, *size, fill=False, color="black", linewidth=0.7, alpha=0.8))
-    rules.plot(*centers.T, "k+", markersize=5)
-    rules.set_title(f"{len(centers)} rules, drawn at one width")
+    if subject.gated:
+        _draw_outlines(subject, rules, grid)
+    else:
+        _draw_ellipses(subject, rules, high - low)
     names = [literal(column["name"]) for column in subject.columns]
     for ax in axes:
         ax.set(xlim=extent[:2], ylim=extent[2:], xlabel=names[0], ylabel=names[1])

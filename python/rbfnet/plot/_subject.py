@@ -47,11 +47,17 @@ class Subject:
             raise ValueError(f"the model has no column {column!r}; its columns are {names}")
         return names.index(column) if isinstance(column, str) else column
 
-    def predict(self, raw: Floats) -> Floats:
+    def _table(self, raw: Floats) -> _core.Table:
         table = _core.Table(len(raw), False)
         table.add(raw, [column["name"] for column in self.columns])
         table.raw = True
-        return self.model.predict(table, 0)
+        return table
+
+    def predict(self, raw: Floats) -> Floats:
+        return self.model.predict(self._table(raw), 0)
+
+    def activations(self, raw: Floats) -> Floats:
+        return self.model.activations(self._table(raw), 0)
 
     def geometry(self, column: int) -> tuple[Floats, Floats]:
         """The centre and width of each unit but the spikes, along one numeric column."""
@@ -60,24 +66,27 @@ class Subject:
 
     def memberships(self, column: int, values: Floats) -> Floats:
         """Those units' memberships at some values of the column: values by units."""
-        parts, about = self.model.scaled_parts(), self.columns[column]
-        k = about["first_input"]
-        shift, scale = self.model.encoding()[k, -2:]
-        warped = np.interp(values, *about["warp"].values()) if "warp" in about else values
-        gaps = (warped[:, None] - shift) / scale - parts["centers"][:, k]
-        return np.asarray(np.exp(-np.square(gaps / parts["widths"][:, k]) / 2))
+        raw = np.zeros((len(values), len(self.columns)))
+        raw[:, column] = values
+        return self.model.memberships(self._table(raw), column, 0).T
 
     def units_using(self, column: int) -> list[int]:
-        """Those that are narrow along a numeric column, the most widely used first."""
+        """Those that vary along a numeric column, the most widely used first."""
         if self.columns[column].get("periodic"):
             return []
-        narrow = self.geometry(column)[1] < 2 * np.ptp(self.columns[column]["range"])
+        low, high = self.columns[column]["range"]
+        curves = self.memberships(column, np.linspace(low, high, 200))
+        narrow = np.ptp(curves, axis=0) > 0.05
         shares = self.model.parameters()["unit_shares"][0, : self._smooth_units]
         return [j for j in np.argsort(-shares).tolist() if narrow[j]]
 
     @property
     def _smooth_units(self) -> int:
         return int(self.info["n_units"] - self.info["n_spikes"])
+
+    @property
+    def gated(self) -> bool:
+        return bool(len(self.model.scaled_parts()["gates"]))
 
     @property
     def planar(self) -> bool:

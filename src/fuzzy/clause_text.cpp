@@ -1,0 +1,108 @@
+#include "fuzzy/clause_text.h"
+
+#include <ranges>
+
+#include "core/format.h"
+#include "fuzzy/cycle_text.h"
+#include "network/rounding.h"
+#include "table/cycles.h"
+#include "table/text.h"
+#include "table/times.h"
+
+namespace rbfnet {
+namespace {
+
+using enum Clause::Kind;
+
+// Without the noise that a change of units leaves in the last digits.
+std::string Digits(double value) { return NumberText(RoundedTo(value, 1e-13 * std::abs(value))); }
+
+std::string LevelsText(const ColumnEncoding& column, const Clause& clause) {
+  const bool among = clause.kind == kOneOf;
+  std::vector<std::string> names;
+  for (const Index level : clause.levels) names.push_back(column.levels[level]);
+  if (names.empty()) return among ? "empty" : "not empty";
+  const std::string text = names.size() == 1
+                               ? (among ? "" : "not ") + names[0]
+                               : Format("{} of {{{}}}", among ? "one" : "none", Join(names, ", "));
+  if (!column.flags_empty || clause.if_empty != among) return text;
+  return text + (among ? " or empty" : " nor empty");
+}
+
+std::string ThresholdText(const InputMap& map, const Clause& clause) {
+  const ColumnEncoding& column = map.columns()[clause.column];
+  const bool time = column.kind == ColumnKind::kTime;
+  const double units = ShownUnitsPerValue(map, clause);
+  const char* const unit = !time ? "" : units > 1 ? " hours" : " days";
+  if (clause.kind == kNear) {
+    return Format("within about {} (± {}){} of {}", Digits(units * clause.threshold),
+                  Digits(units * clause.width), unit,
+                  PhaseName(column, clause.period, clause.phase));
+  }
+  const bool above = clause.kind == kAbove;
+  return Format(
+      "{} about {} (± {}{})", time ? (above ? "after" : "before") : (above ? "above" : "below"),
+      time ? TimeText(clause.threshold) : Digits(clause.threshold), Digits(clause.width), unit);
+}
+
+// Of all the clauses on one column.
+std::string ConditionText(const InputMap& map, std::vector<Clause> clauses) {
+  const ColumnEncoding& column = map.columns()[clauses[0].column];
+  if (!clauses[0].soft()) return Format("{} is {}", column.name, LevelsText(column, clauses[0]));
+  std::ranges::sort(clauses, {},
+                    [](const Clause& clause) { return std::pair(clause.period, clause.kind); });
+  std::vector<std::string> parts;
+  for (const Clause& clause : clauses) {
+    const std::string text = ThresholdText(map, Rounded(map, clause));
+    const bool same_subject = !parts.empty() && clause.kind != kNear;
+    parts.push_back(same_subject ? text
+                                 : Format("{} is {}", CycleName(column, clause.period), text));
+  }
+  const bool or_empty = column.flags_empty && std::ranges::all_of(clauses, &Clause::if_empty);
+  return Join(parts, " and ") + (or_empty ? " or empty" : "");
+}
+
+std::string OutputName(const Outputs& outputs, Index o) {
+  if (!outputs.classifies())
+    return (outputs.link == Link::kLog ? "the log of " : "") + outputs.names[o];
+  return (outputs.labels.size() == 2 ? "the log-odds of " : "the score of ") + outputs.labels[o];
+}
+
+}  // namespace
+
+Reading ReadClauses(const Model& model, const Rule& rule) {
+  Reading reading{.origin = Vector(rule.centers.size()), .values = rule.constants};
+  std::vector<std::string> asks;
+  for (std::vector<Clause> left = rule.clauses; !left.empty();) {
+    const Index column = left[0].column;
+    const auto on_column = [&](const Clause& clause) { return clause.column == column; };
+    asks.push_back(Printable(
+        ConditionText(model.encoder(), {std::from_range, left | std::views::filter(on_column)})));
+    reading.conditions.push_back({model.encoder().columns()[column].name, asks.back()});
+    std::erase_if(left, on_column);
+  }
+
+  const Outputs& outputs = model.outputs();
+  std::vector<std::string> changes;
+  for (const auto& [o, constant] : std::views::enumerate(rule.constants)) {
+    if (constant == 0 && (rule.unit || (o == 0 && outputs.labels.size() == 2))) continue;
+    const std::string amount = Digits(RoundedWeight(constant, outputs.scale[o]));
+    changes.push_back(rule.unit ? Format("{} to {}", amount, OutputName(outputs, o))
+                                : Format("{} at {}", OutputName(outputs, o), amount));
+  }
+  reading.text =
+      Printable(rule.unit ? Format("IF {} THEN add {}", Join(asks, " AND "), Join(changes, ", "))
+                          : "START with " + Join(changes, ", "));
+  return reading;
+}
+
+std::string ClauseLegend(const Model& model) {
+  return std::string(
+             "Each rule adds its amount as far as its conditions hold, and AND multiplies them.\n"
+             "A condition with \"about c (± w)\" is half true at c, and 88% true at w beyond "
+             "it.\n") +
+         (model.outputs().labels.size() > 2 ? "The probabilities are the softmax of the scores.\n"
+                                            : "");
+}
+
+}  // namespace rbfnet
