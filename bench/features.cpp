@@ -36,7 +36,6 @@ double TimeModel(const std::string& job, const Table& table, const std::string& 
       {"covered", [&] { (void)model.Covered(table); }},
       {"gradient", [&] { (void)model.Gradient(table); }},
       {"by_rule", [&] { (void)ExplainByRule(model, table); }},
-      {"by_input", [&] { (void)ExplainByInput(model, table); }},
       {"simplify", [&] { (void)Simplify(model, table.Without(target), table.Select(target)); }},
       {"rules", [&] { (void)RulesText(model); }},
       {"export", [&] { Export(model, path + ".h"); }},

@@ -230,13 +230,6 @@ def uses(rows, inputs, units):
         lambda: (h := terms()) @ C - h.sum(axis=1)[:, None] * X,
     )
     use("by_rule", lambda: model.explain(X), terms, explain)
-    values = X.to_numpy()
-    use(
-        "by_input",
-        lambda: model.explain(X, "input"),
-        lambda: [terms(values).sum(axis=1) for _ in range(32 * inputs)],
-        [*explain, "--by", "input"],
-    )
     # The floor is one refit for each tenth of the units that goes.
     use(
         "simplify",

@@ -53,6 +53,7 @@ class RBFBase(BaseEstimator):
         periodic: Mapping[str | int, float] | None = DEFAULT["periodic"],
         max_conditions: int | None = DEFAULT["max_conditions"],
         monotonic_cst: Mapping[str | int, int] | ArrayLike | None = DEFAULT["monotonic_cst"],
+        keep_background: bool = DEFAULT["keep_background"],
         random_state: int | np.random.RandomState | None = DEFAULT["random_state"],
         n_jobs: int | None = None,
         verbose: bool = False,
@@ -82,6 +83,7 @@ class RBFBase(BaseEstimator):
         self.periodic = periodic
         self.max_conditions = max_conditions
         self.monotonic_cst = monotonic_cst
+        self.keep_background = keep_background
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose

@@ -57,6 +57,8 @@ PARAMETERS = """
     monotonic_cst : dict, array of shape (columns,) or None
         1 for a column with which the answer may only rise, -1 if it may only fall, and 0 if it is
         free. With two classes, the answer is the probability of the second.
+    keep_background : bool
+        Whether the model, and so its file, keeps up to 512 training rows for ``explain``.
     class_weight : dict, "balanced" or None
         For a classifier, as in scikit-learn.
     forgetting : float

@@ -73,7 +73,7 @@ def _clause_cells(entry: dict[str, Any]) -> dict[str, Any]:
         for clause in condition["clauses"]:
             kind = clause["kind"] + (f" (period {clause['period']})" if "period" in clause else "")
             cells[f"{kind}: {column}"] = clause.get("threshold", clause.get("levels"))
-            for key in ("width", "phase", "if_empty"):
+            for key in ("width", "phase", "plus", "if_empty"):
                 if key in clause:
                     cells[f"{kind} {key}: {column}"] = clause[key]
     return cells

@@ -17,6 +17,11 @@ static inline @_real @_above(@_real value, @_real threshold, @_real width, @_rea
 
 )";
 
+std::string Filled(CText c, const InputMap& map, Index column) {
+  return Format("(isnan(inputs[{0}]) ? {1} : inputs[{0}])", ColumnMacro(map, column),
+                c.Number(map.columns()[column].fill));
+}
+
 std::string ClauseCode(CText c, const InputMap& map, const Clause& clause, double if_empty) {
   std::string value = Format("inputs[{}]", ColumnMacro(map, clause.column));
   if (!clause.soft()) {
@@ -28,6 +33,9 @@ std::string ClauseCode(CText c, const InputMap& map, const Clause& clause, doubl
     return Format("(@_real)({} ? {:d} : {:d})", tests.empty() ? "0" : Join(tests, " || "), among,
                   !among);
   }
+  if (!clause.tilts.empty()) value = Filled(c, map, clause.column);
+  for (const auto& [column, factor] : clause.tilts)
+    value += Format(" + {} * {}", c.Number(factor), Filled(c, map, column));
   const auto [center, slope] = clause.cut();
   double width = std::copysign(clause.width, slope);
   if (clause.kind == Clause::Kind::kNear) {

@@ -7,7 +7,7 @@
 namespace rbfnet {
 namespace {
 
-constexpr std::string_view kLeastSquare = R"(  @_real least = INFINITY;
+constexpr std::string_view kLeastSquare = R"(  @_real least = (@_real)INFINITY;
   for (int j = 0; j < (int)(sizeof landmarks / sizeof landmarks[0]); ++j) {
     @_real square = 0;
     for (int k = 0; k < $_ENCODED; ++k) {
@@ -32,8 +32,9 @@ std::string RemotenessFunction(CText c, std::string_view name, const Coverage& c
 
 std::string CoveredFunction(CText c, const Model& model) {
   const auto bound = [&](double value) {
-    return std::abs(value) > (c.float32 ? 1e38 : 1e308) ? value < 0 ? "-INFINITY" : "INFINITY"
-                                                        : c.Number(value);
+    return std::abs(value) > (c.float32 ? 1e38 : 1e308)
+               ? value < 0 ? "-(@_real)INFINITY" : "(@_real)INFINITY"
+               : c.Number(value);
   };
   std::string text = "$_LINKAGE int @_covered(const @_real *inputs) {\n  @_real x[$_ENCODED];\n";
   for (const auto& [k, column] : std::views::enumerate(model.encoder().columns())) {
@@ -70,7 +71,7 @@ std::string IntervalFunction(CText c, const Model& model, const Intervals& inter
   remoteness = @_remoteness(x);
   for (int o = 0; o < $_OUTPUTS; ++o) {{
     @_real half = unit[0][o] * scores[step][o] * fmax~(sizes[o], {7}) * sqrt~(1 + remoteness * remoteness);
-    if (!(rank <= rows)) half = INFINITY;
+    if (!(rank <= rows)) half = (@_real)INFINITY;
     lower[o] = never_negative[0][o] > 0 ? fmax~(answers[o] - half, 0) : answers[o] - half;
     upper[o] = answers[o] + half;
   }}

@@ -52,13 +52,15 @@ Json DescribeMembership(const Rule& rule, Index input, const std::string& name, 
   return json;
 }
 
-Json DescribeClause(const ColumnEncoding& column, const Clause& clause) {
+Json DescribeClause(const InputMap& map, const Clause& clause) {
+  const ColumnEncoding& column = map.columns()[clause.column];
   constexpr Names<Clause::Kind, 5> kKinds{{"above", "below", "near", "one of", "none of"}};
   Json json = {{"kind", kKinds[clause.kind]}};
   if (clause.soft()) json.update({{"threshold", clause.threshold}, {"width", clause.width}});
   if (clause.period > 0) json.update({{"period", clause.period}, {"phase", clause.phase}});
   if (!clause.soft()) json["levels"] = Json::array();
   for (const Index level : clause.levels) json["levels"].push_back(column.levels[level]);
+  for (const auto& [other, factor] : clause.tilts) json["plus"][map.columns()[other].name] = factor;
   if (column.flags_empty) json["if_empty"] = clause.if_empty;
   return json;
 }
@@ -75,9 +77,8 @@ Json DescribeConditions(const InputMap& map, std::span<const std::string> inputs
        rule.clauses.empty() ? std::vector<Condition>() : reading.conditions) {
     Json& entry = conditions.emplace_back(Json{{"column", condition.column}});
     for (const Clause& clause : rule.clauses) {
-      const ColumnEncoding& column = map.columns()[clause.column];
-      if (column.name == condition.column)
-        entry["clauses"].push_back(DescribeClause(column, clause));
+      if (map.columns()[clause.column].name == condition.column)
+        entry["clauses"].push_back(DescribeClause(map, clause));
     }
   }
   return conditions;

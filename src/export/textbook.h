@@ -1,8 +1,11 @@
 // What the fuzzy systems' formats cannot hold.
 #pragma once
 
+#include <ranges>
+
 #include "core/fail.h"
 #include "rbfnet/model/model.h"
+#include "rbfnet/network/clause.h"
 
 namespace rbfnet {
 
@@ -16,11 +19,14 @@ inline void RequireTextbook(const Model& model, std::string_view suffix) {
   const bool straight = std::ranges::none_of(columns, [](const ColumnEncoding& column) {
     return column.warp.bends() || column.coded || !column.periods.empty();
   });
-  if (straight && model.encoder().mixes().empty() && model.network().spikes().count() == 0 &&
+  const auto tilted = [&](const Gate& gate) { return IsTilted(model.encoder(), gate); };
+  if (straight && std::ranges::none_of(model.network().units().gates | std::views::join, tilted) &&
+      model.encoder().mixes().empty() && model.network().spikes().count() == 0 &&
       model.outputs().floors.empty())
     return;
   Fail(
-      "{} cannot hold this model's spikes or learned scales; fit with warp=False (--warp false), "
+      "{} cannot hold this model's spikes, learned scales or tilts; fit with warp=False (--warp "
+      "false), "
       "or export .h or .onnx",
       suffix);
 }

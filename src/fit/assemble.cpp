@@ -150,8 +150,9 @@ Model Assemble(const Context& context, const Encoding& encoding, const RowSource
                   UnitShares(context, network, head),
                   Importances(context, map, outputs, network, head)};
   Summary summary = trained.summary;
+  const auto keeps = summary.options.find("keep_background");
   // Beside a search among candidates, a pass over all the rows costs little.
-  if (network.outputs() > 0)
+  if (network.outputs() > 0 && (keeps == summary.options.end() || keeps->second != "false"))
     profile.background =
         ChooseBackground(context, network, outputs, rows,
                          (summary.candidates.empty() ? 0.1 : 50.0) * kProfileOperations);

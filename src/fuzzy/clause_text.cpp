@@ -1,6 +1,7 @@
 #include "fuzzy/clause_text.h"
 
 #include <ranges>
+#include <utility>
 
 #include "core/format.h"
 #include "fuzzy/cycle_text.h"
@@ -45,6 +46,15 @@ std::string ThresholdText(const InputMap& map, const Clause& clause) {
       time ? TimeText(clause.threshold) : Digits(clause.threshold), Digits(clause.width), unit);
 }
 
+// What a soft clause measures, such as "the hour of start" or "width + 0.52 depth".
+std::string SubjectText(const InputMap& map, const Clause& clause) {
+  std::string text = CycleName(map.columns()[clause.column], clause.period);
+  for (const auto& [column, factor] : clause.tilts)
+    text += Format(" {} {:.3g} {}", factor < 0 ? '-' : '+', std::abs(factor),
+                   map.columns()[column].name);
+  return text;
+}
+
 // Of all the clauses on one column.
 std::string ConditionText(const InputMap& map, std::vector<Clause> clauses) {
   const ColumnEncoding& column = map.columns()[clauses[0].column];
@@ -52,11 +62,12 @@ std::string ConditionText(const InputMap& map, std::vector<Clause> clauses) {
   std::ranges::sort(clauses, {},
                     [](const Clause& clause) { return std::pair(clause.period, clause.kind); });
   std::vector<std::string> parts;
+  std::string subject;
   for (const Clause& clause : clauses) {
     const std::string text = ThresholdText(map, Rounded(map, clause));
-    const bool same_subject = !parts.empty() && clause.kind != kNear;
-    parts.push_back(same_subject ? text
-                                 : Format("{} is {}", CycleName(column, clause.period), text));
+    const bool same_subject =
+        std::exchange(subject, SubjectText(map, clause)) == SubjectText(map, clause);
+    parts.push_back(same_subject ? text : Format("{} is {}", subject, text));
   }
   const bool or_empty = column.flags_empty && std::ranges::all_of(clauses, &Clause::if_empty);
   return Join(parts, " and ") + (or_empty ? " or empty" : "");

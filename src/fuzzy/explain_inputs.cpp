@@ -1,26 +1,34 @@
+#include <ranges>
+
 #include "core/fail.h"
 #include "core/numeric.h"
 #include "fuzzy/shapley.h"
 #include "rbfnet/fuzzy/explain.h"
+#include "rbfnet/network/clause.h"
 
 namespace rbfnet {
 namespace {
 
 constexpr Index kExplainedRows = 32;  // Enough to pay for the background's memberships.
 
-// For a file that kept no rows: each cluster's mean, with its commonest level of each category.
+// For a model that kept no rows: each cluster's mean, with its commonest level of each category.
 Background TypicalRows(const InputMap& map, Matrix rows) {
   for (Index k = 0; k < std::ssize(map.columns()); ++k) {
     const ColumnEncoding& column = map.columns()[k];
     for (Index i = 0; i < rows.rows(); ++i) {
       const std::span<double> inputs = rows.Row(i).subspan(map.FirstInput(k), column.width());
-      if (column.numeric() && column.flags_empty) inputs[1] = std::round(inputs[1]);
+      const Index flag = column.has_value() ? 1 : 0;
+      if (column.numeric() && column.flags_empty) inputs[flag] = std::round(inputs[flag]);
       if (column.numeric() || inputs.empty()) continue;
       const Index commonest = ArgMax(inputs);
       std::ranges::fill(inputs, 0.0);
       inputs[commonest] = 1;
+      if (column.coded)
+        inputs.back() =
+            (commonest < column.indicators() ? commonest : std::ssize(column.levels)) / kCodeScale;
     }
   }
+  map.Remix(rows);
   Vector weights(rows.rows(), 1.0 / rows.rows());
   return {std::move(rows), std::move(weights)};
 }
@@ -32,9 +40,11 @@ class Explainer {
   Explainer(const Model& model, const Background& background, const Context& context)
       : model_(model), background_(background), context_(context) {
     const Units& units = network_.units();
+    const bool tilted = std::ranges::any_of(units.gates | std::views::join,
+                                            [&](const Gate& gate) { return IsTilted(map_, gate); });
     if (!map_.mixes().empty() || !model.outputs().floors.empty()) {
       rest_ = network_;
-    } else if (units.basis != Basis::kGaussian || units.normalize ||
+    } else if (tilted || units.basis != Basis::kGaussian || units.normalize ||
                !network_.weights().slopes.empty()) {
       rest_ = Network(units, network_.weights());
       products_ = Iota(network_.spikes().count(), units.count());

@@ -1,6 +1,7 @@
 #include "fuzzy/memberships.h"
 
 #include "kernels/kernels.h"
+#include "rbfnet/network/clause.h"
 
 namespace rbfnet {
 
@@ -60,7 +61,7 @@ void Memberships::Write(Index unit, std::span<const Index> columns, MatrixView p
       AddSquares(unit, k, points.Row(k), degrees.Row(n));
     kernels::Best().activate(Basis::kGaussian, degrees.Rows(n, 1), {}, nullptr);
     for (const Gate& gate : GatesOf(unit)) {
-      if (map_.inputs()[gate.first].column == columns[n])
+      if (map_.inputs()[gate.first].column == columns[n] && !IsTilted(map_, gate))
         MultiplyByGate(gate, points, degrees.Row(n));
     }
   }

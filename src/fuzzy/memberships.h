@@ -8,7 +8,7 @@
 namespace rbfnet {
 
 /// Borrows the map and the network. Units are numbered as in Network::Activations. It leaves out
-/// the mixes, which belong to no one column.
+/// mixes and tilted gates, which belong to no one column.
 class Memberships {
  public:
   Memberships(const InputMap& map, const Network& network) : map_(map), network_(network) {}

@@ -33,6 +33,8 @@ class Step {
         AddUnknown(++term, rule.weights, kShiftPrecision, 0);
         AddUnknown(++term, rule.weights, objective.prior().slope_precision,
                    objective.SlopeExcess(clause));
+        for (std::size_t n = 0; n < clause.tilts.size(); ++n)
+          AddUnknown(++term, rule.weights, kShiftPrecision, 0);
       }
     }
   }
@@ -76,25 +78,37 @@ class Step {
     for (Index o = 0; o < at_.pulls.rows(); ++o) pulls_.back() += direction[o] * at_.pulls(o, term);
   }
 
+  // `change` goes on past the clause's own. `sign` is the one that its rule's weights are to have.
+  void Move(Clause& clause, int sign, const double*& change) const {
+    const double shift = std::clamp(*change++, -kLongestShift, kLongestShift);
+    const double scaling = std::clamp(*change++, -kLongestScaling, kLongestScaling);
+    const double slope = clause.cut().slope * std::exp(scaling);
+    double center = clause.cut().center - shift / slope;
+    for (Clause::Tilt& tilt : clause.tilts) {
+      const Feature& other = objective_.features().Of(tilt);
+      double factor = tilt.factor +
+                      std::clamp(*change++, -kLongestShift, kLongestShift) / (slope * other.spread);
+      if (sign * slope * factor * other.trend < 0) factor = 0;
+      center += (factor - tilt.factor) * other.origin;
+      tilt.factor = factor;
+    }
+    const Feature& feature = objective_.features().Of(clause);
+    const double overhang =
+        clause.tilts.empty() ? objective_.prior().overhang / std::abs(slope) : kInfinity;
+    clause.SetCut({std::clamp(center, feature.low - overhang, feature.high + overhang), slope});
+  }
+
   Draft Moved(const double* change) const {
     Draft draft = at_.draft;
     for (auto& [clauses, weights, outputs] : draft) {
-      const int sign = objective_.SignOf(clauses).value_or(0);
-      for (const Index o : outputs) {
-        weights[o] += *change++;
-        if (sign * weights[o] < 0) weights[o] = 0;
-      }
+      for (const Index o : outputs) weights[o] += *change++;
+      int sign = objective_.SignOf(clauses).value_or(0);
+      if (sign == 0) sign = Sum(weights) < 0 ? -1 : 1;
       for (Clause& clause : clauses) {
-        if (!Moves(clause)) continue;
-        const double shift = std::clamp(*change++, -kLongestShift, kLongestShift);
-        const double scaling = std::clamp(*change++, -kLongestScaling, kLongestScaling);
-        const Feature& feature = objective_.features().Of(clause);
-        const double slope = clause.cut().slope * std::exp(scaling);
-        const double overhang = objective_.prior().overhang / std::abs(slope);
-        clause.SetCut({std::clamp(clause.cut().center - shift / slope, feature.low - overhang,
-                                  feature.high + overhang),
-                       slope});
+        if (Moves(clause)) Move(clause, sign, change);
       }
+      if (objective_.SignOf(clauses) != 0)
+        std::ranges::replace_if(weights, [&](double weight) { return sign * weight < 0; }, 0);
     }
     return draft;
   }

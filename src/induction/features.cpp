@@ -148,15 +148,31 @@ class ColumnReader {
 
 }  // namespace
 
-void Feature::Degrees(const Clause& clause, Index first, View<float> degrees) const {
+Features::Line Features::LineOf(const Clause& clause, Index first, View<float> room) const {
+  const Feature& feature = Of(clause);
+  View<const float> values = feature.values.Cols(first, room.cols());
+  double origin = feature.origin;
+  for (const Clause::Tilt tilt : clause.tilts) {
+    const Feature& other = Of(tilt);
+    const auto factor = static_cast<float>(tilt.factor * other.spread / feature.spread);
+    for (Index i = 0; i < room.cols(); ++i)
+      room(0, i) = values(0, i) + factor * other.values(0, first + i);
+    values = room;
+    origin += tilt.factor * other.origin;
+  }
+  const auto [center, slope] = clause.cut();
+  return {values, static_cast<float>((center - origin) / feature.spread),
+          static_cast<float>(slope * feature.spread)};
+}
+
+void Features::Degrees(const Clause& clause, Index first, View<float> degrees) const {
   const float if_empty = clause.if_empty ? 1 : 0;
   if (clause.soft()) {
-    const auto [center, slope] = clause.cut();
-    kernels::Best<float>().logistic(values.Cols(first, degrees.cols()),
-                                    static_cast<float>((center - origin) / spread),
-                                    static_cast<float>(slope * spread), if_empty, degrees);
+    const auto [values, center, slope] = LineOf(clause, first, degrees);
+    kernels::Best<float>().logistic(values, center, slope, if_empty, degrees);
     return;
   }
+  const auto& [bins, counts] = std::tie(Of(clause).bins, Of(clause).counts);
   const float unlisted = clause.kind == kNoneOf ? 1 : 0;
   std::array<float, kMaxIndicators + 2> of_bins;
   std::fill_n(of_bins.begin(), counts.size(), unlisted);
@@ -169,10 +185,12 @@ void Feature::Degrees(const Clause& clause, Index first, View<float> degrees) co
 std::optional<Clause> Feature::Opposite(Clause clause) const {
   if (clause.kind == kNear) return {};
   clause.if_empty = !clause.if_empty && (counts.back() > 0 || !clause.soft());
-  clause.kind = clause.soft() ? kBelow : kNoneOf;
+  constexpr std::array kOpposites = {kBelow, kAbove, kNear, kNoneOf, kOneOf};
+  clause.kind = kOpposites.at(static_cast<std::size_t>(clause.kind));
   // Where it is as short, it is plainer to say which levels pass.
   const Index levels = std::ssize(counts) - 2;
-  if (clause.soft() || counts[levels] > 0 || 2 * std::ssize(clause.levels) < levels) return clause;
+  if (clause.kind != kNoneOf || counts[levels] > 0 || 2 * std::ssize(clause.levels) < levels)
+    return clause;
   std::vector<Index> others;
   std::ranges::set_difference(Iota(levels), clause.levels, std::back_inserter(others));
   return Clause{.column = clause.column,
@@ -184,7 +202,7 @@ std::optional<Clause> Feature::Opposite(Clause clause) const {
 Features::Features(const Context& context, const InputMap& map, const Sample& rows,
                    std::span<const int> trends) {
   for (const auto [k, column] : std::views::enumerate(map.columns())) {
-    if (column.has_value()) all_.push_back({{k, kAbove}, trends[k]});
+    if (column.has_value()) all_.push_back({{k, kAbove}, trends[k], !column.flags_empty});
     if (column.flags_empty || column.indicators() > 0) all_.push_back({{k, kOneOf}});
     for (const double period : trends[k] == 0 ? column.periods : Vector()) {
       Clause near{.column = k, .kind = kNear, .period = period};

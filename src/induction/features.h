@@ -12,8 +12,9 @@ using Floats = BasicMatrix<float>;
 
 /// A number, the nearness of a cycle to one phase, a category, or whether a number is empty.
 struct Feature {
-  Clause form;    ///< What all its clauses share. The kind is kAbove, kNear or kOneOf.
-  int trend = 0;  ///< The way in which the answer must move with it, if any.
+  Clause form;           ///< What all its clauses share. The kind is kAbove, kNear or kOneOf.
+  int trend = 0;         ///< The way in which the answer must move with it, if any.
+  bool gapless = false;  ///< Whether its column had no empty cell in training.
 
   /// Each row's bin. A number's bins hold about as many rows each. A category has one for each
   /// level, and then one for the rarer ones. The last bin is for empty cells.
@@ -35,9 +36,6 @@ struct Feature {
   /// Whether training may move the threshold and the width of its clauses.
   bool movable() const { return form.soft() && !two_valued; }
 
-  /// How true a clause is on the rows from `first` on, as one padded row.
-  void Degrees(const Clause& clause, Index first, View<float> degrees) const;
-
   /// The clause that is true where this one is false. A cycle has another feature for that.
   std::optional<Clause> Opposite(Clause clause) const;
 };
@@ -50,6 +48,20 @@ class Features {
 
   const std::vector<Feature>& all() const { return all_; }
   const Feature& Of(const Clause& clause) const;
+  const Feature& Of(Clause::Tilt tilt) const { return Of(Clause{tilt.column}); }
+
+  /// How true a clause is on the rows from `first` on, as one padded row.
+  void Degrees(const Clause& clause, Index first, View<float> degrees) const;
+
+  /// A soft clause's logits are slope * (values - center). An empty cell's value is NaN.
+  struct Line {
+    View<const float> values;
+    float center;
+    float slope;
+  };
+
+  /// For as many rows as `room` has columns. A tilted clause's values are worked out there.
+  Line LineOf(const Clause& clause, Index first, View<float> room) const;
 
  private:
   std::vector<Feature> all_;  // In the order of their columns.

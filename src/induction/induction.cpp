@@ -15,15 +15,16 @@
 namespace rbfnet {
 namespace {
 
-constexpr Index kSearchRows = 6000;
+constexpr Index kSearchRows = 5000;
+constexpr Index kFoldSearchRows = 3000;
 constexpr Index kMostTrainingRows = 200'000;
 
 // The rounds of a search: for a member of an average; for all of a readable fit's folds together,
 // and for any one of them; and for its last search, which starts from their rules.
-constexpr int kMemberRounds = 24;
+constexpr int kMemberRounds = 20;
 constexpr int kRoundsOfFolds = 54;
 constexpr int kMostFoldRounds = 32;
-constexpr int kLastRounds = 36;
+constexpr int kLastRounds = 44;
 
 class Induction {
  public:
@@ -70,18 +71,19 @@ class Induction {
   }
 
  private:
-  // The search looks at some of the rows, and then its rules are trained on the rest too.
+  // The search looks at some of the rows, and then its rules are trained on the rest too. Stream 0
+  // is the last search, and the others are the folds.
   Network Search(const Sample& rows, const Draft& seeds, int rounds, Index stream,
                  Draft& found) const {
     Random random(options_.seed, stream);
-    const Sample some = rows.Head(kSearchRows);
+    const Sample some = rows.Head(stream == 0 ? kSearchRows : kFoldSearchRows);
     const Objective objective = rules_.ObjectiveOn(training_, some);
     found = SearchRules(objective, seeds, rules_.limits(), rounds, random);
     if (rows.rows() == some.rows() || context_.OutOfTime())
       return rules_.NetworkOf(objective, found, sample_.class_factors);
     const Sample more = rows.Head(kMostTrainingRows);
     const Objective whole = rules_.ObjectiveOn(training_, more);
-    return rules_.NetworkOf(whole, Descend(whole, whole.Expand(found), 8).draft,
+    return rules_.NetworkOf(whole, Descend(whole, whole.Expand(found), 6).draft,
                             sample_.class_factors);
   }
 

@@ -11,9 +11,9 @@
 namespace rbfnet {
 namespace {
 
-constexpr Index kBlockRows = 512;
-constexpr Index kTaskRows = 4096;
-constexpr float kFaint = 1e-7F;  // Products of smaller values would soon be denormal, and slow.
+constexpr Index kStripRows = 4;
+constexpr Index kBlockRows = 1024;
+constexpr Index kMostTasks = 16;
 
 // Rows of one group are neither separate nor the same, so this takes a middle course.
 double Independence(const Sample& rows) {
@@ -21,10 +21,8 @@ double Independence(const Sample& rows) {
   return std::sqrt(1.0 * std::set(std::from_range, rows.groups).size() / rows.rows());
 }
 
-float Flushed(float value) { return value > kFaint ? value : 0; }
-
-void MultiplyBy(std::span<const float> factors, std::span<float> values) {
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = Flushed(values[i] * factors[i]);
+void MultiplyBy(View<const float> factors, View<float> values) {
+  kernels::Best<float>().multiply_degrees(factors, values);
 }
 
 }  // namespace
@@ -32,12 +30,14 @@ void MultiplyBy(std::span<const float> factors, std::span<float> values) {
 // Works out the terms for a few rows at a time, and sums their products.
 class Objective::Block {
  public:
-  Block(const Objective& objective, std::span<const DraftRule> candidates, Expansion& expansion)
-      : objective_(objective),
-        candidates_(candidates),
-        expansion_(expansion),
-        terms_(expansion.terms() + std::ssize(candidates) + outputs_.rows(), kBlockRows),
-        sums_(terms_.rows(), terms_.rows()) {}
+  Block(const Objective& objective, std::span<const DraftRule> candidates, Expansion& expansion,
+        Floats& room)
+      : objective_(objective), candidates_(candidates), expansion_(expansion) {
+    // The extra columns keep a column from falling into a few cache sets.
+    if (room.rows() < sums_.rows())
+      room = Floats(sums_.rows() * 3 / 2, kBlockRows + kernels::kLanes<float>);
+    terms_ = room.Rows(0, sums_.rows());
+  }
 
   void Add(Index first, Index count) {
     const View<float> terms = terms_.Cols(0, kernels::Padded<float>(count));
@@ -52,23 +52,32 @@ class Objective::Block {
     }
     AddLosses(first, count, rows);
     for (const auto& [rule, term] : std::views::zip(expansion_.draft, expansion_.first_terms)) {
-      MultiplyBy(rows.Row(0), terms.Row(term));
+      MultiplyBy(rows, terms.Rows(term, 1));
       Differentiate(rule, first, terms.Rows(term, terms.rows() - term));
     }
     Index term = expansion_.terms();
     for (const DraftRule& candidate : candidates_) {
       objective_.Fire(candidate.clauses, first, terms.Rows(term, 1), spare_.Cols(0, terms.cols()));
-      MultiplyBy(rows.Row(0), terms.Row(term++));
+      MultiplyBy(rows, terms.Rows(term++, 1));
     }
     for (Index o = 0; o < outputs_.rows(); ++o)
       std::ranges::copy(rows.Row(1 + o), terms.Row(term + o).begin());
-    linalg::AddGram<float>(terms, sums_);
+    // For so few terms this is quicker than BLAS, which would first pack them.
+    ForEachPiece(terms.rows(), kStripRows, [&](Index top, Index height) {
+      const View<float> strip = strip_.Rows(0, top + height).Cols(0, height);
+      kernels::Best<float>().dot_rows(terms.Rows(0, top + height), terms.Rows(top, height), strip);
+      for (Index a = 0; a < height; ++a) {
+        for (Index b = 0; b <= top + a; ++b) sums_(top + a, b) += strip(b, a);
+      }
+    });
   }
 
   double loss() const { return loss_; }
   const Floats& sums() const { return sums_; }
 
  private:
+  Index size() const { return expansion_.terms() + std::ssize(candidates_) + outputs_.rows(); }
+
   // The degrees of a clause that can move wait in its first term.
   void FireKeepingDegrees(const DraftRule& rule, Index first, View<float> terms) {
     std::ranges::fill(terms.Row(0), 1);
@@ -77,28 +86,26 @@ class Objective::Block {
       const Feature& feature = objective_.features_.Of(clause);
       const View<float> degrees =
           feature.movable() ? terms.Rows(term, 1) : spare_.Cols(0, terms.cols());
-      feature.Degrees(clause, first, degrees);
-      MultiplyBy(degrees.Row(0), terms.Row(0));
-      term += feature.movable() ? 2 : 0;
+      objective_.features_.Degrees(clause, first, degrees);
+      MultiplyBy(degrees, terms);
+      term += objective_.TermsOf(clause);
     }
   }
 
-  void Differentiate(const DraftRule& rule, Index first, View<float> terms) const {
+  void Differentiate(const DraftRule& rule, Index first, View<float> terms) {
     Index term = 1;
     for (const Clause& clause : rule.clauses) {
-      const Feature& feature = objective_.features_.Of(clause);
-      if (!feature.movable()) continue;
-      const auto center =
-          static_cast<float>((clause.cut().center - feature.origin) / feature.spread);
-      const auto slope = static_cast<float>(clause.cut().slope * feature.spread);
-      const float* __restrict const values = &feature.values(0, first);
-      const float* __restrict const firing = terms.Row(0).data();
-      float* __restrict const by_shift = terms.Row(term++).data();
-      float* __restrict const by_slope = terms.Row(term++).data();
-      for (Index i = 0; i < terms.cols(); ++i) {
-        by_shift[i] = Flushed(firing[i] * (1 - by_shift[i]));
-        const float logit = slope * (values[i] - center);
-        by_slope[i] = by_shift[i] * (logit > -kFarLogit ? logit : -kFarLogit);
+      if (objective_.TermsOf(clause) == 0) continue;
+      const auto [measures, center, slope] =
+          objective_.features_.LineOf(clause, first, spare_.Cols(0, terms.cols()));
+      kernels::Best<float>().gate_slopes(measures, center, slope, terms.Rows(0, 1),
+                                         terms.Rows(term, 2));
+      const float* const by_shift = terms.Row(term).data();
+      term += 2;
+      for (const Clause::Tilt tilt : clause.tilts) {
+        const float* const values = &objective_.features_.Of(tilt).values(0, first);
+        std::transform(by_shift, by_shift + terms.cols(), values, terms.Row(term++).data(),
+                       std::multiplies<>());
       }
     }
   }
@@ -121,15 +128,14 @@ class Objective::Block {
     }
   }
 
-  static constexpr float kFarLogit = 100;  // It also stands in for an empty cell's NaN.
-
   const Objective& objective_;
   std::span<const DraftRule> candidates_;
   Expansion& expansion_;
   Floats outputs_{objective_.rows_.targets.cols(), kBlockRows};
   Floats spare_{1, kBlockRows};
-  Floats terms_;
-  Floats sums_;
+  Floats sums_{size(), size()};
+  Floats strip_{size(), kStripRows};
+  View<float> terms_;
   double loss_ = 0;
 };
 
@@ -141,7 +147,8 @@ Objective::Objective(const Training& training, const InputMap& map, const Sample
       prior_(prior),
       outputs_(training.loss.of_classes() && rows.targets.cols() == 2 ? std::vector<Index>{1}
                                                                       : Iota(rows.targets.cols())),
-      independence_(Independence(rows)) {}
+      independence_(Independence(rows)),
+      rooms_(std::min(kMostTasks, CeilDiv(rows.rows(), 2 * kBlockRows))) {}
 
 Draft Objective::StartingValue() const {
   DraftRule start{{}, Vector(rows_.targets.cols()), outputs_};
@@ -156,7 +163,7 @@ void Objective::Append(DraftRule rule, Expansion& expansion) const {
   Index terms = 1;
   for (const Clause& clause : rule.clauses) {
     if (!features_.Of(clause).movable()) continue;
-    terms += 2;
+    terms += TermsOf(clause);
     expansion.cost += prior_.slope_precision * Square(SlopeExcess(clause)) / 2;
   }
   if (!rule.clauses.empty())
@@ -191,11 +198,12 @@ Expansion Objective::Expand(Draft draft, std::span<const DraftRule> candidates) 
 
   const Index outputs = rows_.targets.cols();
   expansion.rows = Floats(1 + outputs, kernels::Padded<float>(rows()));
-  std::vector<std::unique_ptr<Block>> tasks(CeilDiv(rows(), kTaskRows));
+  std::vector<std::unique_ptr<Block>> tasks(rooms_.size());
+  const Index share = kBlockRows * CeilDiv(rows(), kBlockRows * std::ssize(tasks));
   context().ParallelFor(std::ssize(tasks), [&](Index n) {
-    tasks[n] = std::make_unique<Block>(*this, candidates, expansion);
-    ForEachPiece(std::min(kTaskRows, rows() - n * kTaskRows), kBlockRows,
-                 [&](Index first, Index count) { tasks[n]->Add(n * kTaskRows + first, count); });
+    tasks[n] = std::make_unique<Block>(*this, candidates, expansion, rooms_[n]);
+    ForEachPiece(std::min(share, rows() - n * share), kBlockRows,
+                 [&](Index first, Index count) { tasks[n]->Add(n * share + first, count); });
   });
 
   double total = 1e-10 * rows();  // About the rounding of float32.
@@ -220,8 +228,8 @@ void Objective::Fire(std::span<const Clause> clauses, Index first, View<float> f
                      View<float> degrees) const {
   std::ranges::fill(firing.Row(0), 1);
   for (const Clause& clause : clauses) {
-    features_.Of(clause).Degrees(clause, first, degrees);
-    MultiplyBy(degrees.Row(0), firing.Row(0));
+    features_.Degrees(clause, first, degrees);
+    MultiplyBy(degrees, firing);
   }
 }
 
@@ -236,25 +244,31 @@ double Objective::SlopeExcess(const Clause& clause) const {
 
 double Objective::Price(std::span<const Clause> clauses) {
   constexpr double kOfRule = 1;
-  constexpr double kOfClause = 2.2;
   constexpr double kOfFurtherLevel = 1;  // Or of "or empty".
   double price = kOfRule;
   for (const Clause& clause : clauses) {
     const Index further =
         clause.soft() ? Index{clause.if_empty} : std::max<Index>(0, std::ssize(clause.levels) - 1);
-    price += kOfClause + kOfFurtherLevel * further;
+    price += kClausePrice * (1 + clause.tilts.size()) + kOfFurtherLevel * further;
   }
   return price;
 }
 
 std::optional<int> Objective::SignOf(std::span<const Clause> clauses) const {
-  int sign = 0;
+  bool rises = false;
+  bool falls = false;
+  const auto note = [&](double way) {
+    rises |= way > 0;
+    falls |= way < 0;
+  };
   for (const Clause& clause : clauses) {
-    const int own = features_.Of(clause).trend * (clause.kind == Clause::Kind::kBelow ? -1 : 1);
-    if (own * sign < 0) return {};
-    if (own != 0) sign = own;
+    const int side = clause.kind == Clause::Kind::kBelow ? -1 : 1;
+    note(side * features_.Of(clause).trend);
+    for (const Clause::Tilt tilt : clause.tilts)
+      note(side * tilt.factor * features_.Of(tilt).trend);
   }
-  return sign;
+  if (rises && falls) return {};
+  return rises ? 1 : falls ? -1 : 0;
 }
 
 }  // namespace rbfnet

@@ -24,8 +24,9 @@ struct DraftRule {
 using Draft = std::vector<DraftRule>;
 
 /// Near a draft, the outputs are linear in some terms. Each rule has one for its firing, and then
-/// two for each clause that can move: the firing's derivatives by a shift of the clause's logit,
-/// and by the log of its slope. Last come the firings of any candidates.
+/// some for each clause that can move: the firing's derivatives by a shift of the clause's logit,
+/// by the log of its slope, and by the logit's slope along each feature that it tilts toward. Last
+/// come the firings of any candidates.
 struct Expansion {
   Draft draft;
   std::vector<Index> first_terms;  ///< Of each rule, and then of the candidates.
@@ -48,9 +49,11 @@ struct RulePrior {
   double overhang = 0;         ///< How far beyond the data a threshold may lie, in logits.
 };
 
-/// Borrows the training and the rows.
+/// Borrows the training and the rows. One thread uses it at a time.
 class Objective {
  public:
+  static constexpr double kClausePrice = 2.2;  ///< And that of a tilt.
+
   Objective(const Training& training, const InputMap& map, const Sample& rows,
             std::span<const int> trends, RulePrior prior);
 
@@ -73,6 +76,10 @@ class Objective {
   void Fire(std::span<const Clause> clauses, Index first, View<float> firing,
             View<float> degrees) const;
 
+  Index TermsOf(const Clause& clause) const {
+    return features_.Of(clause).movable() ? 2 + std::ssize(clause.tilts) : 0;
+  }
+
   double weight_precision() const;
   double SlopeExcess(const Clause& clause) const;  ///< Its log slope less the prior's mean.
   static double Price(std::span<const Clause> clauses);
@@ -91,6 +98,8 @@ class Objective {
   RulePrior prior_;
   std::vector<Index> outputs_;
   double independence_;  // The share of the rows that count as separate evidence.
+  mutable std::vector<Floats>
+      rooms_;  // For the terms of each task. Making them anew costs a tenth.
 };
 
 }  // namespace rbfnet

@@ -29,9 +29,12 @@ bool CanJoin(const Clauses& clauses, const Clause& more) {
   });
 }
 
-std::vector<Clauses> DrawParents(const Draft& draft, Random& random) {
+std::vector<Clauses> DrawParents(const Features& features, const Draft& draft, Random& random) {
   std::vector<Clauses> parents;
   const auto add = [&](Clauses clauses) {
+    // One side of a lone clause fits as well as the other, but they have different children.
+    if (clauses.size() == 1 && random.Uniform() < 0.4)
+      clauses[0] = features.Of(clauses[0]).Opposite(clauses[0]).value_or(clauses[0]);
     if (!clauses.empty()) parents.push_back(std::move(clauses));
   };
   for (const DraftRule& rule : draft) {
@@ -171,7 +174,7 @@ class Splitter {
 
 Draft ProposeRules(const Objective& objective, const Expansion& at, Index most_columns,
                    Random& random) {
-  const std::vector<Clauses> parents = DrawParents(at.draft, random);
+  const std::vector<Clauses> parents = DrawParents(objective.features(), at.draft, random);
   const Splitter splitter(objective, at, parents, DrawOutputs(objective, at, random));
   const std::vector<Feature>& features = objective.features().all();
   std::vector<Split> splits(features.size() * parents.size());

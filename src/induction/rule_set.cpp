@@ -61,11 +61,15 @@ RuleSet::RuleSet(const InputMap& map, const Outputs& outputs, const FitOptions& 
       trends_(TrendsOf(map, outputs, options.monotonic)) {
   if (readable_) {
     const Index rules = options.unit_count.value_or(kReadableRules);
-    limits_ = {rules, options.max_conditions.value_or(1), kReadableOutputs,
-               std::min(rules * 3 / 4, kReadableRules), 2};
+    limits_ = {rules,
+               options.max_conditions.value_or(1),
+               kReadableOutputs,
+               std::min(rules * 3 / 4, kReadableRules),
+               false,
+               2};
   } else {
     const Index rules = std::min(options.unit_count.value_or(kMonotonicRules), 2 * kMonotonicRules);
-    limits_ = {rules, kMonotonicColumns, std::ssize(outputs.scale), 0, 4};
+    limits_ = {rules, kMonotonicColumns, std::ssize(outputs.scale), 0, options.warp != false, 4};
   }
 }
 

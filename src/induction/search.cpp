@@ -1,8 +1,11 @@
 #include "induction/search.h"
 
+#include <bit>
+
 #include "induction/descent.h"
 #include "induction/proposals.h"
 #include "induction/stepwise.h"
+#include "induction/tilts.h"
 
 namespace rbfnet {
 namespace {
@@ -10,6 +13,7 @@ namespace {
 constexpr double kGrowth = 0.55;       // A round adds this many rules for each that there is.
 constexpr double kLossPerRow = 0.003;  // In nats: what a round may lose, to leave a local minimum.
 constexpr double kSpareRounds = 0.65;  // The share of the rounds over which the spare rules go.
+constexpr Index kMostAdded = 10;
 constexpr int kMostStalls = 10;
 constexpr int kRoundsPerWeeding = 6;
 
@@ -27,7 +31,7 @@ class Search {
 
   // Whether it lowered the cost by much.
   bool Round(Index most, Random& random) {
-    const Index count = std::max<Index>(2, kGrowth * current_.rules());
+    const Index count = std::clamp<Index>(kGrowth * current_.rules(), 2, kMostAdded);
     Expansion larger = WithBestRules(objective_, current_.draft,
                                      ProposeRules(objective_, current_, limits_.columns, random),
                                      count, limits_.outputs);
@@ -43,10 +47,10 @@ class Search {
   void DropIdleClauses() {
     const std::optional<Draft> shorter = WithoutIdleClauses(objective_, current_.draft);
     if (!shorter) return;
-    Expansion trial = Descend(objective_, objective_.Expand(*shorter), limits_.steps);
-    if (trial.cost < current_.cost) current_ = std::move(trial);
-    Remember();
+    KeepIfBetter(Descend(objective_, objective_.Expand(*shorter), limits_.steps));
   }
+
+  void Tilt() { KeepIfBetter(WithTilts(objective_, current_.draft, limits_.steps)); }
 
   Draft Finish() {
     current_ = Trimmed(std::move(current_), limits_.rules);
@@ -61,6 +65,11 @@ class Search {
     Draft smaller = WithoutWorstRules(objective_, at, most);
     if (smaller.size() == at.draft.size()) return at;
     return Descend(objective_, objective_.Expand(std::move(smaller)), limits_.steps);
+  }
+
+  void KeepIfBetter(Expansion trial) {
+    if (trial.cost < current_.cost) current_ = std::move(trial);
+    Remember();
   }
 
   void Remember() {
@@ -84,6 +93,8 @@ Draft SearchRules(const Objective& objective, const Draft& seeds, RuleLimits lim
     const double left = std::max(0.0, 1 - round / (kSpareRounds * rounds));
     const Index spare = std::lround(left * limits.spare);
     stalls = search.Round(limits.rules + spare, random) || spare > 0 ? 0 : stalls + 1;
+    // Mostly early, before straight clauses have built a staircase in the place of a tilted one.
+    if (limits.tilts && std::has_single_bit(round + 1U)) search.Tilt();
     if (round % kRoundsPerWeeding == 2) search.DropIdleClauses();
   }
   return search.Finish();

@@ -12,7 +12,8 @@ struct RuleLimits {
   Index columns = 0;  ///< That one rule looks at.
   Index outputs = 0;  ///< That one rule moves.
   Index spare = 0;    ///< The rules over the limit that the first rounds may keep.
-  int steps = 0;      ///< Of descent, after each change.
+  bool tilts = false;
+  int steps = 0;  ///< Of descent, after each change.
 };
 
 /// Takes at most this many rounds, and stops when time is out. It begins with the best of the

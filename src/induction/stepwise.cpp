@@ -1,6 +1,7 @@
 #include "induction/stepwise.h"
 
 #include <ranges>
+#include <utility>
 
 #include "linalg/dense.h"
 
@@ -206,6 +207,30 @@ std::optional<Draft> WithoutIdleClauses(const Objective& objective, const Draft&
   }
   if (Sum(savings) == 0) return {};
   return result;
+}
+
+Draft WithoutIdleTilts(const Objective& objective, const Expansion& at) {
+  const Matrix covariance = Covariance(objective, at);
+  Draft draft = at.draft;
+  for (auto&& [rule, first] : std::views::zip(draft, at.first_terms)) {
+    Index end = first + 1;
+    for (Clause& clause : rule.clauses) {
+      end += objective.TermsOf(clause);
+      Index term = end - std::ssize(clause.tilts);
+      for (const Clause::Tilt tilt : std::exchange(clause.tilts, {})) {
+        const Feature& other = objective.features().Of(tilt);
+        const double size = clause.cut().slope * tilt.factor * other.spread;
+        if (Dot(rule.weights, rule.weights) * Square(size) / (2 * covariance(term, term)) >
+            Objective::kClausePrice) {
+          clause.tilts.push_back(tilt);
+        } else {
+          clause.threshold -= tilt.factor * other.origin;
+        }
+        ++term;
+      }
+    }
+  }
+  return draft;
 }
 
 }  // namespace rbfnet

@@ -21,4 +21,7 @@ namespace rbfnet {
 [[nodiscard]] std::optional<Draft> WithoutIdleClauses(const Objective& objective,
                                                       const Draft& draft);
 
+/// The draft without the tilts that do not pay their price.
+[[nodiscard]] Draft WithoutIdleTilts(const Objective& objective, const Expansion& at);
+
 }  // namespace rbfnet

@@ -21,3 +21,25 @@ void AddToBins(View<const T> rows, const std::uint8_t* bins, View<T> sums) {
       Store(Load(sum + k) + Load(&rows(i, k)), sum + k);
   }
 }
+
+// Products of smaller values would soon be denormal, and slow.
+template <class T>
+HWY_INLINE Vec<T> Flushed(Vec<T> value) {
+  return hn::IfThenElseZero(value > Splat<T>(1e-7F), value);
+}
+
+template <class T>
+void MultiplyDegrees(View<const T> factors, View<T> values) {
+  for (Index i = 0; i < values.cols(); i += kWidth<T>)
+    Store(Flushed<T>(Load(&factors(0, i)) * Load(&values(0, i))), &values(0, i));
+}
+
+template <class T>
+void GateSlopes(View<const T> values, T center, T slope, View<const T> firing, View<T> slopes) {
+  for (Index i = 0; i < slopes.cols(); i += kWidth<T>) {
+    const Vec<T> by_shift = Flushed<T>(Load(&firing(0, i)) * (Splat<T>(1) - Load(&slopes(0, i))));
+    const Vec<T> logit = (Load(&values(0, i)) - Splat(center)) * Splat(slope);
+    Store(by_shift, &slopes(0, i));
+    Store(hn::IfThenElseZero(by_shift > Splat<T>(0), by_shift * logit), &slopes(1, i));
+  }
+}

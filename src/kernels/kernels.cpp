@@ -36,9 +36,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
 constexpr Kernels<T> kKernels = {
-    Multiply<T>,     MultiplyTransposed<T>, DotRows<T>,       Distances<T>, Nearest<T>,
-    Activate<T>,     ActivateRows<T>,       Backpropagate<T>, Adam<T>,      TwoScales<T>,
-    SpikeMoments<T>, Logistic<T>,           AddToBins<T>};
+    Multiply<T>,     MultiplyTransposed<T>, DotRows<T>,         Distances<T>,  Nearest<T>,
+    Activate<T>,     ActivateRows<T>,       Backpropagate<T>,   Adam<T>,       TwoScales<T>,
+    SpikeMoments<T>, Logistic<T>,           MultiplyDegrees<T>, GateSlopes<T>, AddToBins<T>};
 
 constexpr Target TargetNamed(std::string_view name) {
   return {name,

@@ -107,9 +107,16 @@ struct Kernels {
   void (*spike_moments)(const SpikePairs<T>& pairs, In first_pulls, In second_pulls,
                         MutableView moments);
 
-  /// 1 / (1 + exp(-slope (value - center))) for one padded row, in place if they are the same.
+  // These four work on padded rows.
+
+  /// 1 / (1 + exp(-slope (value - center))), in place if need be.
   void (*logistic)(In values, T center, T slope, T if_nan, Out degrees);
-  /// Adds each padded row to the row of `sums` that its bin names.
+  /// values *= factors, which are not negative. A product under 1e-7 becomes zero.
+  void (*multiply_degrees)(In factors, Out values);
+  /// With those degrees in its first row, writes two rows of `slopes`: the derivatives of a
+  /// `firing` that has them as a factor, by a shift of the logit and by the log of the slope.
+  void (*gate_slopes)(In values, T center, T slope, In firing, Out slopes);
+  /// Adds each row to the row of `sums` that its bin names.
   void (*add_to_bins)(In rows, const std::uint8_t* bins, Out sums);
 };
 

@@ -6,6 +6,7 @@
 #include "model/seen.h"
 #include "network/hidden_layer.h"
 #include "network/locality.h"
+#include "rbfnet/network/clause.h"
 #include "rbfnet/network/gradient.h"
 #include "table/interpret.h"
 #include "table/text.h"
@@ -34,14 +35,16 @@ bool Describes(const Profile& profile, const Network& network, Index columns) {
          AllFinite(AsRow(profile.unit_shares)) && std::ssize(profile.importances) == columns;
 }
 
-// Every reader of a gate takes it to be a clause on one straight column.
+// Every reader of a gate takes it to be a clause: on one column, or tilted across them all.
 bool GatesAreClauses(const InputMap& map, const Units& units) {
+  const auto warped = [](const ColumnEncoding& column) { return !column.warp.knots.empty(); };
+  if (units.gated() && (!map.mixes().empty() || std::ranges::any_of(map.columns(), warped)))
+    return false;
   return std::ranges::all_of(units.gates | std::views::join, [&](const Gate& gate) {
-    if (gate.first >= map.own_width()) return false;
     const Index k = map.inputs()[gate.first].column;
-    const ColumnEncoding& column = map.columns()[k];
-    return gate.first == map.FirstInput(k) && std::ssize(gate.slopes) == column.width() &&
-           column.warp.knots.empty();
+    return gate.first == map.FirstInput(k) &&
+           std::ssize(gate.slopes) ==
+               (IsTilted(map, gate) ? map.width() : map.columns()[k].width());
   });
 }
 

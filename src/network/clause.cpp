@@ -16,6 +16,35 @@ constexpr double kCrisp = 40;
 double RadiansPerUnit(const Clause& clause) { return 2 * std::numbers::pi / clause.period; }
 double Signed(bool positive, double size) { return positive ? size : -size; }
 
+Gate TiltedGate(const InputMap& map, const Clause& clause) {
+  const auto [center, slope] = clause.cut();
+  Gate gate{0, Vector(map.own_width()), -slope * center};
+  std::vector<Clause::Tilt> terms = clause.tilts;
+  terms.push_back({clause.column, 1});
+  for (const auto& [column, factor] : terms) {
+    gate.slopes[map.FirstInput(column)] = slope * factor * map.columns()[column].scale;
+    gate.offset += slope * factor * map.columns()[column].shift;
+  }
+  return gate;
+}
+
+// It is told in the units of the column that moves it most.
+Clause TiltedClause(const InputMap& map, const Gate& gate) {
+  const Index main =
+      std::ranges::max_element(gate.slopes, {}, [](double slope) { return std::abs(slope); }) -
+      gate.slopes.begin();
+  const double slope = gate.slopes[main] / map.scales()[main];
+  Clause clause{map.inputs()[main].column, slope > 0 ? kAbove : kBelow};
+  double center = -gate.offset / slope;
+  for (Index k = 0; k < std::ssize(gate.slopes); ++k) {
+    const double factor = gate.slopes[k] / map.scales()[k] / slope;
+    center += factor * map.shifts()[k];
+    if (k != main && factor != 0) clause.tilts.push_back({map.inputs()[k].column, factor});
+  }
+  clause.SetCut({center, slope});
+  return clause;
+}
+
 }  // namespace
 
 double Gate::operator()(std::span<const double> inputs) const {
@@ -39,6 +68,7 @@ void Clause::SetCut(Cut cut) {
 }
 
 Gate GateOf(const InputMap& map, const Clause& clause) {
+  if (!clause.tilts.empty()) return TiltedGate(map, clause);
   const ColumnEncoding& column = map.columns()[clause.column];
   const auto [center, slope] = clause.cut();
   Gate gate{map.FirstInput(clause.column), Vector(column.width()),
@@ -72,6 +102,7 @@ Gate GateOf(const InputMap& map, const Clause& clause) {
 }
 
 Clause ClauseOf(const InputMap& map, const Gate& gate) {
+  if (IsTilted(map, gate)) return TiltedClause(map, gate);
   Clause clause{map.inputs()[gate.first].column, gate.offset > 0 ? kNoneOf : kOneOf};
   const ColumnEncoding& column = map.columns()[clause.column];
   clause.if_empty = !column.numeric() && clause.kind == kNoneOf;

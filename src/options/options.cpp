@@ -67,6 +67,8 @@ void VisitOptions(FitOptions& o, const auto& visit) {
   visit("max_conditions", "--max-conditions", o.max_conditions,
         "Fit up to 12 rules that a person can read, each on at most this many columns");
   visit("monotonic_cst", "", o.monotonic, "");
+  visit("keep_background", "--keep-background", o.keep_background,
+        "Whether the model keeps up to 512 training rows, to explain itself against");
   visit("forgetting", "", o.forgetting, "");
   visit("random_state", "--seed", o.seed, "One seed gives one model, on any number of threads");
 }

@@ -36,7 +36,7 @@ Matrix Shortened(const Spikes& spikes) {
     for (Index s = 0; s < spikes.shape.scales(); ++s)
       rate = std::max(rate, spikes.shape.rates(s, k));
     for (Index j = 0; j < centers.rows(); ++j)
-      centers(j, k) = RoundedTo(centers(j, k), 1e-7 / rate);
+      centers(j, k) = RoundedTo(centers(j, k), 1e-9 / rate);
   }
   return centers;
 }

@@ -63,7 +63,7 @@ std::string Form(const Subject& subject) {
   return html + "</div>";
 }
 
-std::string Curves(const Subject& subject, Index unit, const Reading& reading) {
+std::string Curves(const Subject& subject, const Rule& rule, Index unit, const Reading& reading) {
   const InputMap& map = subject.model.encoder();
   std::string html;
   for (const Condition& condition : reading.conditions | std::views::take(kMostMemberships)) {
@@ -71,6 +71,10 @@ std::string Curves(const Subject& subject, Index unit, const Reading& reading) {
     if (column == subject.columns.end() || !column->numeric() || column->low == column->high)
       continue;
     const Index k = column - subject.columns.begin();
+    if (std::ranges::any_of(rule.clauses, [&](const Clause& clause) {
+          return clause.column == k && !clause.tilts.empty();
+        }))
+      continue;
     const Vector steps = subject.Steps(k);
     Matrix rows(std::ssize(steps), std::ssize(subject.columns));
     Copy(Transposed(AsRow(steps)), rows.Cols(k, 1));
@@ -100,7 +104,7 @@ std::string RuleTable(const Subject& subject) {
     html +=
         rule.unit
             ? Format(R"(<div>{}</div><td>{}<td class="firing" data-unit="{}">{}<output></output>)",
-                     Curves(subject, *rule.unit, reading), Percent(rule.coverage), *rule.unit,
+                     Curves(subject, rule, *rule.unit, reading), Percent(rule.coverage), *rule.unit,
                      Bar(0))
             : "<td><td>";
   }

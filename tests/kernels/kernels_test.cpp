@@ -176,5 +176,53 @@ TEST(Kernels, AdamMatchesItsFormula) {
   });
 }
 
+TEST(Kernels, GatesTheirSlopesAndBins) {
+  OnEveryTarget([]<class T>(const Kernels<T>& simd, Random& random) {
+    BasicMatrix<T> values = RandomMatrix<T>(random, 1, 32);
+    std::ranges::copy(std::array<T, 3>{std::numeric_limits<T>::quiet_NaN(), 1e30F, -1e30F},
+                      values.data());
+    const auto logit = [&](Index i) { return -3 * (values(0, i) - 0.25); };
+    const auto degree = [&](Index /*row*/, Index i) {
+      return i == 0 ? 1 : 1 / (1 + std::exp(-logit(i)));
+    };
+    BasicMatrix<T> slopes(2, 32);
+    simd.logistic(values, 0.25, -3, 1, slopes);
+    BasicMatrix<T> firing(1, 32, 0.5);
+    simd.multiply_degrees(slopes, firing);
+    ExpectEach<T>(firing, [&](Index row, Index i) { return degree(row, i) / 2; });
+    simd.gate_slopes(values, 0.25, -3, firing, slopes);
+    ExpectEach<T>(slopes, [&](Index row, Index i) {
+      return i < 3 ? 0 : firing(0, i) * (1 - degree(0, i)) * (row == 0 ? 1 : logit(i));
+    });
+
+    const BasicMatrix<T> rows = RandomMatrix<T>(random, 5, 32);
+    const std::array<std::uint8_t, 5> bins = {2, 0, 2, 2, 0};
+    BasicMatrix<T> sums(3, 32);
+    simd.add_to_bins(rows, bins.data(), sums);
+    ExpectEach<T>(sums, [&](Index bin, Index k) {
+      return SumOver(5, [&](Index i) { return bins[i] == bin ? rows(i, k) : 0; });
+    });
+  });
+}
+
+// With two columns, each one's share is its change times the mean of the other's two memberships.
+TEST(Kernels, ProductShares) {
+  Random random(1);
+  const Matrix own = RandomMatrix(random, 2, 3);
+  const Matrix others = RandomMatrix(random, 2, 16);
+  const Matrix weights = RandomMatrix(random, 1, 16);
+  const Matrix midpoint = Transposed(AsRow(Vector{0.5, 1}));
+  Matrix work(4, kernels::kLanes<double>);
+  for (const kernels::Target& target : kernels::SupportedTargets()) {
+    Matrix shares(3, 2);
+    target.product_shares({own, others, weights.data(), midpoint, work.data()}, shares);
+    ExpectEach<double>(shares, [&](Index i, Index k) {
+      return SumOver(16, [&](Index b) {
+        return weights(0, b) * (own(k, i) - others(k, b)) * (own(1 - k, i) + others(1 - k, b)) / 2;
+      });
+    });
+  }
+}
+
 }  // namespace
 }  // namespace rbfnet::testing

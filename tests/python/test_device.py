@@ -60,7 +60,7 @@ def linked_symbols(model, folder, float32):
     return run("arm-none-eabi-nm", folder / "m.elf")
 
 
-@pytest.mark.parametrize("kind", ["readable", "classes", "spikes"])
+@pytest.mark.parametrize("kind", ["readable", "classes", "gamma"])
 def test_in_float32_a_cortex_m4_needs_no_double_routine(kind, tmp_path):
     doubles = r"__aeabi_(d\w+|\w+2d)\b"
     symbols = linked_symbols(fitted(kind), tmp_path, float32=True)

@@ -21,7 +21,7 @@ MODELS = {
     "normalized": {"n_units": 5, "centers": "lbg", "widths": "nearest"},
     "sloped": {"n_units": 3, "centers": "lbg", "widths": "nearest", "consequent": "linear"},
     "readable": {"max_conditions": 3},
-    "monotonic": {"monotonic_cst": {"O2 (%)": 1}, "n_units": 5},
+    "monotonic": {"monotonic_cst": {"O2 (%)": 1}, "n_units": 5, "warp": False},
     "plain sloped": {"n_units": 3, "centers": "lbg", "widths": 1.0, "consequent": "linear"},
 }
 BASES = [

@@ -1,5 +1,6 @@
 """monotonic_cst holds everywhere, costs little, and survives whatever is done to the model."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -27,7 +28,7 @@ def fitted(kind):
     """The truth goes against both trends in places, and is rough along the free column."""
     rng = np.random.default_rng(0)
     X = np.c_[rng.normal(size=(500, 2)), rng.integers(60, size=500)]
-    y = X[:, 0] + np.sin(3 * X[:, 0]) + X[:, 1] * (X[:, 0] - 1) / 2
+    y = 4 * np.tanh(3 * (X[:, 0] - X[:, 1])) + np.sin(3 * X[:, 0]) + X[:, 1] * (X[:, 0] - 1) / 2
     y += 2 * rng.normal(size=60)[X[:, 2].astype(int)]
     y = y > 0 if kind == "classes" else np.exp(y / 3) if kind == "gamma" else y
     estimator, options = KINDS[kind]
@@ -73,6 +74,9 @@ def test_it_survives_saving_and_export(kind, tmp_path):
     for runtime in (run_c, run_onnx):
         assert_allclose(runtime(loaded, X, tmp_path), expected, atol=1e-9)
     assert_monotonic(lambda rows: run_onnx(loaded, rows, tmp_path))
+    assert re.search(r"IF x\d [-+] [\d.]+ x\d", str(model.rules()))
+    with pytest.raises(ValueError, match="fit with warp=False"):
+        model.export(tmp_path / "m.fll")
     total = loaded.rules().evaluate(X)
     scores = total[:, 1] - total[:, 0] if kind == "classes" else total[:, 0]
     assert_allclose(scores, getattr(model, "decision_function", model.predict)(X), atol=1e-7)

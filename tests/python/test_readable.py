@@ -101,7 +101,7 @@ def test_it_finds_the_rule_that_made_the_data_and_states_its_error():
     model, X, y = fitted("numbers")
     assert {c.column for c in model.rules()[1].conditions} == {"income", "job"}
     assert "job is one of {other, part-time}" in model.rules()[1].text
-    assert re.search(r"income is below about (89|90)", model.rules()[1].text)
+    assert model.rules().to_frame()["below: income"][1] == pytest.approx(89.5, abs=1)
     assert model.feature_importances_[-1] < 1e-3
     spreads = model.explain(X)[:, 1:].std(axis=0)
     assert (np.diff(spreads) < 0.01 * spreads[0]).all()

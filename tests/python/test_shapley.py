@@ -1,6 +1,7 @@
 """explain(by="input") beside the definition of a Shapley value."""
 
 import io
+import pickle
 from functools import cache
 from itertools import combinations
 from math import comb
@@ -16,6 +17,7 @@ from support import loans
 
 MODELS = {
     "readable": {"max_conditions": 3},
+    "tilted": {"monotonic_cst": {"income": -1}, "n_units": 6},
     "spikes": {"recipes": ["linear", "spikes"], "periodic": {"idle": 5}},
     "normalized with spikes": {"recipes": ["partition", "spikes"]},
     "plain": {"n_units": 9, "centers": "kmeans", "widths": 1.5},
@@ -29,7 +31,10 @@ def fitted(kind, classes=False):
     X, y = loans(0, 300)
     if classes:
         return RBFClassifier(**MODELS[kind]).fit(X, np.digitize(y, [0, 1]))
-    return RBFRegressor(**MODELS[kind]).fit(X, y - 3)
+    y += 3 * np.tanh(X.idle - X.income / 40 + 3) * (kind == "tilted")
+    model = RBFRegressor(**MODELS[kind]).fit(X, y - 3)
+    assert kind != "tilted" or '"plus"' in model.rules().to_json()
+    return model
 
 
 def brute_force(predict, row, background):
@@ -86,6 +91,19 @@ def test_with_many_columns_sampled_orders_come_close():
     exact = np.mean([model.explain(X[:3], "input", X[n : n + 8]) for n in range(0, 64, 8)], axis=0)
     assert 0 < abs(sampled - exact).max() < 0.05 * abs(exact).max()
     assert_allclose(sampled.sum(axis=1), model.predict(X[:3]))
+
+
+def test_a_model_can_do_without_its_training_rows():
+    X, y = loans(4, 200)
+    options = {"max_conditions": 2, "periodic": {"debt": 5000}}
+    kept, bare = (RBFRegressor(**options, keep_background=keep).fit(X, y) for keep in (True, False))
+    encoded = (
+        np.float64(X.age[0] - kept._fitted.encoding()[-2, -2]) / kept._fitted.encoding()[-2, -1]
+    )
+    assert encoded.tobytes() in pickle.dumps(kept)
+    for model in (bare, bare.simplify(X, y, 0.1)):
+        assert encoded.tobytes() not in pickle.dumps(model)
+        assert_allclose(model.explain(X, "input").sum(axis=1), model.predict(X), atol=1e-9)
 
 
 def test_a_background_is_checked():

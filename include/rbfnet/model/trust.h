@@ -81,7 +81,7 @@ struct Profile {
   /// The held-out rows then say nothing of a row outside them all.
   std::optional<Coverage> clumps = {};
 
-  Background background = {};  ///< For explanations. A file of format 1 has none.
+  Background background = {};  ///< For explanations. It may have no rows.
 };
 
 }  // namespace rbfnet

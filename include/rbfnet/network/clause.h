@@ -19,6 +19,11 @@ struct Clause {
     double slope = 0;
   };
 
+  struct Tilt {
+    Index column = 0;
+    double factor = 0;
+  };
+
   Index column = 0;
   Kind kind = Kind::kAbove;
   double threshold = 0;
@@ -34,15 +39,23 @@ struct Clause {
   double period = 0;
   double phase = 0;
 
+  /// In a monotonic model, kAbove and kBelow may measure their column plus multiples of others.
+  /// None of those had empty cells. Rules for a reader are never tilted.
+  std::vector<Tilt> tilts = {};
+
   bool soft() const { return kind != Kind::kOneOf && kind != Kind::kNoneOf; }
   Cut cut() const;
   void SetCut(Cut cut);
-
-  bool operator==(const Clause&) const = default;
 };
 
 /// The column must have no warp.
 [[nodiscard]] Gate GateOf(const InputMap& map, const Clause& clause);
 [[nodiscard]] Clause ClauseOf(const InputMap& map, const Gate& gate);
+
+/// Whether it looks at several columns.
+inline bool IsTilted(const InputMap& map, const Gate& gate) {
+  return map.inputs()[gate.first].column !=
+         map.inputs()[gate.first + std::ssize(gate.slopes) - 1].column;
+}
 
 }  // namespace rbfnet

@@ -2,8 +2,8 @@
 //
 //   g(x) = 1 / (1 + exp(-(offset + sum_k slope_k x_k)))
 //
-// The sum is over the inputs of one column. A unit is multiplied by each of its gates, so it is
-// still a fuzzy rule. clause.h says the same in the user's units.
+// The sum is over the inputs of one column, unless the gate is tilted. A unit is multiplied by each
+// of its gates, so it is still a fuzzy rule. clause.h says the same in the user's units.
 #pragma once
 
 #include "rbfnet/core/matrix.h"

@@ -91,6 +91,9 @@ struct FitOptions {
   Trends monotonic =
       {};  ///< For a regression, or for the probability of the second of two classes.
 
+  /// Whether the model keeps a few hundred training rows, as the background of its explanations.
+  bool keep_background = true;
+
   bool first_batch =
       false;  ///< Set by PartialFit: more rows will come, with levels that these lack.
 
