@@ -14,9 +14,7 @@ function(rbfnet_build_quickly target)
     set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder}_${group})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  # Developers go without, so that a missing include shows and clang-tidy can read the commands.
-  if(NOT RBFNET_DEVELOP)
-    target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <filesystem> <format> <functional> <map>
-                              <memory> <mutex> <numeric> <ranges> <set> <variant> <vector>)
-  endif()
+  # clang-tidy goes without them, so a missing include still shows.
+  target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <filesystem> <format> <functional> <map>
+                            <memory> <mutex> <numeric> <ranges> <set> <variant> <vector>)
 endfunction()

@@ -17,12 +17,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ("include", "src", "cli", "python", "tests", "bench", "examples")
 GCC_ONLY = ("-fschedule-insns", "-fsched-pressure")
+PRECOMPILED = r"-Winvalid-pch -include \S+"
 
 
 def compiled_sources(build):
     """Yield each of the project's sources with its compiler flags, out of any unity file."""
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        words = shlex.split(re.sub(PRECOMPILED, "", entry["command"]))
         flags = tuple(w for w in words[1 : words.index("-o")] if w not in GCC_ONLY)
         file = Path(entry["file"])
         unity = file.parent.name == "Unity"

@@ -27,6 +27,7 @@ std::string ClauseCode(CText c, const InputMap& map, const Clause& clause, doubl
   if (!clause.soft()) {
     const bool among = clause.kind == Clause::Kind::kOneOf;
     std::vector<std::string> tests;
+    tests.reserve(clause.levels.size() + 1);
     for (const Index level : clause.levels)
       tests.push_back(Format("{} == {}", value, LevelMacro(map, clause.column, level)));
     if (clause.if_empty == among) tests.push_back(Format("isnan({})", value));

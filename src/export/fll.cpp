@@ -39,8 +39,8 @@ class FllWriter {
     const Index count = std::ssize(outputs_.scale);
     for (Index o = 0; o < count; ++o) {
       text += OutputVariable(Score(o), normalized_);
-      for (std::size_t n = 0; n < rules_.size(); ++n)
-        text += Format("  term: r{} {}\n", rules_[n].number, Consequent(rules_[n], o));
+      for (const Rule& rule : rules_)
+        text += Format("  term: r{} {}\n", rule.number, Consequent(rule, o));
     }
     for (Index o = 0; outputs_.classifies() && o < count; ++o)
       text += OutputVariable(Chance(o), true) + "  term: chance Function " + Probability(o) + "\n";

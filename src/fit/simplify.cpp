@@ -15,7 +15,8 @@ namespace {
 // rules must keep to.
 FitOptions LastingOptionsOf(const Summary& summary) {
   FitOptions options;
-  for (const char* name : {"class_weight", "validation", "max_conditions", "monotonic_cst"}) {
+  for (const char* name :
+       {"class_weight", "validation", "n_units", "max_conditions", "monotonic_cst"}) {
     if (summary.options.contains(name)) SetOption(options, name, summary.options.at(name));
   }
   return options;

@@ -16,16 +16,17 @@ namespace {
 using enum Clause::Kind;
 
 // Without the noise that a change of units leaves in the last digits.
-std::string Digits(double value) { return NumberText(RoundedTo(value, 1e-13 * std::abs(value))); }
+std::string Digits(double value) { return NumberText(std::stod(Format("{:.14g}", value))); }
 
 std::string LevelsText(const ColumnEncoding& column, const Clause& clause) {
   const bool among = clause.kind == kOneOf;
   std::vector<std::string> names;
+  names.reserve(clause.levels.size());
   for (const Index level : clause.levels) names.push_back(column.levels[level]);
   if (names.empty()) return among ? "empty" : "not empty";
-  const std::string text = names.size() == 1
-                               ? (among ? "" : "not ") + names[0]
-                               : Format("{} of {{{}}}", among ? "one" : "none", Join(names, ", "));
+  std::string text = names.size() == 1
+                         ? (among ? "" : "not ") + names[0]
+                         : Format("{} of {{{}}}", among ? "one" : "none", Join(names, ", "));
   if (!column.flags_empty || clause.if_empty != among) return text;
   return text + (among ? " or empty" : " nor empty");
 }
@@ -73,10 +74,13 @@ std::string ConditionText(const InputMap& map, std::vector<Clause> clauses) {
   return Join(parts, " and ") + (or_empty ? " or empty" : "");
 }
 
-std::string OutputName(const Outputs& outputs, Index o) {
+std::string OutputName(const Outputs& outputs, Index o, bool first) {
   if (!outputs.classifies())
     return (outputs.link == Link::kLog ? "the log of " : "") + outputs.names[o];
-  return (outputs.labels.size() == 2 ? "the log-odds of " : "the score of ") + outputs.labels[o];
+  return (outputs.labels.size() == 2 ? "the log-odds of "
+          : first                    ? "the score of "
+                                     : "") +
+         outputs.labels[o];
 }
 
 }  // namespace
@@ -98,8 +102,9 @@ Reading ReadClauses(const Model& model, const Rule& rule) {
   for (const auto& [o, constant] : std::views::enumerate(rule.constants)) {
     if (constant == 0 && (rule.unit || (o == 0 && outputs.labels.size() == 2))) continue;
     const std::string amount = Digits(RoundedWeight(constant, outputs.scale[o]));
-    changes.push_back(rule.unit ? Format("{} to {}", amount, OutputName(outputs, o))
-                                : Format("{} at {}", OutputName(outputs, o), amount));
+    const std::string name = OutputName(outputs, o, changes.empty());
+    changes.push_back(rule.unit ? Format("{} to {}", amount, name)
+                                : Format("{} at {}", name, amount));
   }
   reading.text =
       Printable(rule.unit ? Format("IF {} THEN add {}", Join(asks, " AND "), Join(changes, ", "))

@@ -37,7 +37,7 @@ void AddProductShares(const Context& context, const InputMap& map, const Network
   const Index most = std::ssize(map.columns());
   Matrix own(most, own_points.cols());
   Matrix others(most, other_points.cols());
-  Matrix work(2 * most, kernels::kLanes<double>);
+  Matrix work((1 + kernels::kNodesAtOnce) * most, kernels::kLanes<double>);
   Matrix of_unit(inputs.rows(), most);
   std::map<Index, Matrix> rules;
   for (const Index unit : units) {
@@ -45,7 +45,9 @@ void AddProductShares(const Context& context, const InputMap& map, const Network
     const std::vector<Index> columns = memberships.ColumnsOf(unit);
     const Index count = std::ssize(columns);
     if (count == 0) continue;
-    if (!rules.contains(count)) rules[count] = Quadrature(CeilDiv(count, 2));
+    if (!rules.contains(count))
+      rules[count] =
+          Quadrature(kernels::kNodesAtOnce * CeilDiv(count, 2 * Index{kernels::kNodesAtOnce}));
     memberships.Write(unit, columns, own_points, own.Rows(0, count));
     memberships.Write(unit, columns, other_points, others.Rows(0, count));
     kernels::SupportedTargets().front().product_shares(

@@ -113,8 +113,10 @@ bool NoisesDiffer(const Context& context, const TrainingRows& rows, std::uint64_
 
 TrainingRows AfterPilots(const Context& context, TrainingRows rows, const FitOptions& options) {
   // Gates need no warp, and their search passes over the cycles that do not pay.
-  if (options.InducesRules() && options.warp != false) {
-    rows.SetInputMap(WithCalendar(rows.input_map(), rows.RawHead(kWarpRows)));
+  if (options.InducesRules()) {
+    const Matrix raw = rows.RawHead(kWarpRows);
+    const InputMap map = WithTameCenters(rows.input_map(), raw);
+    rows.SetInputMap(options.warp == false ? map : WithCalendar(map, raw));
   } else if (options.warp.value_or(options.IsDefaultMethod() && !rows.outputs().names.empty())) {
     rows.SetInputMap(ChooseMap(context, rows, options));
   }

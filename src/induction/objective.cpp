@@ -208,7 +208,12 @@ Expansion Objective::Expand(Draft draft, std::span<const DraftRule> candidates) 
 
   double total = 1e-10 * rows();  // About the rounding of float32.
   for (const auto& task : tasks) total += task->loss();
-  const Loss::Likelihood likelihood = training_.loss.LikelihoodOf(total, rows());
+  // An outlier would swell the noise that fits best, until no rule seemed to pay.
+  const LossChoice choice = training_.loss.choice();
+  const Loss::Likelihood likelihood =
+      choice.resists()
+          ? Loss::Likelihood{total / (2 * Square(choice.noise)), 1 / Square(choice.noise)}
+          : training_.loss.LikelihoodOf(total, rows());
   expansion.cost += independence_ * likelihood.value;
   expansion.stretch = independence_ * likelihood.slope;
   const Index terms = expansion.terms() + std::ssize(candidates);

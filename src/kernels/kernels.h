@@ -120,13 +120,16 @@ struct Kernels {
   void (*add_to_bins)(In rows, const std::uint8_t* bins, Out sums);
 };
 
+/// Their products are independent, so each hides the others' latency.
+inline constexpr int kNodesAtOnce = 4;
+
 /// One unit's memberships, with a row for each column that it looks at.
 struct ProductGame {
   MatrixView own;         ///< A column for each row to explain.
   MatrixView others;      ///< A padded column for each row of the background.
   const double* weights;  ///< Of those, with zero in the padding.
-  MatrixView quadrature;  ///< A row of nodes, and one of their weights.
-  double* work;           ///< Two sets of lanes for each column.
+  MatrixView quadrature;  ///< A row of nodes, and one of their weights; a multiple of kNodesAtOnce.
+  double* work;           ///< For each column, 1 + kNodesAtOnce sets of lanes.
 };
 
 /// Interpolation's own, which never run in float32.

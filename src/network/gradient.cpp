@@ -64,12 +64,13 @@ void InputGradient::operator()(MatrixView points, MutableView gradients) const {
       }
     }
   });
-  if (network_.units().gated()) AddGates(points, gradients);
+  AddGates(points, gradients);
   if (network_.spikes().count() > 0) AddSpikes(points, gradients);
 }
 
 // The derivative of a gate g by its logit is g (1 - g), and the unit holds the first factor.
 void InputGradient::AddGates(MatrixView points, MutableView gradients) const {
+  if (!network_.units().gated()) return;
   const Matrix& constants = network_.weights().constants;
   Matrix activations(points.rows(), constants.rows());
   network_.hidden().Activations(points, activations);

@@ -141,7 +141,10 @@ void Parse(std::string_view name, std::string_view text, ClassWeights& field) {
 
 void Parse(std::string_view name, std::string_view text, Trends& field) {
   field = {};
-  if (text.contains('=') || Lower(text) == "none") return Parse(name, text, field.by_name);
+  if (text.contains('=') || Lower(text) == "none") {
+    Parse(name, text, field.by_name);
+    return;
+  }
   for (const auto item : std::views::split(text, ','))
     Parse(name, Trim(std::string_view(item)), field.in_order.emplace_back());
 }

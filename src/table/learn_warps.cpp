@@ -132,4 +132,19 @@ InputMap WithWarps(const Context& context, const InputMap& map, MatrixView raw, 
   return {std::move(columns), map.named()};
 }
 
+InputMap WithTameCenters(const InputMap& map, MatrixView raw) {
+  constexpr double kFar = 100;  // In ranges of the ordinary values.
+  std::vector<ColumnEncoding> columns = map.columns();
+  for (Index k = 0; k < std::ssize(columns); ++k) {
+    Vector sorted(std::from_range, Matrix(raw.Cols(k, 1)).flat());
+    std::erase_if(sorted, [](double value) { return std::isnan(value); });
+    if (!columns[k].has_value() || sorted.empty()) continue;
+    std::ranges::sort(sorted);
+    const auto [low, high] = TameRange(sorted, {});
+    if (std::abs(columns[k].shift - low) > kFar * (high - low))
+      columns[k].shift = columns[k].fill = sorted[sorted.size() / 2];
+  }
+  return {std::move(columns), map.named()};
+}
+
 }  // namespace rbfnet

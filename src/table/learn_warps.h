@@ -23,4 +23,8 @@ enum class Warping {
 /// The map with a warp for each number that varies. `raw` is a fair sample of the raw rows.
 InputMap WithWarps(const Context& context, const InputMap& map, MatrixView raw, Warping warping);
 
+/// For a model that takes no warps. A wild cell drags a column's mean so far that the other values
+/// would lose their digits beside it, so such a column is centred, and filled, by its median.
+InputMap WithTameCenters(const InputMap& map, MatrixView raw);
+
 }  // namespace rbfnet

@@ -200,7 +200,7 @@ TEST(Kernels, GatesTheirSlopesAndBins) {
     BasicMatrix<T> sums(3, 32);
     simd.add_to_bins(rows, bins.data(), sums);
     ExpectEach<T>(sums, [&](Index bin, Index k) {
-      return SumOver(5, [&](Index i) { return bins[i] == bin ? rows(i, k) : 0; });
+      return SumOver(5, [&](Index i) { return Index{bins[i]} == bin ? rows(i, k) : 0; });
     });
   });
 }
@@ -211,11 +211,12 @@ TEST(Kernels, ProductShares) {
   const Matrix own = RandomMatrix(random, 2, 3);
   const Matrix others = RandomMatrix(random, 2, 16);
   const Matrix weights = RandomMatrix(random, 1, 16);
-  const Matrix midpoint = Transposed(AsRow(Vector{0.5, 1}));
-  Matrix work(4, kernels::kLanes<double>);
+  Matrix nodes(AsRow(Vector{0.2, 0.4, 0.6, 0.8}));
+  nodes.Append(Matrix(1, 4, 0.25));
+  Matrix work(10, kernels::kLanes<double>);
   for (const kernels::Target& target : kernels::SupportedTargets()) {
     Matrix shares(3, 2);
-    target.product_shares({own, others, weights.data(), midpoint, work.data()}, shares);
+    target.product_shares({own, others, weights.data(), nodes, work.data()}, shares);
     ExpectEach<double>(shares, [&](Index i, Index k) {
       return SumOver(16, [&](Index b) {
         return weights(0, b) * (own(k, i) - others(k, b)) * (own(1 - k, i) + others(1 - k, b)) / 2;

@@ -57,6 +57,7 @@ def degree(text, X):
 
 def by_hand(printed, X):
     """Each output that the printed rules name."""
+    printed = printed.replace("the score of ", "")
     start = re.search(r"START with (.*)", printed)[1]
     totals = {
         name: float(value) for name, value in re.findall(rf"(.+?) at {NUMBER}(?:, |$)", start)
@@ -177,6 +178,13 @@ def test_with_nothing_to_learn_there_is_only_a_start(rows, tmp_path):
     model = RBFRegressor(max_conditions=2).fit(X, np.full(rows, 7.25))
     assert [rule.text for rule in model.rules()] == ["START with y at 7.25"]
     assert_allclose(run_c(model, X, tmp_path), 7.25)
+
+
+@pytest.mark.parametrize("loss", ["squared", "huber", "absolute"])
+def test_wild_cells_and_wild_targets_do_no_harm(loss):
+    (X, y), (fresh, truth) = loans(0, 1000), loans(1, 1000)
+    X.loc[3, "age"], X.loc[4, "income"], y[5] = 9.97e36, -9999, 1e6
+    assert rmse(RBFRegressor(max_conditions=3, loss=loss).fit(X, y).predict(fresh), truth) < 0.3
 
 
 def test_class_weights_move_the_odds():
