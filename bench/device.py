@@ -29,7 +29,8 @@ def sizes(folder, calls):
     """Bytes of flash, of static RAM and of stack."""
     (folder / "main.c").write_text(
         '#define MODEL_LINKAGE static inline\n#include "model.h"\n'
-        f"float row[MODEL_INPUTS], low, high;\nint main(void) {{ {calls} return row[0] + low + high; }}\n"
+        "float row[MODEL_INPUTS], low, high;\n"
+        f"int main(void) {{ {calls} return row[0] + low + high; }}\n"
     )
     words = subprocess.check_output(BUILD, shell=True, cwd=folder, text=True).split()
     text, data, zeroed = map(int, words[6:9])

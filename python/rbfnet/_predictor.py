@@ -136,7 +136,7 @@ class RBFPredictor(RBFBase):
     def report(self, path: str | os.PathLike[str], X: Any, y: Any) -> None:
         """Write one self-contained HTML page: error, warnings, rules, responses and a row to try.
 
-        Its pictures and warnings come from these rows, which are best ones that ``fit`` did not see.
+        Its pictures and warnings come from these rows, which are best ones unseen by ``fit``.
         """
         self._fitted.report(path, self._table(X), self._targets(paired(X, y)), self._threads)
 

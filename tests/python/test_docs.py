@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -43,7 +44,11 @@ def test_examples(page, tmp_path, monkeypatch):
         assert language in ("python", "sh", "cmake", "cpp")
         if language == "python":
             (tmp_path / "example.py").write_text(code)
-            run(sys.executable, "example.py")
+            # A new interpreter takes seconds, so only an example that starts workers gets one.
+            if "__main__" in code:
+                run(sys.executable, "example.py")
+            else:
+                runpy.run_path("example.py")
         elif language == "sh":
             run(
                 "bash",

@@ -116,7 +116,8 @@ def test_the_command_holds_groups_out_in_memory_and_streamed(command, count, mem
     assert list(model.feature_names_in_) == list("abcde")
     fresh, truth, _ = patients(7, 2000, 1)
     assert_honest(model, pd.DataFrame(fresh, columns=list("abcde")), truth)
-    command("simplify m.rbf t.csv --groups who -o s.rbf")
+    pd.read_csv("t.csv").groupby("who").head(10).to_csv("some.csv", index=False)
+    command("simplify m.rbf some.csv --groups who -o s.rbf")
     assert_honest(rbfnet.load("s.rbf"), pd.DataFrame(fresh, columns=list("abcde")), truth)
 
 
