@@ -102,6 +102,7 @@ std::string Chart::Figure(std::string_view title, std::string_view x_name,
                           std::string_view y_name) const {
   Axis across{62, 330};
   Axis up{170, 8};
+  up.Include(reached_);
   for (const Series& series : series_) {
     across.Include(series.x);
     up.Include(series.y);

@@ -26,6 +26,9 @@ class Chart {
   /// Labels the x axis with the levels or the dates of a column, if it has them.
   void ReadXAs(const ColumnEncoding& column) { column_ = &column; }
 
+  /// Makes the y axis take in these values too.
+  void ReachY(std::span<const double> values) { reached_ = {std::from_range, values}; }
+
   std::string Figure(std::string_view title, std::string_view x_name,
                      std::string_view y_name) const;
 
@@ -42,6 +45,7 @@ class Chart {
   };
 
   std::vector<Series> series_;
+  Vector reached_;
   const ColumnEncoding* column_ = nullptr;
 };
 

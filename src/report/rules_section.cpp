@@ -22,7 +22,8 @@ double Typical(const Subject& subject, MatrixView rows, Index k) {
     return std::isnan(value) || (value < 0 && !subject.columns[k].numeric());
   });
   if (values.empty()) return kNaN;
-  if (subject.columns[k].numeric()) return Quantile(values, 0.5);
+  if (subject.columns[k].numeric())
+    return RoundedTo(Quantile(values, 0.5), (Quantile(values, 0.9) - Quantile(values, 0.1)) / 100);
   Vector counts(subject.columns[k].levels.size());
   for (const double level : values) ++counts[static_cast<Index>(level)];
   return ArgMax(counts);
@@ -74,6 +75,10 @@ std::string Curves(const Subject& subject, const Rule& rule, Index unit, const R
     if (std::ranges::any_of(rule.clauses, [&](const Clause& clause) {
           return clause.column == k && !clause.tilts.empty();
         }))
+      continue;
+    if (subject.HiddenPeriod(k) > 0 &&
+        (rule.clauses.empty() ||
+         std::ranges::contains(rule.clauses, Clause::Kind::kNear, &Clause::kind)))
       continue;
     const Vector steps = subject.Steps(k);
     Matrix rows(std::ssize(steps), std::ssize(subject.columns));

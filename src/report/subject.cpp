@@ -44,10 +44,22 @@ Vector Subject::Steps(Index column) const {
   // A long tail would squeeze the rows into a corner.
   const bool enough = values.size() > 50 && Quantile(values, 0.01) < Quantile(values, 0.99);
   const double low = enough ? Quantile(values, 0.01) : encoding.low;
-  const double high = enough ? Quantile(values, 0.99) : encoding.high;
+  double high = enough ? Quantile(values, 0.99) : encoding.high;
+  if (encoding.wraps) high = std::min(high, low + encoding.periods[0]);
   Vector steps;
   for (Index n = 0; n < kSteps; ++n) steps.push_back(std::lerp(low, high, 1.0 * n / (kSteps - 1)));
   return steps;
+}
+
+double Subject::HiddenPeriod(Index column) const {
+  constexpr double kMostCycles = 5;
+  const ColumnEncoding& encoding = columns[column];
+  double longest = 0;
+  for (const double period : encoding.periods) {
+    if (!encoding.wraps && kMostCycles * period < encoding.high - encoding.low)
+      longest = std::max(longest, period);
+  }
+  return longest;
 }
 
 }  // namespace rbfnet::report

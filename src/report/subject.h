@@ -20,6 +20,9 @@ struct Subject {
   /// Values at which to draw a column: its first levels, or even steps over most of its rows.
   Vector Steps(Index column) const;
 
+  /// The longest of a date's cycles that those steps are too far apart to show; zero if none is.
+  double HiddenPeriod(Index column) const;
+
   const std::vector<std::string>& OutputNames() const {
     return model.outputs().classifies() ? model.outputs().labels : model.outputs().names;
   }

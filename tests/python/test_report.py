@@ -112,6 +112,20 @@ def test_the_page_predicts_as_the_model_does(kind, options, tmp_path):
     assert "max_conditions" not in options or model.rules()[1].text in seen["text"]
 
 
+def test_a_daily_cycle_is_not_drawn_as_a_trend(tmp_path):
+    hours = np.random.default_rng(0).integers(24 * 40, size=600)
+    X = pd.DataFrame({"when": pd.Timestamp("2025-03-01") + pd.to_timedelta(hours, "h")})
+    y = np.sin(2 * np.pi * hours / 24)
+    RBFRegressor(max_conditions=1).fit(X, y).report(tmp_path / "m.html", X, y)
+    page = (tmp_path / "m.html").read_text()
+
+    def height(title):
+        points = re.search(f'<figcaption>{title}<.*?points="([^"]*)"', page)[1]
+        return np.ptp([float(point.split(",")[1]) for point in points.split()])
+
+    assert height("when") < 0.1 * height("the hour of when")
+
+
 def test_it_warns_of_what_is_wrong_with_the_rows(tmp_path):
     X, y = loans(0, 400)
     X["plant"], X["code"] = 1.0, [f"A{n}" for n in range(400)]
