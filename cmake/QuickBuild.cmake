@@ -14,7 +14,10 @@ function(rbfnet_build_quickly target)
     set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder}_${group})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  # clang-tidy goes without them, so a missing include still shows.
-  target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <filesystem> <format> <functional> <map>
-                            <memory> <mutex> <numeric> <ranges> <set> <variant> <vector>)
+  # clang-tidy goes without them, so a missing include still shows. So do the fuzzers, which give some
+  # sources flags of their own.
+  if(NOT RBFNET_FUZZ)
+    target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <filesystem> <format> <functional> <map>
+                              <memory> <mutex> <numeric> <ranges> <set> <variant> <vector>)
+  endif()
 endfunction()
