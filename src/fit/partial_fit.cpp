@@ -49,7 +49,8 @@ Encoding Widened(const Context& context, const FitResult& previous, const Batch&
     }
   }
   Outputs outputs = model.outputs();
-  if (!outputs.classifies() && !outputs.names.empty()) {
+  const auto constant = [](double scale) { return scale <= kConstantTargetScale; };
+  if (!outputs.floors.empty() || std::ranges::any_of(outputs.scale, constant)) {
     const Matrix targets = TargetsByPosition(context, outputs, outputs.Match(batch.targets));
     Widen(TakeRows(targets, rows), outputs);
   }
@@ -108,8 +109,7 @@ FitResult PartialFit(const std::optional<FitResult>& previous, const Batch& batc
   if (options.InducesRules() || (previous && previous->model.network().units().gated())) {
     Fail<InvalidOption>(
         "partial_fit cannot keep to max_conditions or monotonic_cst; use fit on all the rows, "
-        "which "
-        "may come in batches");
+        "which may come in batches");
   }
   if (previous && !previous->memory) {
     Fail(

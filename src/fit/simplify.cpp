@@ -92,16 +92,14 @@ SimplifyResult Simplify(const Model& model, const Batch& batch, double tolerance
     return WithFewerRules({context, *loss}, RuleSet(model.encoder(), outputs, options), some,
                           larger, allowed);
   };
-  const Pruner on_all = pruner(rows);
-  const auto within_tolerance = [&, limit = on_all.Error(larger) +
-                                            tolerance * spread](const Network& network) {
-    return on_all.Error(network) <= limit;
+  const auto smallest = [&]() -> std::optional<Pruner::Refitted> {
+    const Pruner on_all = pruner(rows);
+    if (!gated) return on_all.Within(larger, tolerance * spread);
+    const double limit = on_all.Error(larger) + tolerance * spread;
+    return fewer_rules(rows, [&](const Network& network) { return on_all.Error(network) <= limit; })
+        .transform([](const Network& network) { return Pruner::Refitted{network}; });
   };
-  const std::optional<Pruner::Refitted> smaller =
-      gated ? fewer_rules(rows, within_tolerance).transform([](const Network& network) {
-        return Pruner::Refitted{network};
-      })
-            : on_all.Within(larger, tolerance * spread);
+  const std::optional<Pruner::Refitted> smaller = smallest();
   if (!smaller || smaller->network.unit_count() >= larger.unit_count())
     return {model, error_of(larger), error_of(larger)};
 

@@ -66,9 +66,8 @@ std::string ConditionText(const InputMap& map, std::vector<Clause> clauses) {
   std::string subject;
   for (const Clause& clause : clauses) {
     const std::string text = ThresholdText(map, Rounded(map, clause));
-    const bool same_subject =
-        std::exchange(subject, SubjectText(map, clause)) == SubjectText(map, clause);
-    parts.push_back(same_subject ? text : Format("{} is {}", subject, text));
+    const std::string before = std::exchange(subject, SubjectText(map, clause));
+    parts.push_back(subject == before ? text : Format("{} is {}", subject, text));
   }
   const bool or_empty = column.flags_empty && std::ranges::all_of(clauses, &Clause::if_empty);
   return Join(parts, " and ") + (or_empty ? " or empty" : "");

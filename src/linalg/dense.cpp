@@ -239,7 +239,6 @@ Svd SingularValues(Matrix matrix) {
 }
 
 template void AddProduct<float>(BasicOperand<float>, BasicOperand<float>, View<float>, float);
-template void AddGram<float>(BasicOperand<float>, View<float>, float);
 template void AddGram<float>(const Context&, View<const float>, View<float>, float);
 template bool Cholesky<float>(const Context&, View<float>);
 template void SolveCholesky<float>(View<const float>, View<float>);
