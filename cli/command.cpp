@@ -23,6 +23,33 @@ std::optional<double> Arguments::Number(const std::string& key, double low, doub
   return number;
 }
 
+double NumberIn(std::string_view what, std::string_view text) {
+  const std::optional<double> number = ParseNumber(Trim(text));
+  if (!number) Fail<InvalidOption>("{} must be numbers; got {}", what, Quoted(text));
+  return *number;
+}
+
+std::vector<std::pair<std::string, std::string>> PairsIn(const Arguments& arguments,
+                                                         const std::string& key,
+                                                         std::string_view form) {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (const std::string_view value : arguments.All(key)) {
+    for (std::size_t start = 0; start <= value.size();) {
+      // A name may hold a comma, so one ends an item only if another "=" follows.
+      const std::size_t equals = value.find('=', start);
+      if (equals == std::string_view::npos)
+        Fail<InvalidOption>("{} takes {}; got {}", key, form, Quoted(value));
+      const std::size_t comma = value.find(',', equals);
+      const std::size_t end =
+          value.find('=', comma) == std::string_view::npos ? value.size() : comma;
+      pairs.emplace_back(Trim(value.substr(start, equals - start)),
+                         Trim(value.substr(equals + 1, end - equals - 1)));
+      start = end + 1;
+    }
+  }
+  return pairs;
+}
+
 std::string Arguments::Output(const std::string& option) const {
   namespace fs = std::filesystem;
   std::string output = TextOr(option, "-");

@@ -47,6 +47,14 @@ class Arguments {
   Extensions extensions;
 };
 
+/// @throws InvalidOption, which says `what` it is, unless the text is a number.
+double NumberIn(std::string_view what, std::string_view text);
+
+/// The NAME=VALUE items of an option, which may have commas between them. `form` shows one.
+std::vector<std::pair<std::string, std::string>> PairsIn(const Arguments& arguments,
+                                                         const std::string& key,
+                                                         std::string_view form);
+
 struct Command {
   std::string name;
   std::string summary;
@@ -57,6 +65,7 @@ struct Command {
 
 Command FitCommand();
 Command PredictCommand();
+Command SuggestCommand();
 Command ScoreCommand();
 Command InfoCommand();
 Command RulesCommand();

@@ -5,6 +5,7 @@
 #include "core/output_file.h"
 #include "core/suffixes.h"
 #include "rbfnet/rbfnet.h"
+#include "table/interpret.h"
 #include "table/levels.h"
 #include "table/text.h"
 
@@ -35,10 +36,33 @@ Trends TrendsFrom(const Arguments& arguments, const Table& table) {
   return trends;
 }
 
+// A table for each target, of the columns that --gradient names, under their inputs' names.
+std::vector<Table> GradientsOf(const Table& table, const Arguments& arguments) {
+  if (!arguments.Has("--gradient")) return {};
+  const Table targets = table.Select(NamesIn(arguments, "--target", &table));
+  std::vector gradients(targets.columns.size(), table.Select({}));
+  for (auto [input, column] : PairsIn(arguments, "--gradient", "INPUT=COLUMN")) {
+    Index target = 0;
+    if (gradients.size() > 1) {
+      const std::size_t colon = input.find(':');
+      if (colon == std::string::npos)
+        Fail<InvalidOption>("with several targets, --gradient takes TARGET:INPUT=COLUMN");
+      target = targets.Require(input.substr(0, colon));
+      input.erase(0, colon + 1);
+    }
+    Column slopes = AsNumbers(table, table.columns[table.Require(column)]);
+    slopes.name = table.columns[table.Require(input)].name;
+    gradients[target].columns.push_back(std::move(slopes));
+  }
+  return gradients;
+}
+
 Table InputsOf(const Table& table, const Arguments& arguments) {
   std::vector<std::string> others = NamesIn(arguments, "--target", &table);
   others.append_range(arguments.All("--weight"));
   others.append_range(arguments.All("--groups"));
+  for (const auto& [input, column] : PairsIn(arguments, "--gradient", "INPUT=COLUMN"))
+    others.push_back(column);
   Table inputs = table.Without(others);
   if (arguments.Has("--inputs")) {
     const std::vector<std::string> names = NamesIn(arguments, "--inputs", &table);
@@ -77,8 +101,12 @@ void FitTable(const Arguments& arguments, const Context& context) {
   Vector weights;
   const auto batch_of = [&](const Table& table) {
     weights = WeightsOf(table, arguments);
-    return Batch{InputsOf(table, arguments), table.Select(NamesIn(arguments, "--target", &table)),
-                 weights, table.Select(arguments.All("--groups"))};
+    return Batch{InputsOf(table, arguments),
+                 table.Select(NamesIn(arguments, "--target", &table)),
+                 weights,
+                 table.Select(arguments.All("--groups")),
+                 0,
+                 GradientsOf(table, arguments)};
   };
   const Batches batches = [&](const auto& visit) {
     file([&](const Table& table) { visit(batch_of(table)); });
@@ -105,6 +133,8 @@ Command FitCommand() {
       {"--inputs", "Learn from these columns only", kRepeated},
       {"--ignore", "Leave these columns out", kRepeated},
       {"--categorical", "Treat these columns as categories, whatever they hold", kRepeated},
+      {"--gradient", "INPUT=COLUMN: the column holds the target's derivative by that input",
+       kRepeated},
       WeightOption(),
       GroupsOption()};
   for (const OptionInfo& option : DescribeOptions({})) {

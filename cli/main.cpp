@@ -83,10 +83,10 @@ void DeclareMemory(CLI::App& app, double& memory) {
 }
 
 int Run(std::vector<std::string> words, const Extensions& extensions) {
-  std::vector<Command> commands = {FitCommand(),      PredictCommand(),    ScoreCommand(),
-                                   InfoCommand(),     RulesCommand(),      ExplainCommand(),
-                                   SimplifyCommand(), ReportCommand(),     PlotCommand(),
-                                   ExportCommand(),   InterpolateCommand()};
+  std::vector<Command> commands = {FitCommand(),     PredictCommand(),  SuggestCommand(),
+                                   ScoreCommand(),   InfoCommand(),     RulesCommand(),
+                                   ExplainCommand(), SimplifyCommand(), ReportCommand(),
+                                   PlotCommand(),    ExportCommand(),   InterpolateCommand()};
   CLI::App app("Small, smooth, accurate models from tables: radial basis function networks.",
                "rbfnet");
   app.set_version_flag("--version", Version, "Print the version, instruction set and BLAS");

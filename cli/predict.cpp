@@ -33,8 +33,11 @@ void PredictTable(const Arguments& arguments, const Context& context) {
   std::vector<std::string> bounds;
   chances.reserve(outputs.labels.size());
   for (const std::string& label : outputs.labels) chances.push_back("p_" + label);
-  for (const std::string& name : outputs.names)
+  std::vector<std::string> deviations;
+  for (const std::string& name : outputs.names) {
     bounds.insert(bounds.end(), {name + "_lower", name + "_upper"});
+    deviations.push_back(name + "_std");
+  }
 
   Index rows = 0;
   Index outside = 0;
@@ -45,6 +48,8 @@ void PredictTable(const Arguments& arguments, const Context& context) {
         if (outputs.classifies()) result.columns.push_back(Labels(outputs, answers, threshold));
         if (!outputs.classifies() || arguments.Has("--proba"))
           AddColumns(result, std::move(answers), outputs.classifies() ? chances : outputs.names);
+        if (arguments.Has("--std"))
+          AddColumns(result, model.PredictStd(inputs, context), deviations);
         if (level) AddColumns(result, model.PredictInterval(inputs, *level, context), bounds);
         Matrix covered = model.Covered(inputs, context);
         rows += inputs.rows;
@@ -72,6 +77,7 @@ Command PredictCommand() {
                {"-o,--output", "The CSV file to write (default: standard output)"},
                {"--proba", "Add each class's probability", kFlag},
                {"--threshold", "Of two classes, predict the second from this probability up"},
+               {"--std", "Add the standard deviation of the function behind the target", kFlag},
                {"--interval", "Add bounds that hold the target with this probability, such as 0.9"},
                {"--covered", "Add a column: 1 near the training data, 0 far from it", kFlag},
                {"--keep", "Copy these columns to the output", kRepeated}}),

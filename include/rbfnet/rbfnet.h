@@ -12,6 +12,7 @@
 #include "rbfnet/io/remote.h"
 #include "rbfnet/io/report.h"
 #include "rbfnet/model/score.h"
+#include "rbfnet/model/suggest.h"
 #include "rbfnet/network/gradient.h"
 #include "rbfnet/solvers/output_weights.h"
 #include "rbfnet/table/csv.h"

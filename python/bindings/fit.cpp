@@ -101,15 +101,15 @@ void BindFit(nb::module_& module) {
           "__init__",
           [](OwnedBatch* self, const Table& inputs, const Table& targets,
              const std::optional<ConstVector>& weights, const std::optional<Table>& groups,
-             Index first_position) {
+             Index first_position, const std::vector<Table>& gradients) {
             new (self) OwnedBatch{
                 {inputs, targets,
                  weights ? std::span(weights->data(), weights->size()) : std::span<const double>(),
-                 groups.value_or(Table()), first_position},
+                 groups.value_or(Table()), first_position, gradients},
                 weights};
           },
           "inputs"_a, "targets"_a, "weights"_a.none(), "groups"_a = nb::none(),
-          "first_position"_a = 0);
+          "first_position"_a = 0, "gradients"_a = std::vector<Table>());
   nb::class_<FitResult>(module, "Fit")
       .def(
           "__init__", [](FitResult* self, const Model& model) { new (self) FitResult{model}; },

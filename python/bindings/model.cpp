@@ -141,6 +141,15 @@ Matrix MembershipsAlong(const Model& model, const Table& table, Index column,
   return degrees;
 }
 
+Array SuggestRows(const Model& model, const decltype(SuggestOptions::bounds)& bounds, Index count,
+                  const std::string& goal, const std::string& target,
+                  std::optional<std::uint64_t> seed, int threads) {
+  const SuggestOptions options{bounds, count, kGoalNames.Parse("goal", goal), target, seed};
+  return ToArray(Released(threads, false, [&](const Context& context) {
+    return GatherRows(Suggest(model, options, context));
+  }));
+}
+
 void Report(const Model& model, const std::filesystem::path& path, const Table& inputs,
             const Table& targets, int threads) {
   RunReleased(threads, false,
@@ -178,6 +187,9 @@ void BindModel(nb::module_& module) {
       .def("targets", OnTable<Targets>, "table"_a, "threads"_a)
       .def("gradient", OnTable<&Model::Gradient>, "table"_a, "threads"_a)
       .def("covered", OnTable<&Model::Covered>, "table"_a, "threads"_a)
+      .def("std", OnTable<&Model::PredictStd>, "table"_a, "threads"_a)
+      .def("suggest", SuggestRows, "bounds"_a, "count"_a, "goal"_a, "target"_a, "seed"_a.none(),
+           "threads"_a)
       .def("interval", OnTable<&Model::PredictInterval, double>, "table"_a, "level"_a, "threads"_a)
       .def("explain_by_rule", OnTable<ExplainByRule>, "table"_a, "threads"_a)
       .def("explain_by_input", OnTable<SharesOfInputs, const Table*>, "table"_a,

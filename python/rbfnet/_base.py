@@ -15,7 +15,7 @@ from sklearn.utils import Tags
 from rbfnet import _core
 from rbfnet._frames import index_of, labels_of, paired, select
 from rbfnet._parameters import DEFAULT, as_options
-from rbfnet._tables import Floats, as_groups, as_table, as_weights
+from rbfnet._tables import Floats, as_gradients, as_groups, as_table, as_weights
 from rbfnet._threads import thread_count
 
 
@@ -50,6 +50,7 @@ class RBFBase(BaseEstimator):
         warp: bool | str = DEFAULT["warp"],
         loss: str = DEFAULT["loss"],
         quantile: float = DEFAULT["quantile"],
+        noise: float | str = DEFAULT["noise"],
         periodic: Mapping[str | int, float] | None = DEFAULT["periodic"],
         max_conditions: int | None = DEFAULT["max_conditions"],
         monotonic_cst: Mapping[str | int, int] | ArrayLike | None = DEFAULT["monotonic_cst"],
@@ -80,6 +81,7 @@ class RBFBase(BaseEstimator):
         self.warp = warp
         self.loss = loss
         self.quantile = quantile
+        self.noise = noise
         self.periodic = periodic
         self.max_conditions = max_conditions
         self.monotonic_cst = monotonic_cst
@@ -141,11 +143,12 @@ class RBFBase(BaseEstimator):
         sample_weight: Any,
         groups: Any = None,
         *,
+        gradients: Any = None,
         partial: bool = False,
     ) -> None:
         resumes = partial and self.__sklearn_is_fitted__()
         inputs = self._table(X) if resumes else as_table(X)
-        batch = self._batch(X, inputs, targets, sample_weight, groups)
+        batch = self._batch(X, inputs, targets, sample_weight, groups, gradients)
         settings = (options, self._threads, bool(self.verbose))
         if partial:
             fit = _core.partial_fit(self._resumed if resumes else None, batch, *settings)
@@ -157,10 +160,18 @@ class RBFBase(BaseEstimator):
 
     @staticmethod
     def _batch(
-        X: Any, inputs: _core.Table, targets: _core.Table, sample_weight: Any, groups: Any
+        X: Any,
+        inputs: _core.Table,
+        targets: _core.Table,
+        sample_weight: Any,
+        groups: Any,
+        gradients: Any = None,
     ) -> _core.Batch:
         weights = as_weights(paired(X, sample_weight, "sample_weight"), inputs.rows)
-        return _core.Batch(inputs, targets, weights, as_groups(paired(X, groups, "groups")))
+        slopes = as_gradients(paired(X, gradients, "gradients"))
+        return _core.Batch(
+            inputs, targets, weights, as_groups(paired(X, groups, "groups")), gradients=slopes
+        )
 
     def _require_target(self, y: Any) -> None:
         if y is None:

@@ -49,6 +49,8 @@ PARAMETERS = """
     loss, quantile : str, float
         For a regressor: "squared", "huber", "absolute", "quantile", "poisson" or "gamma". The
         last two have a log link, and predict the mean.
+    noise : float or "auto"
+        For a regressor: the targets' standard deviation about the function. 0 passes through them.
     periodic : dict or None
         The period of each column that counts only by its phase, by its name or its position.
     max_conditions : int or None

@@ -100,6 +100,19 @@ def as_groups(groups: Any) -> Table | None:
     return None if groups is None else as_targets(groups, "groups")[0]
 
 
+def as_gradients(gradients: Any) -> list[Table]:
+    """Return a table for each target, from rows by inputs or rows by targets by inputs."""
+    if gradients is None:
+        return []
+    if as_frame(gradients) is not None:
+        return [as_table(gradients)]
+    values = np.asarray(_dense(gradients), dtype=np.float64)
+    if values.ndim not in (1, 2, 3):
+        raise ValueError(f"gradients must be rows by inputs; got shape {values.shape}")
+    by_target = values.swapaxes(0, 1) if values.ndim == 3 else [values.reshape(len(values), -1)]
+    return [as_table(slopes) for slopes in by_target]
+
+
 def as_weights(sample_weight: Any, rows: int) -> Floats | None:
     """Return one float for each row; their values are checked in C++."""
     if sample_weight is None:

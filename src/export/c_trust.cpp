@@ -1,6 +1,7 @@
 #include <ranges>
 
 #include "core/format.h"
+#include "core/numeric.h"
 #include "export/c_text.h"
 #include "model/seen.h"
 
@@ -70,7 +71,7 @@ std::string IntervalFunction(CText c, const Model& model, const Intervals& inter
   @_error_size(x, sizes);
   remoteness = @_remoteness(x);
   for (int o = 0; o < $_OUTPUTS; ++o) {{
-    @_real half = unit[0][o] * scores[step][o] * fmax~(sizes[o], {7}) * sqrt~(1 + remoteness * remoteness);
+    @_real half = unit[0][o] * scores[step][o] * fmax~(sizes[o], {7}) * sqrt~({8} + remoteness * remoteness);
     if (!(rank <= rows)) half = (@_real)INFINITY;
     lower[o] = never_negative[0][o] > 0 ? fmax~(answers[o] - half, 0) : answers[o] - half;
     upper[o] = answers[o] + half;
@@ -81,7 +82,8 @@ std::string IntervalFunction(CText c, const Model& model, const Intervals& inter
       NetworkFunction(c, "error_size", intervals.size), c.Array("scores", intervals.scores),
       c.Array("origin", scaling.Rows(0, 1)), c.Array("unit", scaling.Rows(1, 1)),
       c.Array("never_negative", scaling.Rows(2, 1)), c.Number(intervals.rows),
-      c.Number(intervals.scores.rows()), c.Number(Intervals::kSmallestSize));
+      c.Number(intervals.scores.rows()), c.Number(Intervals::kSmallestSize),
+      c.Number(Square(intervals.at_landmarks)));
 }
 
 }  // namespace

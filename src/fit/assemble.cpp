@@ -4,6 +4,8 @@
 #include "model/background.h"
 #include "model/clumps.h"
 #include "network/hidden_layer.h"
+#include "process/process.h"
+#include "rbfnet/centers/clustering.h"
 #include "rbfnet/loss/errors.h"
 #include "rbfnet/network/gradient.h"
 
@@ -119,6 +121,38 @@ double BaselineError(const Outputs& outputs, const Sample& held) {
   return ErrorInUserUnits(outputs, constant, held);
 }
 
+// The part of a process's held-out error that remains on top of a run.
+double ShareOfNoise(const Posterior& posterior, const Sample& held, MatrixView answers) {
+  const double error = ErrorOf(answers.Cols(0, 1), held.targets.Cols(0, 1), held.weights, false);
+  return std::fmin(std::fmax(std::sqrt(posterior.processes[0].Noise(0)) / error, 1e-3), 0.999);
+}
+
+// Under a log link they are shares of the usual answer, as errors of the logarithm would be.
+WeightPosterior::Errors ErrorsOf(const Context& context, const Network& network,
+                                 const Outputs& outputs, const Sample& held, MatrixView answers,
+                                 std::optional<double> noise) {
+  constexpr Index kMostRows = 1000;
+  if (held.rows() == 0)
+    return {Matrix(0, network.inputs()), Matrix(0, network.outputs()),
+            Matrix(0, network.outputs())};
+  std::vector<Index> chosen = Iota(std::min(kMostRows, AffordableRows(held, network.cost())));
+  for (Index& row : chosen) row = row * held.rows() / std::ssize(chosen);
+  const Sample some = held.Take(chosen);
+  WeightPosterior::Errors errors{some.inputs, TakeRows(answers, chosen),
+                                 network.Predict(context, some.inputs)};
+  outputs.ToScaledAnswers(errors.fitted);
+  for (Index o = 0; o < network.outputs(); ++o) {
+    const Moments usual = ColumnMoments(errors.fitted.Cols(o, 1), some.weights)[0];
+    const double unit = outputs.link == Link::kLog ? std::hypot(usual.mean, usual.deviation) : 1;
+    for (Matrix* const part : {&errors.held_out, &errors.fitted}) {
+      for (Index i = 0; i < some.rows(); ++i)
+        (*part)(i, o) = (some.targets(i, o) - (*part)(i, o)) / unit;
+    }
+    if (noise) errors.noises.push_back(*noise / (unit * outputs.Unit(o)));
+  }
+  return errors;
+}
+
 }  // namespace
 
 std::map<std::string, std::string> AskedOptions(const FitOptions& options) {
@@ -136,38 +170,51 @@ void DescribeRequest(const Batch& batch, const FitOptions& options, Summary& sum
 }
 
 Model Assemble(const Context& context, const Encoding& encoding, const RowSource& rows,
-               const Trained& trained, std::uint64_t seed) {
+               const Trained& trained, const FitOptions& options) {
   const InputMap& map = encoding.input_map;
   const Network& network = trained.fit.network();
+  const std::uint64_t seed = options.seed;
   Outputs outputs = encoding.outputs;
   outputs.link = trained.link;
   const Sample head =
       rows.Head(std::clamp(kProfileValues / map.width(), kProfileRows / 10, kProfileRows));
   const Vector spreads = Spreads(map, head);
+  const bool on_runs = trained.posterior && trained.posterior->is_network;
   // Coverage measures one half of the rows against the other, which must not share their groups.
-  Profile profile{Coverage::Fit(context, head.in_time ? head : InRandomGroups(head), spreads, seed),
-                  {},
-                  UnitShares(context, network, head),
-                  Importances(context, map, outputs, network, head)};
+  Profile profile{
+      on_runs ? Coverage::OnRuns(DistinctRows(head.inputs, head.rows()), spreads)
+              : Coverage::Fit(context, head.in_time ? head : InRandomGroups(head), spreads, seed),
+      {},
+      UnitShares(context, network, head),
+      Importances(context, map, outputs, network, head)};
   Summary summary = trained.summary;
-  const auto keeps = summary.options.find("keep_background");
   // Beside a search among candidates, a pass over all the rows costs little.
-  if (network.outputs() > 0 && (keeps == summary.options.end() || keeps->second != "false"))
+  if (network.outputs() > 0 && options.keep_background)
     profile.background =
         ChooseBackground(context, network, outputs, rows,
                          (summary.candidates.empty() ? 0.1 : 50.0) * kProfileOperations);
-  if (!summary.grouped && !summary.in_time)
+  if (!summary.grouped && !summary.in_time && !on_runs)
     profile.clumps = FindClumps(context, map, head.inputs, spreads);
+  if (on_runs || options.keep_background)
+    profile.posterior = trained.posterior;  // It holds the rows.
 
   const auto& [held, held_out] = trained.fit.held_out();
+  Matrix answers = held_out;
+  outputs.ToScaledAnswers(answers);
   summary.validation_error = summary.baseline_error = kNaN;
   if (held.rows() > 1) {
     summary.validation_error = ErrorInUserUnits(outputs, held_out, held);
     summary.baseline_error = BaselineError(outputs, held);
-    Matrix answers = held_out;
-    outputs.ToScaledAnswers(answers);
-    if (!outputs.classifies())
-      profile.intervals = Intervals::Fit(context, profile.coverage, held, answers, seed);
+    if (!outputs.classifies()) {
+      profile.intervals =
+          Intervals::Fit(context, profile.coverage, held, answers, seed,
+                         on_runs ? ShareOfNoise(*trained.posterior, held, answers) : 1);
+    }
+  }
+  if (network.outputs() > 0 && !outputs.classifies()) {
+    profile.weight_posterior =
+        WeightPosterior::Fit(context, network, head, std::max(summary.rows, head.rows()),
+                             ErrorsOf(context, network, outputs, held, answers, options.noise));
   }
   return {map, network, std::move(outputs), std::move(summary), std::move(profile)};
 }

@@ -13,8 +13,9 @@ std::map<std::string, std::string> AskedOptions(const FitOptions& options);
 /// Records the options, and whether the rows were weighted, grouped or in time.
 void DescribeRequest(const Batch& batch, const FitOptions& options, Summary& summary);
 
-/// `rows` are a fair sample of the training rows.
+/// `rows` are a fair sample of the training rows. Of the options, it reads the seed, the noise and
+/// whether to keep a background.
 Model Assemble(const Context& context, const Encoding& encoding, const RowSource& rows,
-               const Trained& trained, std::uint64_t seed);
+               const Trained& trained, const FitOptions& options);
 
 }  // namespace rbfnet

@@ -13,6 +13,9 @@
 #include "induction/induction.h"
 #include "optimize/weights.h"
 #include "placement/classic.h"
+#include "process/process.h"
+#include "process/surrogate.h"
+#include "rbfnet/loss/errors.h"
 #include "rows/groups.h"
 
 namespace rbfnet {
@@ -28,6 +31,7 @@ FitMemory Remember(const Context& context, const TrainingRows& rows, const Popul
                    .sums = std::move(trained.sums),
                    .class_factors = rows.encoding().class_factors};
   memory.kept.groups.clear();
+  if (rows.has_gradients()) memory.gradients = rows.Gradients();
   if (!AllFinite(memory.kept.targets)) {  // The model's own answers fill the gaps.
     Matrix answers = network.Predict(context, memory.kept.inputs);
     rows.outputs().ToScaledAnswers(answers);
@@ -71,6 +75,36 @@ Vector FloorsFor(const TrainingRows& rows, const Survey* survey, const HeldOut& 
   return std::ranges::any_of(floors, [](double floor) { return floor >= 0; }) ? floors : Vector();
 }
 
+Trained Train(const Context& context, const TrainingRows& rows, const Population& population,
+              const FitOptions& options) {
+  const bool may_part =
+      !options.InducesRules() && CanGrowApart(options, std::ssize(rows.outputs().names));
+  if (!may_part) rows.RequireFullTargets();
+  if (options.InducesRules()) return InduceRules(context, rows, options);
+  if (may_part && (rows.HasTargetGaps() ||
+                   (options.IsDefaultMethod() && NoisesDiffer(context, rows, options.seed))))
+    return GrowApart(context, rows, options);
+  const bool grows = GrowsFreely(options) && !rows.outputs().names.empty();
+  return (grows ? Grow : FitClassic)(context, rows, population, options);
+}
+
+// The better of the two, with the candidates of both. The process gives the deviations either way.
+Trained BetterOf(Trained grown, Surrogate surrogate, const Outputs& outputs) {
+  const auto& [held, held_out] = grown.fit.held_out();
+  const bool keeps = held.rows() == 0 ||
+                     surrogate.trained.summary.candidates[0].validation_error <
+                         surrogate.benefit_of_doubt * ErrorInUserUnits(outputs, held_out, held);
+  Trained& winner = keeps ? surrogate.trained : grown;
+  for (Candidate loser : (keeps ? grown : surrogate.trained).summary.candidates) {
+    loser.share = 0;
+    winner.summary.candidates.push_back(std::move(loser));
+  }
+  const Posterior& posterior = *surrogate.trained.posterior;
+  winner.posterior =
+      std::make_shared<const Posterior>(posterior.input_map, posterior.processes, keeps);
+  return std::move(winner);
+}
+
 // `batch` is all the rows, or else the sample of a `survey` of the `partitions`.
 FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions& options,
                    const Survey* survey = nullptr, const Partitions* partitions = nullptr) {
@@ -82,14 +116,12 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
   }
   if (!grows && options.InducesRules())
     Fail<InvalidOption>("max_conditions and monotonic_cst need a target");
+  if (survey != nullptr && NeedsProcess(options, false)) FailTooManyForProcess();
   FitOptions scaled = options;
   scaled.scale |= grows;  // Growth learns every width, so the scale is only its starting point.
-  const TrainingRows rows =
-      AfterPilots(context,
-                  TrainingRows::Learn(
-                      context, batch, scaled,
-                      survey != nullptr ? std::span(survey->moments) : std::span<const Moments>()),
-                  options);
+  TrainingRows rows = TrainingRows::Learn(
+      context, batch, scaled,
+      survey != nullptr ? std::span(survey->moments) : std::span<const Moments>());
   Population population = Population::Of(rows);
   if (survey != nullptr) {
     population.rows = survey->rows;
@@ -98,21 +130,24 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
     };
   }
 
-  const bool may_part =
-      !options.InducesRules() && CanGrowApart(options, std::ssize(rows.outputs().names));
-  if (!may_part) rows.RequireFullTargets();
-  const bool apart =
-      may_part && (rows.HasTargetGaps() ||
-                   (options.IsDefaultMethod() && NoisesDiffer(context, rows, options.seed)));
-  Trained trained = options.InducesRules() ? InduceRules(context, rows, options)
-                    : apart ? GrowApart(context, rows, options)
-                            : (grows ? Grow : FitClassic)(context, rows, population, options);
+  const std::optional<Surrogate> surrogate =
+      survey == nullptr ? TrySurrogate(context, rows, options) : std::nullopt;
+  Trained trained = [&] {
+    if (surrogate && std::isinf(surrogate->benefit_of_doubt)) return surrogate->trained;
+    rows = AfterPilots(context, std::move(rows), options);
+    Trained other = Train(context, rows, population, options);
+    return surrogate ? BetterOf(std::move(other), *surrogate, rows.outputs()) : other;
+  }();
+  const bool is_process = trained.posterior && trained.posterior->is_network;
+  if (is_process) rows.SetInputMap(trained.posterior->input_map);
   trained.summary.rows = survey != nullptr ? survey->rows : rows.distinct_rows();
   DescribeRequest(batch, options, trained.summary);
   Encoding encoding = rows.encoding();
   if (options.TriesSpikes() && trained.link == Link::kIdentity)
     encoding.outputs.floors = FloorsFor(rows, survey, trained.fit.held_out());
-  Model model = Assemble(context, encoding, rows, trained, options.seed);
+  // A simulator may well go below its lowest run.
+  for (double& floor : encoding.outputs.floors) floor = is_process ? std::min(floor, 0.0) : floor;
+  Model model = Assemble(context, encoding, rows, trained, options);
   return {std::move(model), 0,
           std::make_shared<const FitMemory>(Remember(context, rows, population, options, trained))};
 }

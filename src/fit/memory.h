@@ -22,7 +22,8 @@ struct FitMemory {
   double unjudged_weight = 0;  ///< Since the model's errors and profile were last worked out.
 
   Vector class_factors = {};  ///< Those of the first fit, if its classes were weighed.
-  Sample recent = {};  ///< Under forgetting, the latest rows in order, with their faded weights.
+  Sample recent = {};     ///< Under forgetting, the latest rows in order, with their faded weights.
+  Matrix gradients = {};  ///< Of the kept rows, if a Gaussian process was given any.
 
   static Index Capacity(const Network& network) {
     const Index features = Design::SizeOf(network.units().count(), network.inputs(),

@@ -2,7 +2,9 @@
 #include "core/machine.h"
 #include "fit/assemble.h"
 #include "fit/memory.h"
+#include "fit/more_runs.h"
 #include "fit/update.h"
+#include "process/surrogate.h"
 #include "rbfnet/model/score.h"
 #include "rows/targets.h"
 
@@ -123,7 +125,15 @@ FitResult PartialFit(const std::optional<FitResult>& previous, const Batch& batc
   }
   if (!previous) {
     const Vector weights = FadedWeights(batch, options.forgetting);
-    return Begin(context, {batch.inputs, batch.targets, weights, batch.groups}, options);
+    return Begin(context, {batch.inputs, batch.targets, weights, batch.groups, 0, batch.gradients},
+                 options);
+  }
+  if (previous->model.profile().posterior || NeedsProcess(options, !batch.gradients.empty())) {
+    if (std::optional<FitResult> fit = WithMoreRuns(
+            context, *previous, Widened(context, *previous, batch, options), batch, options)) {
+      fit->seconds = Now() - start;
+      return *fit;
+    }
   }
   FitResult fit = *previous;
   ForEachPiece(batch.inputs.rows, RowsPerStep(batch.inputs.rows, options.forgetting),

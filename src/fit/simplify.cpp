@@ -5,6 +5,7 @@
 #include "fit/assemble.h"
 #include "fit/pruner.h"
 #include "induction/rule_pruner.h"
+#include "process/process.h"
 #include "rbfnet/loss/errors.h"
 #include "rows/groups.h"
 
@@ -15,8 +16,8 @@ namespace {
 // rules must keep to.
 FitOptions LastingOptionsOf(const Summary& summary) {
   FitOptions options;
-  for (const char* name :
-       {"class_weight", "validation", "n_units", "max_conditions", "monotonic_cst"}) {
+  for (const char* name : {"class_weight", "validation", "n_units", "max_conditions",
+                           "monotonic_cst", "noise", "keep_background"}) {
     if (summary.options.contains(name)) SetOption(options, name, summary.options.at(name));
   }
   return options;
@@ -117,10 +118,13 @@ SimplifyResult Simplify(const Model& model, const Batch& batch, double tolerance
     return Validate(context, fit, folds);
   };
   Trained trained{validated(smaller->network), outputs.link, model.summary()};
+  if (const Posterior* const posterior = model.profile().posterior.get())
+    trained.posterior =
+        std::make_shared<const Posterior>(posterior->input_map, posterior->processes);
   trained.summary.rows = source.distinct_rows();
   trained.summary.alpha = smaller->alpha;
   trained.summary.method += Format(", simplified from {} units", larger.unit_count());
-  const Model result = Assemble(context, source.encoding(), source, trained, 0);
+  const Model result = Assemble(context, source.encoding(), source, trained, options);
 
   const HeldOut seeming = validated(larger).held_out();
   const double seeming_error =

@@ -35,6 +35,7 @@ class Update {
       KeepRecentRows();
       FadeKeptRows();
     }
+    memory_.gradients = {};
     KeepSomeRows();
     if (options_.Places(Placement::kGas)) GrowUnits(old_rows, old_weight);
     if (!memory_.exact) HoldWeights(old_rows, old_weight);
@@ -45,7 +46,8 @@ class Update {
     // Judging the model costs more than a small update, so it waits until a fifth of the weight is
     // new, or a hundredth if the rows break new ground.
     const double share = memory_.unjudged_weight / memory_.total_weight;
-    const bool judge = share >= 0.2 || (share >= 0.01 && BreaksNewGround());
+    const bool judge =
+        share >= 0.2 || model_.profile().posterior || (share >= 0.01 && BreaksNewGround());
     SummedSolution solved = SolveWeights(judge);
     memory_.sums = std::move(solved.sums);
     const Network network = pass_.anchor ? pass_.anchor->Moved(solved.weights)
@@ -97,10 +99,14 @@ class Update {
     const Trained trained{Validate(network, enough ? std::move(held) : HeldOut()),
                           model_.outputs().link, summary};
     Model model =
-        Assemble(context_, batch_.encoding(), SampleRows(memory_.kept), trained, options_.seed);
+        Assemble(context_, batch_.encoding(), SampleRows(memory_.kept), trained, options_);
     if (enough) return model;
     Profile profile = model.profile();
-    profile.intervals = model_.profile().intervals;
+    if (!model_.profile().posterior) {  // Those of a process lean on its runs.
+      profile.intervals = model_.profile().intervals;
+      if (model_.profile().weight_posterior)
+        profile.weight_posterior = model_.profile().weight_posterior;
+    }
     return {model.encoder(), network, model.outputs(), std::move(summary), std::move(profile)};
   }
 

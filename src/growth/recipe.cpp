@@ -46,7 +46,8 @@ std::vector<Recipe> RecipesFor(const Sample& rows, bool classes, const FitOption
           "the recipe 'spikes' cannot keep to normalize, consequent, alpha, solver and "
           "fit_intercept as they are given");
     if (name == kSpikesRecipe || Makers().contains(name)) continue;
-    Fail<InvalidOption>("there is no recipe {}; the recipes are {} and 'spikes'", Quoted(name),
+    Fail<InvalidOption>("there is no recipe {}; the recipes are {}, 'spikes' and 'process'",
+                        Quoted(name),
                         QuotedList(std::vector(std::from_range, std::views::keys(Makers()))));
   }
   const TableShape shape{.rows = rows.rows(),

@@ -6,6 +6,7 @@
 #include "model/seen.h"
 #include "network/hidden_layer.h"
 #include "network/locality.h"
+#include "process/process.h"
 #include "rbfnet/network/clause.h"
 #include "rbfnet/network/gradient.h"
 #include "table/interpret.h"
@@ -33,6 +34,18 @@ bool Describes(const Profile& profile, const Network& network, Index columns) {
       kept.rows() == std::ssize(weights) && (weights.empty() || kept.cols() == network.inputs());
   return covers && bounds && explains && std::ssize(profile.unit_shares) == network.unit_count() &&
          AllFinite(AsRow(profile.unit_shares)) && std::ssize(profile.importances) == columns;
+}
+
+bool PosteriorsFit(const Profile& profile, const Network& network, const InputMap& map) {
+  const std::optional<WeightPosterior>& weights = profile.weight_posterior;
+  const Posterior* const process = profile.posterior.get();
+  return (!weights || (weights->units.inputs() == network.inputs() &&
+                       weights->factor.rows() == WeightPosterior::FeatureCount(weights->units) &&
+                       weights->factor.cols() == weights->factor.rows() &&
+                       std::ssize(weights->scales) == network.outputs() &&
+                       std::ssize(weights->misfits) == network.outputs())) &&
+         (process == nullptr || (process->outputs() == network.outputs() &&
+                                 process->input_map.columns().size() == map.columns().size()));
 }
 
 // Every reader of a gate takes it to be a clause: on one column, or tilted across them all.
@@ -63,7 +76,8 @@ Model::Model(InputMap encoder, Network network, Outputs outputs, Summary summary
           : per_output(outputs_.names) && outputs_.labels.empty();
   if (encoder_.width() != network_.inputs() || !per_output(outputs_.shift) ||
       !per_output(outputs_.scale) || !(outputs_.floors.empty() || per_output(outputs_.floors)) ||
-      !named || !GatesAreClauses(encoder_, network_.units()) ||
+      !named || !PosteriorsFit(profile_, network_, encoder_) ||
+      !GatesAreClauses(encoder_, network_.units()) ||
       !Describes(profile_, network_, std::ssize(encoder_.columns()))) {
     Fail("a model's columns, network and outputs do not fit together");
   }

@@ -53,8 +53,14 @@ SolveResult SolveSizes(const Context& context, const Units& units, Sample sizes,
 }
 
 // Where the data is thin, errors grow in ways that no held-out row can show.
-double Widening(double size, double remoteness) {
-  return std::max(size, Intervals::kSmallestSize) * std::hypot(1.0, remoteness);
+double Widening(double size, double at_landmarks, double remoteness) {
+  return std::max(size, Intervals::kSmallestSize) * std::hypot(at_landmarks, remoteness);
+}
+
+// Fewer rows say less about the tail of their `distances`, so they get a wider margin.
+double RadiusFor(const Vector& distances) {
+  const double count = distances.size();
+  return std::max((1.2 + 4 / count) * Quantile(distances, std::min(1.0, 0.99 + 1 / count)), 1e-3);
 }
 
 }  // namespace
@@ -69,12 +75,27 @@ Coverage Coverage::Fit(const Context& context, const Sample& rows, std::span<con
   const Index clustered = CeilDiv(rows.rows(), 2);
   Coverage coverage{Cluster(context, Matrix(rows.inputs.Rows(0, clustered)), spreads,
                             std::min(kMaxLandmarks, CeilDiv(clustered, 4)), seed)};
-  // Fewer rows say less about the tail, so they get a wider margin.
-  const double margin = 1.2 + 4.0 / clustered;
-  const Vector distances = coverage.Remoteness(rows.inputs.Rows(rows.rows() / 2, clustered));
-  coverage.radius =
-      std::max(margin * Quantile(distances, std::min(1.0, 0.99 + 1.0 / clustered)), 1e-3);
+  coverage.radius = RadiusFor(coverage.Remoteness(rows.inputs.Rows(rows.rows() / 2, clustered)));
   return coverage;
+}
+
+Coverage Coverage::OnRuns(Matrix runs, std::span<const double> spreads) {
+  Coverage coverage({runs, Geometry::Tied(runs.rows(), spreads)});
+  if (runs.rows() > 1) coverage.radius = RadiusFor(coverage.RemotenessOfOthers(runs));
+  return coverage;
+}
+
+Vector Coverage::RemotenessOfOthers(MatrixView inputs) const {
+  Matrix squares(layer_->count(), PaddedRows(inputs.rows()));
+  layer_->Distances(inputs, squares);
+  Matrix by_row = Transposed(squares);
+  Vector remoteness(inputs.rows());
+  for (Index i = 0; i < inputs.rows(); ++i) {
+    const std::span<double> row = by_row.Row(i);
+    row[ArgMin(row)] = kInfinity;
+    remoteness[i] = std::sqrt(std::max(row[ArgMin(row)], 0.0)) / radius;
+  }
+  return remoteness;
 }
 
 Coverage::Neighbors Coverage::Nearest(MatrixView inputs) const {
@@ -98,7 +119,7 @@ Coverage::Neighbors Coverage::Nearest(MatrixView inputs) const {
 
 std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& coverage,
                                         const Sample& all_held, MatrixView all_predicted,
-                                        std::uint64_t seed) {
+                                        std::uint64_t seed, double at_landmarks) {
   // The rows come fold after fold, so an even stride takes some from each.
   const Index rows = std::min(all_held.rows(), kHeldOutRows);
   std::vector<Index> chosen = Iota(rows);
@@ -106,7 +127,8 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
   const Sample held = all_held.Take(chosen);
   const Matrix predicted = TakeRows(all_predicted, chosen);
   const Index outputs = predicted.cols();
-  const Vector remoteness = coverage.Remoteness(held.inputs);
+  const Vector remoteness = at_landmarks < 1 ? coverage.RemotenessOfOthers(held.inputs)
+                                             : coverage.Remoteness(held.inputs);
   const auto error = [&](Index i, Index o) {
     return std::abs(held.targets(i, o) - predicted(i, o));
   };
@@ -120,7 +142,8 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
     fewest = std::min(fewest, std::ssize(measured[o]));
     if (fewest == 0) return {};
     Vector capped;
-    for (const Index i : measured[o]) capped.push_back(error(i, o) / Widening(1, remoteness[i]));
+    for (const Index i : measured[o])
+      capped.push_back(error(i, o) / Widening(1, at_landmarks, remoteness[i]));
     const double cap = Quantile(
         capped, many_rows ? 0.995 : 0.97);  // One outlier must not widen its whole neighbourhood.
     for (double& size : capped) size = std::min(size, cap);
@@ -142,12 +165,13 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
   for (Index o = 0; o < outputs; ++o) {
     Vector errors;
     for (const Index i : measured[o])
-      errors.push_back(error(i, o) / Widening(solved.held_out(i, o), remoteness[i]));
+      errors.push_back(error(i, o) / Widening(solved.held_out(i, o), at_landmarks, remoteness[i]));
     std::ranges::sort(errors);
     for (Index n = 0; n < scores.rows(); ++n)
       scores(n, o) = errors[CeilDiv((n + 1) * std::ssize(errors), scores.rows()) - 1];
   }
-  return Intervals{Network(std::move(units), std::move(solved.weights)), std::move(scores), fewest};
+  return Intervals{Network(std::move(units), std::move(solved.weights)), std::move(scores), fewest,
+                   at_landmarks};
 }
 
 Matrix Intervals::HalfWidths(const Coverage& coverage, MatrixView inputs, MatrixView outputs,
@@ -161,7 +185,7 @@ Matrix Intervals::HalfWidths(const Coverage& coverage, MatrixView inputs, Matrix
   size.Predict(SideBySide(inputs, outputs), widths);
   for (Index i = 0; i < widths.rows(); ++i) {
     for (Index o = 0; o < widths.cols(); ++o)
-      widths(i, o) = scores(step, o) * Widening(widths(i, o), remoteness[i]);
+      widths(i, o) = scores(step, o) * Widening(widths(i, o), at_landmarks, remoteness[i]);
   }
   return widths;
 }

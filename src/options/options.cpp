@@ -62,6 +62,8 @@ void VisitOptions(FitOptions& o, const auto& visit) {
         "For a regression: squared, huber, absolute, quantile, poisson or gamma");
   visit("quantile", "--quantile", o.quantile,
         "The share of targets that --loss quantile leaves below");
+  visit("noise", "--noise", o.noise,
+        "The targets' standard deviation about the function; 0 passes through the data");
   visit("periodic", "--periodic", o.periodic,
         "Columns that come round again, such as angle=360,hour=24");
   visit("max_conditions", "--max-conditions", o.max_conditions,
@@ -215,16 +217,8 @@ void CheckRuleOptions(const FitOptions& options) {
   if (!options.InducesRules()) return;
   const char* const asked = options.max_conditions ? "max_conditions" : "monotonic_cst";
   const std::pair<const char*, bool> conflicts[] = {
-      {"centers", !options.Places(Placement::kGrow)},
-      {"widths", !options.Sizes(WidthRule::kAuto)},
+      {options.TextbookOption(), options.TextbookOption() != nullptr},
       {"basis", options.basis != Basis::kGaussian},
-      {"normalize", options.normalize == true},
-      {"consequent", options.consequent == Consequent::kLinear},
-      {"refine", options.refine == false},
-      {"alpha", options.alpha.has_value()},
-      {"solver", options.solver != Solver::kAuto},
-      {"fit_intercept", !options.fit_intercept},
-      {"target_error", options.target_error.has_value()},
       {"recipes", !options.recipes.empty()},
       {"warp", options.warp == true}};
   for (const auto& [name, conflicting] : conflicts) {
@@ -241,6 +235,20 @@ void CheckRuleOptions(const FitOptions& options) {
 bool FitOptions::IsDefaultMethod() const {
   return Places(Placement::kGrow) && Sizes(WidthRule::kAuto) && refine != false &&
          CanNormalize(basis) && !normalize && !consequent && fit_intercept;
+}
+
+const char* FitOptions::TextbookOption() const {
+  const std::pair<const char*, bool> given[] = {{"centers", !Places(Placement::kGrow)},
+                                                {"widths", !Sizes(WidthRule::kAuto)},
+                                                {"normalize", normalize == true},
+                                                {"consequent", consequent == Consequent::kLinear},
+                                                {"refine", refine == false},
+                                                {"alpha", alpha.has_value()},
+                                                {"solver", solver != Solver::kAuto},
+                                                {"fit_intercept", !fit_intercept},
+                                                {"target_error", target_error.has_value()}};
+  const auto* const found = std::ranges::find(given, true, &std::pair<const char*, bool>::second);
+  return found == std::end(given) ? nullptr : found->first;
 }
 
 bool FitOptions::TriesSpikes() const {
@@ -285,6 +293,10 @@ void CheckOptions(const FitOptions& options) {
   Require(NonNegative(options.alpha.value_or(0)), "alpha must be zero or a positive number");
   Require(NonNegative(options.target_error.value_or(0)),
           "target_error must be zero or a positive number");
+  Require(NonNegative(options.noise.value_or(0)),
+          "noise must be 'auto', zero or a positive number");
+  Require(options.recipes.size() < 2 || !std::ranges::contains(options.recipes, kProcessRecipe),
+          "the recipe 'process' is tried alone; leave the others out");
   Require(options.forgetting > 0 && options.forgetting <= 1,
           "forgetting must be above 0 and at most 1");
   Require(options.loss != LossKind::kCrossEntropy,

@@ -49,6 +49,9 @@ CanonicalRows Canonicalize(const Batch& batch, std::uint64_t seed) {
       if (column.kind != ColumnKind::kIgnored) columns.push_back(&column);
     }
   }
+  for (const Table& table : batch.gradients) {
+    for (const Column& column : table.columns) columns.push_back(&column);
+  }
   const auto weight = [&](Index row) { return weights.empty() ? 1.0 : weights[row]; };
   std::vector<Entry> entries;
   for (Index row = 0; row < batch.inputs.rows; ++row) {

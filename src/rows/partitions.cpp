@@ -1,5 +1,7 @@
 #include "rows/partitions.h"
 
+#include "core/fail.h"
+
 namespace rbfnet {
 
 Partitions Partitions::Of(const Context& context, const Batches& batches) {
@@ -7,6 +9,8 @@ Partitions Partitions::Of(const Context& context, const Batches& batches) {
   const Batches slices = [&context, batches](const auto& visit) {
     batches([&](const Batch& batch) {
       CheckBatch(batch);
+      if (!batch.gradients.empty())
+        Fail<TooLarge>("gradients need all the rows in one table that fits in memory; keep fewer");
       ForEachSlice(
           context, batch.inputs, std::ssize(batch.inputs.columns) + 2, [&](const Table& inputs) {
             const Index first = inputs.first_row - batch.inputs.first_row;

@@ -278,7 +278,8 @@ Survey Survey::Merged(std::span<const Survey> parts, const SurveyPlan& plan) {
 
 bool Survey::CorrectKinds(const FitOptions& options, SurveyPlan& plan) const {
   Vector weights;
-  const auto [inputs, targets, borrowed, groups, position] = Representative(plan, weights);
+  const auto [inputs, targets, borrowed, groups, position, gradients] =
+      Representative(plan, weights);
   const ColumnKind target_kind = TaskOf(targets, options) == Task::kClassification
                                      ? ColumnKind::kCategory
                                      : ColumnKind::kNumber;

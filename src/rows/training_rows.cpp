@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "core/moments.h"
+#include "rows/gradients.h"
 #include "rows/groups.h"
 #include "rows/targets.h"
 #include "rows/wild_targets.h"
@@ -19,7 +20,7 @@ namespace {
 
 // `values` has a column for each target. `known`, unless empty, has their moments over more rows.
 void ScaleTargets(MatrixView values, std::span<const double> weights,
-                  std::span<const Moments> known, bool intercept, Encoding& encoding) {
+                  std::span<const Moments> known, bool intercept, bool sloped, Encoding& encoding) {
   Outputs& outputs = encoding.outputs;
   for (Index o = 0; o < values.cols(); ++o) {
     Vector column(std::from_range, Matrix(values.Cols(o, 1)).flat());
@@ -35,8 +36,8 @@ void ScaleTargets(MatrixView values, std::span<const double> weights,
       moments = {Quantile(column, 0.5),
                  spread > 1e-6 * moments.deviation ? spread : moments.deviation};
     }
-    const double scale =
-        intercept ? moments.deviation : std::hypot(moments.deviation, moments.mean);
+    double scale = intercept ? moments.deviation : std::hypot(moments.deviation, moments.mean);
+    if (scale == 0 && sloped) scale = 1;  // Equal values may still have slopes between them.
     const bool log = outputs.link == Link::kLog;
     if (log && moments.mean <= 0)
       Fail("target {} is zero throughout, so it has no rate to fit", Quoted(outputs.names[o]));
@@ -118,13 +119,14 @@ Batch CellsUnder(const Encoding& encoding, Batch batch, UnseenLevels& unseen) {
   }
   RequireSuitedToLoss(batch.targets, outputs.loss);
   batch.inputs = encoding.input_map.Align(batch.inputs, unseen);
+  batch.gradients = GradientsByInput(batch, batch.inputs);
   return batch;
 }
 
 }  // namespace
 
 void CheckBatch(const Batch& batch) {
-  const auto& [inputs, targets, weights, groups, position] = batch;
+  const auto& [inputs, targets, weights, groups, position, gradients] = batch;
   if (groups.columns.size() > 1)
     Fail("the groups must be one column, not {}", groups.columns.size());
   if (!groups.columns.empty() && groups.rows != inputs.rows)
@@ -154,6 +156,7 @@ TrainingRows TrainingRows::Learn(const Context& context, const Batch& batch,
   Batch cells = batch;
   Outputs outputs = InterpretTargets(context, cells.targets, options);
   cells.inputs = InterpretInputs(context, batch.inputs);
+  cells.gradients = GradientsByInput(batch, cells.inputs);
   if (options.first_batch) KeepDeclaredLevels(batch.inputs, cells.inputs);
   Vector factors;
   CanonicalRows order = Arrange(cells, outputs, options, factors);
@@ -168,10 +171,11 @@ TrainingRows TrainingRows::Learn(const Context& context, const Batch& batch,
   if (!encoding.outputs.classifies()) {
     const std::span<const Moments> of_targets =
         known.empty() ? known : known.last(cells.targets.columns.size());
-    if (options.IsDefaultMethod() && options.warp != false && options.loss == LossKind::kSquared)
+    if (options.IsDefaultMethod() && options.warp != false && options.loss == LossKind::kSquared &&
+        options.noise != 0)
       encoding.target_bounds = TameTargetBounds(context, cells.targets, order.rows, of_targets);
     ScaleTargets(GatherRows(cells.targets, order.rows), shares, of_targets, options.fit_intercept,
-                 encoding);
+                 !cells.gradients.empty(), encoding);
   }
   if (encoding.input_map.width() == 0) Fail("the table has no input columns to learn from");
   cells.inputs = encoding.input_map.Align(context, cells.inputs);
@@ -237,6 +241,17 @@ TrainingRows TrainingRows::WithTarget(Index output) const {
 
 Matrix TrainingRows::RawHead(Index count) const {
   return GatherRows(cells_.inputs, std::span(order_.rows).first(std::min(count, rows())));
+}
+
+Matrix TrainingRows::Gradients() const {
+  Matrix all(rows(), 0);
+  for (Index o = 0; o < std::ssize(cells_.gradients); ++o) {
+    Matrix own =
+        EncodeGradients(input_map(), RawHead(rows()), GatherRows(cells_.gradients[o], order_.rows));
+    Scale(own.flat(), 1 / outputs().Unit(o));
+    all = SideBySide(all, own);
+  }
+  return all;
 }
 
 Sample TrainingRows::Take(std::span<const Index> positions) const {

@@ -67,6 +67,11 @@ class TrainingRows final : public RowSource {
   /// The first rows, not yet encoded.
   Matrix RawHead(Index count) const;
 
+  bool has_gradients() const { return !cells_.gradients.empty(); }
+
+  /// For each row, the derivatives of each scaled target by each encoded input. It may be empty.
+  Matrix Gradients() const;
+
   /// `map` must have the same columns and levels.
   void SetInputMap(InputMap map) { encoding_.input_map = std::move(map); }
   void SetNoise(double noise) { encoding_.outputs.loss.noise = noise; }

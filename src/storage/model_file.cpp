@@ -3,7 +3,7 @@
 #include "core/numeric.h"
 #include "fit/memory.h"
 #include "storage/kinds.h"
-#include "storage/parts.h"
+#include "storage/posterior.h"
 
 namespace rbfnet {
 namespace io {
@@ -71,10 +71,12 @@ void PutProfile(const Profile& profile, Json& json, Tensors& tensors) {
   tensors["importances"] = RowOf(profile.importances);
   tensors["background"] = profile.background.inputs;
   tensors["background_weights"] = RowOf(profile.background.weights);
+  PutPosteriors(profile, json, tensors);
   if (!profile.intervals) return;
   Put(profile.intervals->size, "interval_", json, tensors);
   tensors["interval_scores"] = profile.intervals->scores;
   json["interval_rows"] = profile.intervals->rows;
+  json["interval_at_landmarks"] = profile.intervals->at_landmarks;
 }
 
 Profile GetProfile(const Json& json, const Tensors& tensors) {
@@ -87,7 +89,8 @@ Profile GetProfile(const Json& json, const Tensors& tensors) {
     profile.background = {Get(tensors, "background"), GetVector(tensors, "background_weights")};
   if (json.contains("interval_rows"))
     profile.intervals = {GetNetwork("interval_", json, tensors), Get(tensors, "interval_scores"),
-                         json.at("interval_rows")};
+                         json.at("interval_rows"), json.value("interval_at_landmarks", 1.0)};
+  GetPosteriors(json, tensors, profile);
   return profile;
 }
 
@@ -117,6 +120,7 @@ void PutMemory(const FitMemory& memory, Json& json, Tensors& tensors) {
   tensors["kept_placed_units"] = RowOf(memory.placed_units);
   tensors["class_factors"] = RowOf(memory.class_factors);
   PutSample(memory.kept, "kept_", tensors);
+  if (!memory.gradients.empty()) tensors["kept_gradients"] = memory.gradients;
   if (memory.recent.rows() > 0) PutSample(memory.recent, "recent_", tensors);
   Put(memory.sums, json, tensors);
 }
@@ -136,6 +140,10 @@ FitMemory GetMemory(const Network& network, const Json& json, const Tensors& ten
   memory.placed_units.resize(memory.kept.rows());
   if (!memory.class_factors.empty() && std::ssize(memory.class_factors) != network.outputs())
     FailInconsistent();
+  if (tensors.contains("kept_gradients")) {
+    memory.gradients = Get(tensors, "kept_gradients", network.outputs() * network.inputs());
+    if (memory.gradients.rows() != memory.kept.rows()) FailInconsistent();
+  }
   if (tensors.contains("recent_inputs")) memory.recent = GetSample(network, "recent_", tensors);
   const Index size =
       1 + network.outputs() +

@@ -14,6 +14,8 @@
 
 namespace rbfnet {
 
+struct Posterior;
+
 struct CrossFit {
   struct Twin {
     HeldPart part;
@@ -68,6 +70,7 @@ struct Trained {
   Link link = Link::kIdentity;
   Summary summary = {};  ///< As far as the trainer knows it: alpha, method, history and candidates.
   Sums sums = {};        ///< Empty unless the weights are their solution.
+  std::shared_ptr<const Posterior> posterior = {};  ///< Of a Gaussian process on the same rows.
 };
 
 }  // namespace rbfnet

@@ -15,7 +15,7 @@ LAYERS = [
     ["rows", "optimize", "validation"],
     ["placement"],
     ["growth"],
-    ["induction"],
+    ["induction", "process"],
     ["model"],
     ["fit", "interpolation"],
     ["fuzzy"],

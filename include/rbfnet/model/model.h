@@ -46,6 +46,10 @@ class Model {
   /// category or a date that training never showed is not covered.
   [[nodiscard]] Matrix Covered(const Table& table, const Context& context = Context()) const;
 
+  /// For each target, the standard deviation of the function behind it, without the noise.
+  /// @throws InvalidOption for a classifier.
+  [[nodiscard]] Matrix PredictStd(const Table& table, const Context& context = Context()) const;
+
   /// For each target, a lower and an upper bound that hold it with probability `level`.
   /// @throws InvalidOption for a classifier.
   [[nodiscard]] Matrix PredictInterval(const Table& table, double level = 0.9,

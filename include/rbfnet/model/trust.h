@@ -24,6 +24,12 @@ struct Coverage {
   static Coverage Fit(const Context& context, const Sample& rows, std::span<const double> spreads,
                       std::uint64_t seed);
 
+  /// A landmark on each of the distinct `runs`.
+  static Coverage OnRuns(Matrix runs, std::span<const double> spreads);
+
+  /// For rows that are landmarks: the distance to the nearest other one, in radii.
+  [[nodiscard]] Vector RemotenessOfOthers(MatrixView inputs) const;
+
   /// Each row's distance to the nearest landmark, in radii.
   [[nodiscard]] Vector Remoteness(MatrixView inputs) const { return Nearest(inputs).remoteness; }
 
@@ -51,10 +57,15 @@ struct Intervals {
       scores;  ///< A column for each output: quantiles at even steps, the last being the largest.
   Index rows = 0;  ///< How many errors they summarise.
 
+  /// An error grows as hypot(this, remoteness). It is under one for a model that passes close to
+  /// its runs, which are then the landmarks.
+  double at_landmarks = 1;
+
   /// `predicted` has the held-out outputs for `held`, whose targets may have gaps. Nothing if one
   /// has only those.
   static std::optional<Intervals> Fit(const Context& context, const Coverage& coverage,
-                                      const Sample& held, MatrixView predicted, std::uint64_t seed);
+                                      const Sample& held, MatrixView predicted, std::uint64_t seed,
+                                      double at_landmarks = 1);
 
   /// Whether there were enough rows to vouch for `level`. If not, the widths are infinite.
   bool Reaches(double level) const { return level * (rows + 1) <= rows; }
@@ -63,6 +74,33 @@ struct Intervals {
   [[nodiscard]] Matrix HalfWidths(const Coverage& coverage, MatrixView inputs, MatrixView outputs,
                                   double level) const;
 };
+
+/// The variance of a network's outputs that comes from not knowing its weights. For features f and
+/// their Gram matrix L L', it goes as |L^-1 f|^2. Centres and widths were learned too, so its size
+/// comes from the held-out rows.
+struct WeightPosterior {
+  Units units;     ///< Some of the network's. They, the inputs and a constant are the features.
+  Matrix factor;   ///< L
+  Vector scales;   ///< On that square, for each output.
+  Vector misfits;  ///< The variance of what the network cannot follow, for each output.
+
+  /// Of some held-out rows, with NaN where a target is missing.
+  struct Errors {
+    Matrix inputs;
+    Matrix held_out;
+    Matrix fitted;       ///< Of the network itself, which has seen them.
+    Vector noises = {};  ///< Each output's standard deviation, if it is known.
+  };
+
+  /// `rows` are a fair sample of `row_count`.
+  static WeightPosterior Fit(const Context& context, const Network& network, const Sample& rows,
+                             Index row_count, const Errors& errors);
+  static Index FeatureCount(const Units& units);
+
+  [[nodiscard]] Matrix Variances(const Coverage& coverage, MatrixView inputs) const;
+};
+
+struct Posterior;
 
 /// Encoded rows that stand for all those of training. Their weights add up to one.
 struct Background {
@@ -82,6 +120,10 @@ struct Profile {
   std::optional<Coverage> clumps = {};
 
   Background background = {};  ///< For explanations. It may have no rows.
+
+  /// For a regression. That of a Gaussian process, which few rows allow, is used if there is one.
+  std::optional<WeightPosterior> weight_posterior = {};
+  std::shared_ptr<const Posterior> posterior = {};
 };
 
 }  // namespace rbfnet

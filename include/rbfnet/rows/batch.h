@@ -17,6 +17,10 @@ struct Batch {
   /// For validation by time, where batches are read apart: larger for later ones, by more than the
   /// rows between.
   Index first_position = 0;
+
+  /// None, or a table for each target with its derivatives by the inputs, and NaN where they are
+  /// unknown. Columns with the inputs' names may come in any order, or be left out.
+  std::vector<Table> gradients = {};
 };
 
 /// Rows too many to hold: each call shows them all to `visit`, a batch at a time.

@@ -13,6 +13,9 @@ namespace rbfnet {
 /// The recipe that adds spikes to what the others made.
 inline constexpr const char* kSpikesRecipe = "spikes";
 
+/// The recipe of a Gaussian process, which is tried alone.
+inline constexpr const char* kProcessRecipe = "process";
+
 inline constexpr Index kReadableRules = 12;
 
 enum class Task { kRegression, kClassification };
@@ -91,6 +94,10 @@ struct FitOptions {
   Trends monotonic =
       {};  ///< For a regression, or for the probability of the second of two classes.
 
+  /// The targets' standard deviation about the function, in their own units. With zero the model
+  /// passes through the data. If unset, the evidence decides.
+  std::optional<double> noise = {};
+
   /// Whether the model keeps a few hundred training rows, as the background of its explanations.
   bool keep_background = true;
 
@@ -104,6 +111,9 @@ struct FitOptions {
   /// Whether growth places the units, and no option asks for a network of a textbook form.
   bool IsDefaultMethod() const;
   bool TriesSpikes() const;
+
+  /// The name of an option that asks for a certain network, or a certain way to solve it; or null.
+  const char* TextbookOption() const;
 
   /// Whether the units are made of gates, as readable and monotonic models are.
   bool InducesRules() const;
