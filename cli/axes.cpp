@@ -5,6 +5,7 @@
 
 #include "cli/tables.h"
 #include "core/fail.h"
+#include "core/suffixes.h"
 #include "table/text.h"
 
 namespace rbfnet::cli {
@@ -88,7 +89,8 @@ Axes Axes::Of(const Arguments& arguments, const Context& context, const Table& o
   const Strings north = Along(all, kNorth);
   const Strings up = WithWord(all, " z ", 1);
   if (east.size() == 1 && north.size() == 1 && east != north &&
-      (up.empty() || (all.size() == 3 && !arguments.Has("--cell")))) {
+      (up.empty() || (all.size() == 3 && (!arguments.Has("--cell") ||
+                                          SuffixOf(arguments.TextOr("--output", "")) == ".nc")))) {
     if (!arguments.Has("--lonlat") && HasWord(north[0], " lat latitude "))
       context.Note("degrees are taken as flat coordinates; --lonlat puts them on the sphere");
     Axes axes{{east[0], north[0]}, others.Require(north[0]) < others.Require(east[0])};

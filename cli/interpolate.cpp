@@ -1,6 +1,8 @@
+#include <ranges>
+
 #include "basis/facts.h"
-#include "cli/axes.h"
-#include "cli/grid.h"
+#include "cli/choice_text.h"
+#include "cli/map_file.h"
 #include "cli/points.h"
 #include "cli/tables.h"
 #include "cli/terminal.h"
@@ -14,12 +16,34 @@
 namespace rbfnet::cli {
 namespace {
 
+Vector NumbersOf(const Arguments& arguments, const std::string& key) {
+  Vector numbers;
+  const std::string list = arguments.TextOr(key, "");
+  for (const auto item : std::views::split(list, ','))
+    numbers.push_back(NumberIn(key, std::string_view(item)));
+  return numbers;
+}
+
+// A number for the smoothing or epsilon means something only for one kernel in plain distances, so
+// it keeps SciPy's.
 InterpolationOptions InterpolationOptionsFrom(const Arguments& arguments) {
-  InterpolationOptions options{
-      .kernel = kBasisNames.Parse("--kernel", arguments.TextOr("--kernel", "thin_plate_spline")),
-      .auto_epsilon = arguments.TextOr("--epsilon", "auto") == "auto",
-      .auto_smoothing = arguments.TextOr("--smoothing", "auto") == "auto",
-      .tolerance = arguments.Number("--tol", 1e-15, 1).value_or(1e-6)};
+  const auto word = [&](const char* key, const char* usual) {
+    return Lower(arguments.TextOr(key, usual));
+  };
+  InterpolationOptions options = InterpolationOptions::Automatic();
+  options.auto_smoothing = word("--smoothing", "auto") == "auto";
+  options.auto_epsilon = word("--epsilon", "auto") == "auto";
+  const bool free = options.auto_smoothing && options.auto_epsilon;
+  const std::string kernel = word("--kernel", free ? "auto" : "thin_plate_spline");
+  const std::string anisotropy = word("--anisotropy", free ? "auto" : "none");
+  options.auto_kernel = kernel == "auto";
+  options.auto_anisotropy = anisotropy == "auto";
+  if (!options.auto_kernel) options.kernel = kBasisNames.Parse("--kernel, if not auto,", kernel);
+  if (!options.auto_anisotropy && anisotropy != "none") {
+    const Vector numbers = NumbersOf(arguments, "--anisotropy");
+    const Index side = numbers.size() == 4 ? 2 : numbers.size() == 9 ? 3 : 1;
+    options.anisotropy = Matrix(MatrixView(numbers.data(), side, std::ssize(numbers) / side));
+  }
   if (!options.auto_epsilon) options.epsilon = arguments.Number("--epsilon", 1e-300, 1e300);
   if (!options.auto_smoothing)
     options.smoothing = {arguments.Number("--smoothing", 0, 1e300).value_or(0)};
@@ -27,120 +51,112 @@ InterpolationOptions InterpolationOptionsFrom(const Arguments& arguments) {
     options.degree = static_cast<int>(*degree);
   if (const auto neighbors = arguments.Number("--neighbors", 1, 1e9))
     options.neighbors = static_cast<Index>(*neighbors);
+  options.tolerance = arguments.Number("--tol", 1e-15, 1).value_or(options.tolerance);
+  options.lonlat = arguments.Has("--lonlat");
   return options;
 }
 
 class Gridder {
  public:
   Gridder(const Arguments& arguments, const Context& context)
-      : arguments_(arguments),
-        context_(context),
-        table_(ReadPoints(arguments, context, arguments.Text("table"),
-                          NamesIn(arguments, "--value"))) {
-    if (table_.rows == 0) Fail("{} has no points", table_.source);
-    if (table_.named && !arguments.Has("--value"))
-      Fail<InvalidOption>("--value is required: name the column to interpolate");
-    value_ = {table_
-                  .columns[arguments.Has("--value") ? table_.Require(arguments.Text("--value"))
-                                                    : table_.columns.size() - 1]
-                  .name};
-    axes_ = Axes::Of(arguments, context, table_.Without(value_));
-    coordinates_ = NumbersIn(table_, axes_.names, "coordinate");
-  }
+      : arguments_(arguments), context_(context), points_(arguments, context) {}
 
-  void Run(const InterpolationOptions& options, const std::string& output,
-           const std::string& residuals) const {
-    if (arguments_.Has("--cell") && axes_.names.size() != 2)
-      Fail<InvalidOption>("a grid needs two coordinates, not {}; pass --inputs X,Y, or use --at",
-                          axes_.names.size());
-    const Grid grid =
-        arguments_.Has("--cell") ? Grid::From(arguments_, context_, coordinates_) : Grid();
-    const Table queries = arguments_.Has("--at") ? ReadPoints(arguments_, context_,
-                                                              arguments_.Text("--at"), axes_.names)
-                                                 : Table();
-    const Matrix wanted = arguments_.Has("--at")
-                              ? NumbersIn(queries, axes_.In(queries, table_), "coordinate")
-                              : grid.Centers();
-    const Matrix positions = Positions(
-        arguments_, arguments_.Has("--at") || arguments_.Has("--cell") ? wanted : coordinates_);
+  void Run(InterpolationOptions options, const std::string& output,
+           const std::optional<MapFile>& map, const std::string& residuals) const {
+    Raster raster{
+        .axis_names = points_.axes.names, .lonlat = options.lonlat, .sites = points_.sites};
+    Table queries;
+    Matrix wanted;
+    if (arguments_.Has("--cell")) {
+      raster.grid = Grid::Around(points_.sites, NumbersOf(arguments_, "--cell"),
+                                 NumbersOf(arguments_, "--bounds"), options.lonlat, context_);
+      if (map) map->Check(raster.grid, points_.values.cols());
+      wanted = raster.grid.Centers();
+    } else if (arguments_.Has("--at")) {
+      queries = ReadPoints(arguments_, context_, arguments_.Text("--at"), points_.axes.names);
+      wanted = GatherRows(points_.CoordinatesIn(queries));
+    }
+    if (!points_.axes.unused.empty())
+      context_.Note(Format("not used as coordinates: {}; --inputs can add them",
+                           QuotedList(points_.axes.unused)));
 
-    if (!axes_.unused.empty())
-      context_.Note(
-          Format("not used as coordinates: {}; --inputs can add them", QuotedList(axes_.unused)));
-
-    const Interpolant surface(Positions(arguments_, coordinates_),
-                              NumbersIn(table_, value_, "value"), options, context_);
-    Say(Format("{} points; smoothing {:.3g}; residual {:.1g} of the range", table_.rows,
-               surface.options().smoothing[0], surface.residual()));
+    options.errors = points_.errors;
+    const Interpolant surface(points_.sites, points_.values, options, context_);
+    for (Index o = 0; o < points_.values.cols(); ++o) Say(ChoiceText(points_, surface, o));
     if (!residuals.empty()) WriteResiduals(surface, residuals);
     if (!arguments_.Has("--cell") && !arguments_.Has("--at")) return;
 
-    const Matrix values = ValuesNearData(surface, positions);
-    if (SuffixOf(output) == ".asc") {
-      grid.Write(values.flat(), output);
+    std::tie(raster.names, raster.bands) = BandsAt(surface, wanted);
+    if (map) {
+      for (const Column& axis : points_.coordinates.columns)
+        raster.dated.push_back(axis.kind == ColumnKind::kTime);
+      raster.outliers = surface.choice().outliers;
+      map->Write(raster);
       return;
     }
-    Table result{.rows = wanted.rows()};
-    AddColumns(result, wanted, axes_.names);
-    AddColumns(result, values, value_);
+    Table result = points_.AsTable(std::move(wanted));
+    AddColumns(result, std::move(raster.bands), raster.names);
     if (arguments_.Has("--at")) AddColumns(result, KeptColumns(queries, arguments_));
     WriteCsv(context_, result, output);
   }
 
  private:
-  // Far cells of a grid become no data. Far queries were asked for, so they are only counted,
-  // unless there is a limit.
-  Matrix ValuesNearData(const Interpolant& surface, MatrixView positions) const {
+  // Each value, and after it any standard error. Far cells of a grid become no data. Far queries
+  // were asked for, so they are only counted, unless there is a limit.
+  std::pair<std::vector<std::string>, Matrix> BandsAt(const Interpolant& surface,
+                                                      MatrixView wanted) const {
     const std::optional<double> limit = arguments_.Number("--max-distance", 0, kInfinity);
-    const double reach = limit ? *limit : surface.Reach();
-    const bool blanks = limit || arguments_.Has("--cell");
-    const Vector distances = surface.Distances(positions, context_);
-    std::vector<Index> rows = Iota(positions.rows());
-    if (blanks) std::erase_if(rows, [&](Index i) { return distances[i] > reach; });
-    const Matrix found = surface.Evaluate(TakeRows(positions, rows), context_);
-    Matrix values(positions.rows(), 1, kNaN);
-    for (Index n = 0; n < found.rows(); ++n) values(rows[n], 0) = found(n, 0);
-    if (const Index far =
-            std::ranges::count_if(distances, [&](double distance) { return distance > reach; });
-        far > 0) {
+    const MapOptions options{arguments_.Has("--std"), limit || arguments_.Has("--cell"), limit};
+    const auto [values, errors, far] = MapSurface(surface, wanted, options, context_);
+    if (far > 0) {
       context_.Note(
-          Format("{} of {} points are over {:.4g} from any data, and are {}; --max-distance "
-                 "sets the limit",
-                 far, positions.rows(), reach, blanks ? "no data" : "extrapolated"));
+          Format("{} of {} points are far from any data, and are {}; --max-distance sets the limit",
+                 far, wanted.rows(), options.blank_far ? "no data" : "extrapolated"));
     }
-    return values;
+    std::vector<std::string> names;
+    Matrix bands(wanted.rows(), 0);
+    for (Index o = 0; o < values.cols(); ++o) {
+      names.push_back(points_.value_names[o]);
+      bands = SideBySide(bands, values.Cols(o, 1));
+      if (!options.errors) continue;
+      names.push_back(points_.value_names[o] + "_std");
+      bands = SideBySide(bands, errors.Cols(o, 1));
+    }
+    return {std::move(names), std::move(bands)};
   }
 
-  // A bad sounding pulls the surface toward itself, so its misfit is taken from its neighbours
+  // A doubtful sounding pulls the surface toward itself, so its misfit is taken from its neighbours
   // alone.
   void WriteResiduals(const Interpolant& surface, const std::string& path) const {
-    Matrix fitted = surface.Evaluate(surface.sites(), context_);
-    Matrix left_out = surface.LeaveOneOut(context_);
-    for (Matrix* misfit : {&fitted, &left_out})
-      std::ranges::transform(surface.values().flat(), misfit->flat(), misfit->data(),
-                             std::minus<>());
-    Table result{.rows = table_.rows};
-    AddColumns(result, coordinates_, axes_.names);
-    AddColumns(result, surface.values(), value_);
-    AddColumns(result, fitted, {"residual"});
-    AddColumns(result, left_out, {"misfit"});
+    const Matrix fitted = surface.Evaluate(surface.sites(), context_);
+    const Matrix left_out = surface.LeaveOneOut(context_);
+    Table result = points_.AsTable(GatherRows(points_.coordinates));
+    for (Index o = 0; o < fitted.cols(); ++o) {
+      Matrix columns(fitted.rows(), 4);
+      for (Index i = 0; i < fitted.rows(); ++i) {
+        const double value = points_.values(i, o);
+        std::ranges::copy(std::array{value, 0.0, value - fitted(i, o), value - left_out(i, o)},
+                          columns.Row(i).begin());
+      }
+      for (const Index row : surface.choice(o).outliers) columns(row, 1) = 1;
+      const std::string& name = points_.value_names[o];
+      const std::string prefix = fitted.cols() > 1 ? name + "_" : "";
+      AddColumns(result, std::move(columns),
+                 {name, prefix + "outlier", prefix + "residual", prefix + "misfit"});
+    }
     WriteCsv(context_, result, path);
   }
 
   const Arguments& arguments_;
   const Context& context_;
-  Table table_;
-  std::vector<std::string> value_;
-  Axes axes_;
-  Matrix coordinates_;
+  Points points_;
 };
 
 // Refuses a name that cannot be written now, rather than after the solve.
-void CheckOutputName(const std::string& path, bool grid) try {
-  if (!grid || SuffixOf(path) != ".asc") DelimiterForName(path);
+void CheckTableName(const std::string& path) try {
+  DelimiterForName(path);
 } catch (const InvalidOption& error) {
-  Fail<InvalidOption>("{}; with --cell, .asc gives a grid that GIS tools open and convert",
-                      error.what());
+  Fail<InvalidOption>("{}; with --cell, .tif, .nc, .asc and .png give a map", error.what());
 }
 
 // The option's value is optional, so in `--residuals *.csv` it takes a file of points.
@@ -170,15 +186,16 @@ void Interpolate(const Arguments& arguments, const Context& context) {
       std::filesystem::weakly_canonical(residuals) == std::filesystem::weakly_canonical(output)) {
     Fail<InvalidOption>("the residuals and the surface need a file each; pass --residuals FILE");
   }
-  if (!arguments.Has("--cell") && (SuffixOf(output) == ".asc" || arguments.Has("--bounds")))
-    Fail<InvalidOption>("a .asc file and --bounds need --cell");
-  CheckOutputName(output, arguments.Has("--cell"));
+  if (!arguments.Has("--cell") && arguments.Has("--bounds"))
+    Fail<InvalidOption>("--bounds needs --cell");
+  const std::optional<MapFile> map = MapFile::For(arguments, context, output);
+  if (!map) CheckTableName(output);
   if (!only_residuals && !residuals.empty()) {
-    CheckOutputName(residuals, false);
+    CheckTableName(residuals);
     RequireEarlierResiduals(residuals);
   }
   const InterpolationOptions options = InterpolationOptionsFrom(arguments);
-  Gridder(arguments, context).Run(options, output, residuals);
+  Gridder(arguments, context).Run(options, output, map, residuals);
 }
 
 }  // namespace
@@ -187,22 +204,27 @@ Command InterpolateCommand() {
   using enum Option::Use;
   return {
       "interpolate", "Interpolate scattered points to a grid or to other points",
-      "rbfnet interpolate survey.csv --value depth --cell 5 -o depth.asc",
+      "rbfnet interpolate survey.csv --value depth --cell 5 --std --crs EPSG:32633 -o depth.tif",
       WithReadingOptions(
           {{"table", "The points: CSV, or XYZ with no header", kRequired},
-           {"--value", "The column to interpolate (in XYZ, the last)"},
+           {"--value", "The columns to interpolate (in XYZ, the last)", kRepeated},
+           {"--error", "The column of each point's standard error, in any unit"},
            {"--inputs", "The coordinates, east first, if that is not plain", kRepeated},
-           {"--cell", "The size of a grid's square cells"},
-           {"--bounds", "The grid's outer edges: W,S,E,N"},
+           {"--cell", "The size of a grid's cells: one, or DX,DY,DZ"},
+           {"--bounds", "The grid's outer edges: W,S,E,N, or W,S,LOW,E,N,HIGH"},
            {"--at", "A table of points to evaluate, in place of a grid"},
            {"--keep", "Copy these columns of that table to the output", kRepeated},
-           {"-o,--output", "CSV, or an ESRI grid if it ends in .asc (default: standard output)"},
+           {"-o,--output", "CSV, or for a grid .tif, .nc, .asc or .png (default: standard output)"},
+           {"--std", "Add the standard error of each value", kFlag},
+           {"--crs", "The coordinates' reference system, such as EPSG:32633"},
            {"--max-distance",
             "Leave points farther than this from any data as no data; inf for none"},
-           {"--lonlat", "The coordinates are degrees on the Earth, and distances are in km", kFlag},
+           {"--lonlat", "The first two coordinates are degrees on the Earth", kFlag},
            {"--residuals", "List each point's misfit, in this file or as the output", kOptional},
            {"--smoothing", "A number, or auto (the default); 0 passes through every point"},
-           {"--kernel", "One of " + kBasisNames.List() + " (default: thin_plate_spline)"},
+           {"--kernel", "auto (the default), or one of " + kBasisNames.List()},
+           {"--anisotropy",
+            "auto (the default), none, a factor for each axis, or a matrix by rows"},
            {"--epsilon", "For a kernel with a scale: a number, or auto (the default)"},
            {"--degree", "Of the polynomial tail"},
            {"--neighbors", "Use only this many of the nearest points for each query"},

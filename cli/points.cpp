@@ -1,13 +1,30 @@
 #include "cli/points.h"
 
 #include <cmath>
-#include <numbers>
 
 #include "cli/tables.h"
 #include "core/fail.h"
+#include "table/format_clues.h"
 #include "table/interpret.h"
+#include "table/times.h"
 
 namespace rbfnet::cli {
+namespace {
+
+std::vector<std::string> ValueNamesOf(const Arguments& arguments, const Table& table) {
+  if (table.rows == 0) Fail("{} has no points", table.source);
+  if (arguments.Has("--value")) return table.Select(NamesIn(arguments, "--value", &table)).Names();
+  if (table.named) Fail<InvalidOption>("--value is required: name the column to interpolate");
+  return {table.columns.back().name};
+}
+
+Matrix NumbersIn(const Table& table, const std::vector<std::string>& names) {
+  Table numbers = table.Select(names);
+  for (Column& column : numbers.columns) column = AsNumbers(table, column);
+  return GatherRows(numbers);
+}
+
+}  // namespace
 
 Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& path,
                  std::vector<std::string> expected) {
@@ -18,33 +35,60 @@ Table ReadPoints(const Arguments& arguments, const Context& context, const std::
   return ReadCsv(context, path, options);
 }
 
-Matrix NumbersIn(const Table& table, const std::vector<std::string>& names, std::string_view what) {
-  Table numbers = table.Select(names);
-  for (Column& column : numbers.columns) column = AsFullNumbers(table, column, what);
-  return GatherRows(numbers);
+Points::Points(const Arguments& arguments, const Context& context)
+    : table(ReadPoints(arguments, context, arguments.Text("table"), NamesIn(arguments, "--value"))),
+      value_names(ValueNamesOf(arguments, table)),
+      axes(Axes::Of(arguments, context,
+                    table.Without(value_names).Without(arguments.All("--error")))),
+      coordinates(table.Select(axes.names)),
+      values(NumbersIn(table, value_names)),
+      errors(std::from_range, NumbersIn(table, arguments.All("--error")).flat()) {
+  const auto measured = [&](Index i) {
+    return !std::ranges::all_of(values.Row(i), [](double value) { return std::isnan(value); });
+  };
+  Index some = 0;
+  while (some + 1 < table.rows && !measured(some)) ++some;
+  for (Column& column : coordinates.columns) {
+    const bool dated = InferKind(column, table.rows) == ColumnKind::kTime;
+    column = AsNumbers(table, column, dated ? ColumnKind::kTime : ColumnKind::kNumber);
+  }
+  sites = GatherRows(coordinates);
+  // A row with no value needs no place.
+  for (Index i = 0; i < table.rows; ++i) {
+    for (Index k = 0; k < sites.cols(); ++k) {
+      if (!std::isnan(sites(i, k))) continue;
+      if (measured(i))
+        Fail("{}: the coordinate is missing; fill it in or drop the row",
+             table.Where(i, coordinates.columns[k]));
+      sites(i, k) = coordinates.columns[k][some];
+    }
+    if (!errors.empty() && measured(i) && !(errors[i] >= 0))
+      Fail("{}: the error must be zero or a positive number",
+           table.Where(i, {.name = arguments.Text("--error")}));
+  }
 }
 
-Matrix Positions(const Arguments& arguments, MatrixView coordinates) {
-  constexpr double kEarthRadius = 6371;
-  constexpr double kDegree = std::numbers::pi / 180;
-  if (!arguments.Has("--lonlat")) return Matrix(coordinates);
-  if (coordinates.cols() != 2)
-    Fail<InvalidOption>("--lonlat needs two coordinates: --inputs LONGITUDE,LATITUDE");
-  Matrix positions(coordinates.rows(), 3);
-  for (Index i = 0; i < coordinates.rows(); ++i) {
-    const double latitude = coordinates(i, 1);
-    if (std::abs(latitude) > 90)
-      Fail(
-          "{} is not a latitude; give the columns as --inputs LONGITUDE,LATITUDE, and keep "
-          "--bounds within the poles",
-          latitude);
-    const double longitude = kDegree * std::remainder(coordinates(i, 0), 360);
-    const double ring = kEarthRadius * std::cos(kDegree * latitude);
-    std::ranges::copy(Vector{ring * std::cos(longitude), ring * std::sin(longitude),
-                             kEarthRadius * std::sin(kDegree * latitude)},
-                      positions.Row(i).begin());
+Table Points::CoordinatesIn(const Table& queries) const {
+  Table own = queries.Select(axes.In(queries, table));
+  for (std::size_t k = 0; k < own.columns.size(); ++k) {
+    const Column& known = coordinates.columns[k];
+    own.columns[k] =
+        AsNumbers(queries, InTrainedFormat(queries, own.columns[k], known.format), known.kind);
+    RequireFull(queries, own.columns[k], "coordinate");
   }
-  return positions;
+  return own;
+}
+
+Table Points::AsTable(Matrix positions) const {
+  Table result{.rows = positions.rows()};
+  AddColumns(result, std::move(positions), axes.names);
+  for (std::size_t k = 0; k < result.columns.size(); ++k) {
+    if (coordinates.columns[k].kind != ColumnKind::kTime) continue;
+    std::vector<std::string> dates(result.rows);
+    for (Index i = 0; i < result.rows; ++i) dates[i] = TimeText(result.columns[k][i]);
+    result.columns[k] = Column::Text(axes.names[k], dates);
+  }
+  return result;
 }
 
 }  // namespace rbfnet::cli

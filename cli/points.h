@@ -1,7 +1,7 @@
-// Tables of points, and where their coordinates put each row.
+// Tables of points.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/axes.h"
 
 namespace rbfnet::cli {
 
@@ -9,10 +9,23 @@ namespace rbfnet::cli {
 Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& path,
                  std::vector<std::string> expected);
 
-/// The named columns, every cell a finite number.
-Matrix NumbersIn(const Table& table, const std::vector<std::string>& names, std::string_view what);
+/// The survey that the "table" argument names.
+struct Points {
+  Points(const Arguments& arguments, const Context& context);
 
-/// With --lonlat, degrees become kilometres in space, on a sphere. Otherwise they stay as they are.
-Matrix Positions(const Arguments& arguments, MatrixView coordinates);
+  /// The coordinates of a table of queries, read as those of the survey were.
+  Table CoordinatesIn(const Table& queries) const;
+
+  /// Positions as columns with the coordinates' names, and with dates spelled out.
+  Table AsTable(Matrix positions) const;
+
+  Table table;
+  std::vector<std::string> value_names;
+  Axes axes;
+  Table coordinates;
+  Matrix sites;
+  Matrix values;  ///< NaN where a cell is empty.
+  Vector errors;  ///< Those of --error, if it is given.
+};
 
 }  // namespace rbfnet::cli

@@ -5,6 +5,7 @@
 #include "rbfnet/core/error.h"
 #include "rbfnet/fuzzy/explain.h"
 #include "rbfnet/fuzzy/rules.h"
+#include "rbfnet/interpolation/grid.h"
 #include "rbfnet/io/export.h"
 #include "rbfnet/io/interpolant_file.h"
 #include "rbfnet/io/json.h"

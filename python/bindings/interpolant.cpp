@@ -1,4 +1,5 @@
 #include "basis/facts.h"
+#include "cli/main.h"
 #include "python/bindings/bindings.h"
 #include "rbfnet/io/interpolant_file.h"
 
@@ -12,6 +13,35 @@ Array AtPoints(const SavedInterpolant& self, const ConstArray& points, int threa
   return ToArray(Released(threads, false, [&](const Context& context) {
     return (self.interpolant.*kMethod)(ViewOf(points), context);
   }));
+}
+
+std::pair<Grid, Array> GridOf(const SavedInterpolant& self, const Vector& cells,
+                              const Vector& bounds, bool errors, int threads) {
+  const Interpolant& surface = self.interpolant;
+  auto [grid, mapped] = Released(threads, false, [&](const Context& context) {
+    const Grid around =
+        Grid::Around(surface.sites(), cells, bounds, surface.asked().lonlat, context);
+    return std::pair(around, MapSurface(surface, around.Centers(), {errors}, context));
+  });
+  return {std::move(grid), ToArray(std::move(errors ? mapped.errors : mapped.values))};
+}
+
+void BindGrid(nb::module_& module) {
+  nb::class_<Grid::Axis>(module, "Axis")
+      .def_ro("low", &Grid::Axis::low)
+      .def_ro("cell", &Grid::Axis::cell)
+      .def_ro("count", &Grid::Axis::count);
+  nb::class_<Grid>(module, "Grid").def_ro("axes", &Grid::axes);
+  using cli::Raster;
+  nb::class_<Raster>(module, "Raster")
+      .def_ro("grid", &Raster::grid)
+      .def_ro("axis_names", &Raster::axis_names)
+      .def_ro("dated", &Raster::dated)
+      .def_ro("names", &Raster::names)
+      .def_ro("lonlat", &Raster::lonlat)
+      .def("bands", [](const Raster& self) { return ToArray(self.bands); })
+      .def("sites", [](const Raster& self) { return ToArray(self.sites); })
+      .def_ro("outliers", &Raster::outliers);
 }
 
 void BindInterpolationOptions(nb::module_& module) {
@@ -29,7 +59,21 @@ void BindInterpolationOptions(nb::module_& module) {
       .def_rw("neighbors", &Options::neighbors)
       .def_rw("auto_epsilon", &Options::auto_epsilon)
       .def_rw("auto_smoothing", &Options::auto_smoothing)
+      .def_rw("auto_kernel", &Options::auto_kernel)
+      .def_rw("auto_anisotropy", &Options::auto_anisotropy)
+      .def_prop_rw(
+          "anisotropy", [](const Options& self) { return ToArray(self.anisotropy); },
+          [](Options& self, const ConstArray& map) { self.anisotropy = Matrix(ViewOf(map)); },
+          nb::rv_policy::move)
+      .def_rw("errors", &Options::errors)
+      .def_rw("lonlat", &Options::lonlat)
+      .def_rw("skip_empty", &Options::skip_empty)
       .def_rw("tolerance", &Options::tolerance);
+  nb::class_<InterpolationChoice>(module, "InterpolationChoice")
+      .def_ro("options", &InterpolationChoice::options)
+      .def_ro("columns", &InterpolationChoice::columns)
+      .def_ro("outliers", &InterpolationChoice::outliers)
+      .def_ro("held_out_errors", &InterpolationChoice::held_out_errors);
 }
 
 }  // namespace
@@ -37,6 +81,7 @@ void BindInterpolationOptions(nb::module_& module) {
 void BindInterpolant(nb::module_& module) {
   using Saved = SavedInterpolant;
   BindInterpolationOptions(module);
+  BindGrid(module);
   nb::class_<Saved>(module, "Interpolant")
       .def(
           "__init__",
@@ -48,18 +93,24 @@ void BindInterpolant(nb::module_& module) {
           },
           "sites"_a, "values"_a, "options"_a, "threads"_a)
       .def_rw("layout", &Saved::layout)
-      .def_prop_ro("options", [](const Saved& self) { return self.interpolant.options(); })
+      .def(
+          "choice", [](const Saved& self, Index column) { return self.interpolant.choice(column); },
+          "column"_a)
+      .def_prop_ro("columns", [](const Saved& self) { return self.interpolant.values().cols(); })
+      .def("smoothing",
+           [](const Saved& self) { return ToArray(Matrix(AsRow(self.interpolant.smoothing()))); })
       .def_prop_ro("residual", [](const Saved& self) { return self.interpolant.residual(); })
       .def("sites", [](const Saved& self) { return ToArray(self.interpolant.sites()); })
       .def("values", [](const Saved& self) { return ToArray(self.interpolant.values()); })
-      .def("reach", [](const Saved& self) { return self.interpolant.Reach(); })
+      .def("std", AtPoints<&Interpolant::Std>, "points"_a, "threads"_a)
+      .def("grid", GridOf, "cells"_a, "bounds"_a, "errors"_a, "threads"_a)
       .def("evaluate", AtPoints<&Interpolant::Evaluate>, "points"_a, "threads"_a)
       .def("gradient", AtPoints<&Interpolant::Gradient>, "points"_a, "threads"_a)
       .def(
-          "distances",
+          "remoteness",
           [](const Saved& self, const ConstArray& points, int threads) {
             return ToArray(Released(threads, false, [&](const Context& context) {
-              return Matrix(AsRow(self.interpolant.Distances(ViewOf(points), context)));
+              return Matrix(AsRow(self.interpolant.Remoteness(ViewOf(points), context)));
             }));
           },
           "points"_a, "threads"_a)

@@ -47,16 +47,21 @@ std::variant<FitResult, SavedInterpolant> LoadAny(const std::filesystem::path& p
   return Released(1, false, [&](const Context& /*context*/) { return io::Open(path, restore); });
 }
 
-int Main(const std::vector<nb::bytes>& words, const nb::callable& onnx, const nb::callable& plot) {
+int Main(const std::vector<nb::bytes>& words, const nb::callable& onnx, const nb::callable& plot,
+         const nb::callable& raster) {
   std::vector<std::string> arguments;
   arguments.reserve(words.size());
   for (const nb::bytes& word : words) arguments.emplace_back(ViewOf(word));
-  return cli::Main(std::move(arguments),
-                   {[&](const Model& model) { return Extension(onnx, model); },
-                    [&](const Model& model, const Matrix& raw, const Matrix& targets,
-                        const std::string& format) {
-                      return Extension(plot, model, ToArray(raw), ToArray(targets), format);
-                    }});
+  return cli::Main(
+      std::move(arguments),
+      {[&](const Model& model) { return Extension(onnx, model); },
+       [&](const Model& model, const Matrix& raw, const Matrix& targets,
+           const std::string& format) {
+         return Extension(plot, model, ToArray(raw), ToArray(targets), format);
+       },
+       [&](const std::string& format, const std::string& crs, const cli::Raster* cells) {
+         return Extension(raster, format, crs, nb::cast(cells, nb::rv_policy::reference));
+       }});
 }
 
 }  // namespace
@@ -85,7 +90,8 @@ NB_MODULE(_core, module) {
       nb::arg("path"));
   module.def("allowed_threads", rbfnet::AllowedThreads);
   module.def("allowed_memory", [] { return rbfnet::Context().memory(); });
-  module.def("main", Main, nb::arg("arguments"), nb::arg("onnx"), nb::arg("plot"));
+  module.def("main", Main, nb::arg("arguments"), nb::arg("onnx"), nb::arg("plot"),
+             nb::arg("raster"));
   BindTable(module);
   BindModel(module);
   BindFit(module);

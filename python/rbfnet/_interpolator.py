@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from types import GenericAlias
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rbfnet import _core
 from rbfnet._axes import Axes, filled
+from rbfnet._extras import require
 from rbfnet._frames import in_order_of, index_of, paired
 from rbfnet._threads import thread_count
 
@@ -44,7 +46,7 @@ def _columns(d: ArrayLike, rows: int, axes: Axes) -> tuple[NDArray[np.float64], 
 
 
 def _is_auto(value: Any) -> bool:
-    return isinstance(value, str) and value == "auto"
+    return isinstance(value, str) and value.lower() == "auto"
 
 
 class RBFInterpolator:
@@ -59,13 +61,20 @@ class RBFInterpolator:
     neighbors : int, optional
         Answer each query from only this many of the nearest sites.
     smoothing : float, array of shape (sites,) or "auto"
-        Zero passes through every value. "auto" chooses by leave-one-out error.
+        Zero passes through every value. "auto" chooses by held-out error, for each column of
+        values. It also sets bad points aside, as ``outliers_``, and leaves out those that are NaN.
     kernel : str
-        One of SciPy's, or "matern1_2", "matern3_2", "matern5_2" or "wendland".
+        One of SciPy's, or "matern1_2", "matern3_2", "matern5_2" "wendland" or "auto".
     epsilon : float or "auto", optional
         Multiplies each distance. Only kernels with a scale of their own need it.
     degree : int, optional
         Of the polynomial tail; -1 for none. The default is the least that the kernel needs.
+    anisotropy : "auto", array of shape (dimensions,) or (dimensions, dimensions), optional
+        Distances are taken after this linear map.
+    errors : array of shape (sites,), optional
+        Each site's standard error, in any unit. Automatic smoothing, which they imply, scales them.
+    lonlat : bool
+        Whether the first two coordinates are longitude and latitude, in degrees.
     tol : float
         The largest residual on the iterative path, as a share of the values' range.
     n_jobs : int, optional
@@ -94,6 +103,9 @@ class RBFInterpolator:
         epsilon: float | str | None = None,
         degree: int | None = None,
         *,
+        anisotropy: ArrayLike | str | None = None,
+        errors: ArrayLike | None = None,
+        lonlat: bool = False,
         tol: float = 1e-6,
         n_jobs: int | None = None,
     ) -> None:
@@ -102,8 +114,16 @@ class RBFInterpolator:
         values, layout = _columns(paired(y, d, "d"), len(sites), axes)
         self._index = index_of(y)
         options = _core.InterpolationOptions()
-        options.kernel, options.tolerance = kernel.lower(), tol
+        options.tolerance, options.lonlat = tol, bool(lonlat)
+        options.auto_kernel, options.auto_anisotropy = _is_auto(kernel), _is_auto(anisotropy)
+        if not options.auto_kernel:
+            options.kernel = kernel.lower()
+        if anisotropy is not None and not options.auto_anisotropy:
+            options.anisotropy = np.atleast_2d(filled(anisotropy, float))
+        if errors is not None:
+            options.errors = filled(paired(y, errors, "errors"), float).reshape(-1).tolist()
         options.auto_smoothing, options.auto_epsilon = _is_auto(smoothing), _is_auto(epsilon)
+        options.skip_empty = options.auto_smoothing
         if not options.auto_smoothing:
             amounts = filled(paired(y, smoothing, "smoothing"), float)
             if amounts.shape not in ((), (len(sites),)):
@@ -123,7 +143,7 @@ class RBFInterpolator:
     def _adopt(self, fitted: _core.Interpolant, layout: str) -> None:
         fitted.layout = layout
         self._fitted = fitted
-        options = fitted.options
+        options = fitted.choice(0).options
         self.d_shape, self.d_dtype, self._axes = _read_layout(layout)
         self.kernel, self.epsilon, self.neighbors = (
             options.kernel,
@@ -165,18 +185,51 @@ class RBFInterpolator:
     @property
     def smoothing(self) -> NDArray[np.float64]:
         """The smoothing of each site."""
-        return np.full(len(self.y), self._fitted.options.smoothing)
+        return self._fitted.smoothing()[0]
+
+    def _chosen(self, read: Callable[[_core.InterpolationChoice], Any]) -> Any:
+        """One answer if the columns of values share their choices, and else a list of them."""
+        parts = self._fitted.columns // self._fitted.choice(0).columns
+        answers = [read(self._fitted.choice(column)) for column in range(parts)]
+        return answers[0] if parts == 1 else answers
 
     @property
-    def smoothing_(self) -> float | NDArray[np.float64]:
-        """The smoothing as chosen or given: one number, unless the sites differ."""
-        amounts = self._fitted.options.smoothing
-        return amounts[0] if len(amounts) == 1 else np.array(amounts)
+    def smoothing_(self) -> Any:
+        """The smoothing as chosen or given: one number, unless the sites or the columns differ."""
+        amounts = np.squeeze(self._chosen(lambda choice: choice.options.smoothing))
+        return amounts if amounts.ndim else float(amounts)
+
+    @property
+    def kernel_(self) -> Any:
+        """The kernel as chosen or given; a list, if each column of values has its own."""
+        return self._chosen(lambda choice: choice.options.kernel)
+
+    @property
+    def epsilon_(self) -> Any:
+        """Likewise the factor on distances: one over the kernel's range."""
+        return self._chosen(lambda choice: choice.options.epsilon)
+
+    @property
+    def anisotropy_(self) -> Any:
+        """Likewise the matrix ``A``, for which two points are ``norm(A @ (p - q))`` apart."""
+        maps = np.array(self._chosen(lambda choice: choice.options.anisotropy))
+        return maps if maps.size else np.eye(self.y.shape[1])
+
+    @property
+    def validation_error_(self) -> Any:
+        """Likewise the held-out RMSE at a usual place on the map; NaN if nothing was chosen."""
+        return self._chosen(lambda choice: (choice.held_out_errors or (np.nan, np.nan))[1])
+
+    @property
+    def outliers_(self) -> NDArray[np.intp]:
+        """The positions of the rows that automatic smoothing set aside, for any column."""
+        rows = self._chosen(lambda choice: np.array(choice.outliers, dtype=np.intp))
+        return np.unique(np.concatenate(rows) if isinstance(rows, list) else rows)
 
     @property
     def powers(self) -> NDArray[np.int64]:
         """The exponents of each monomial in the tail."""
-        axes, degrees = self.y.shape[1], range((self._fitted.options.degree or 0) + 1)
+        axes, degrees = self.y.shape[1], range((self._fitted.choice(0).options.degree or 0) + 1)
         terms = [term for n in degrees for term in combinations_with_replacement(range(axes), n)]
         return np.array([[term.count(k) for k in range(axes)] for term in terms], int).reshape(
             -1, axes
@@ -191,6 +244,10 @@ class RBFInterpolator:
         return self._shaped(
             self._fitted.evaluate(self._axes.read(x, "x"), thread_count(self.n_jobs))
         )
+
+    def std(self, x: ArrayLike) -> NDArray[Any]:
+        """Return the standard error of the values at ``x``, without the noise of a measurement."""
+        return self._shaped(self._fitted.std(self._axes.read(x, "x"), thread_count(self.n_jobs)))
 
     def gradient(self, x: ArrayLike) -> NDArray[Any]:
         """Return the derivatives at ``x``, with the dimensions as the last axis."""
@@ -212,8 +269,26 @@ class RBFInterpolator:
 
     def covered(self, x: ArrayLike) -> NDArray[np.bool_]:
         """Return False for each point that is more than about three spacings from every site."""
-        distances = self._fitted.distances(self._axes.read(x, "x"), thread_count(self.n_jobs))
-        return distances.reshape(-1) <= self._fitted.reach()
+        return self._fitted.remoteness(self._axes.read(x, "x"), thread_count(self.n_jobs))[0] <= 1
+
+    def grid(self, cell: ArrayLike, bounds: ArrayLike | None = None, *, std: bool = False) -> Any:
+        """Return the values, or their ``std``, at the centres of cells, as an xarray DataArray.
+
+        ``cell`` is one size, or one for each of up to three axes. ``bounds`` are the outer edges:
+        (west, south, east, north), or a low and a high for each axis. Cells that are not covered
+        are NaN.
+        """
+        require("xarray", "geo")
+        from rbfnet._rasters import as_data_array
+
+        edges = np.asarray(() if bounds is None else bounds, dtype=float).T.reshape(-1)
+        cells = np.asarray(cell, dtype=float).reshape(-1)
+        grid, flat = self._fitted.grid(
+            cells.tolist(), edges.tolist(), std, thread_count(self.n_jobs)
+        )
+        lonlat = self._fitted.choice(0).options.lonlat
+        names = self._axes.names or (("lon", "lat", "z") if lonlat else ("x", "y", "z"))
+        return as_data_array(grid, names, self._shaped(flat), lonlat=lonlat)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file, which ``rbfnet.load`` and C++ read."""

@@ -5,10 +5,17 @@
 
 namespace rbfnet {
 
-/// Fills in the defaults.
-/// @throws InvalidOption, InvalidData
+/// @throws InvalidData unless the shapes agree, and every number is finite or a gap that is
+/// allowed.
+void CheckData(MatrixView sites, MatrixView values, const InterpolationOptions& options);
+
+/// Fills in the defaults, unless they depend on a kernel that is still to be chosen.
+/// @throws InvalidOption
 InterpolationOptions CheckedOptions(const Context& context, MatrixView sites,
                                     InterpolationOptions options);
+
+/// @throws InvalidData if the sites, or the neighbours, are too few for the polynomial.
+void CheckCount(const InterpolationOptions& options, MatrixView sites);
 
 /// @throws InvalidData at the first row that holds NaN or an infinity.
 void RequireFinite(MatrixView matrix, std::string_view what);

@@ -25,7 +25,10 @@ bool GlobalSolver::PrefersIteration(Index columns) const {
   if (size <= kAlwaysDense || system_.sites.cols() > 3 ||
       system_.degree < MinimumDegree(system_.basis))
     return false;
-  const bool slow = ScalingPower(system_.basis) == 0 ||
+  const bool smoothed_matern = system_.basis >= Basis::kMatern12 &&
+                               system_.basis <= Basis::kMatern52 && system_.smoothing[0] > 0 &&
+                               system_.sites.cols() < 3;
+  const bool slow = (ScalingPower(system_.basis) == 0 && !smoothed_matern) ||
                     (ScalingPower(system_.basis) > 2 && system_.sites.cols() == 3);
   if (slow && size <= kQuickDense) return false;
   return size > kTolerableDense ||
@@ -76,12 +79,6 @@ Solution GlobalSolver::SolveAndCheck(const Context& context, MatrixView values) 
         "neighbors=50, or a lower `degree`");
   if (best->residual > std::max(kWorstResidual, tolerance))
     sites_.FailToFit(best->residual, best->worst_site);
-  if (best->residual > tolerance) {
-    context.Note(
-        Format("the residual is {:.2g} of the values' range, over the tolerance of {}; some "
-               "smoothing would lower it",
-               best->residual, tolerance));
-  }
   return std::move(*best);
 }
 

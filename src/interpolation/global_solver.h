@@ -11,7 +11,7 @@ class GlobalSolver {
  public:
   explicit GlobalSolver(const Sites& sites) : sites_(sites), system_(sites.system()) {}
 
-  /// @throws IllPosed if the residual is past kWorstResidual; notes one past the tolerance.
+  /// @throws IllPosed if the residual is past kWorstResidual.
   Solution Solve(const Context& context, MatrixView values) const;
 
   /// A row for each output. Fast sums are checked at some of the points by direct ones.

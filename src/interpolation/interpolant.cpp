@@ -1,182 +1,227 @@
 #include "rbfnet/interpolation/interpolant.h"
 
 #include "core/fail.h"
-#include "core/random.h"
+#include "core/numeric.h"
 #include "interpolation/checks.h"
-#include "interpolation/global_solver.h"
-#include "interpolation/neighborhoods.h"
-#include "interpolation/tuning.h"
+#include "interpolation/globe.h"
+#include "interpolation/part.h"
+#include "interpolation/reach.h"
+#include "linalg/dense.h"
 
 namespace rbfnet {
 namespace {
 
-constexpr Index kMaxExactLeaveOneOut = 5000;
-constexpr Index kLeaveOneOutNeighbors = 100;
+// More columns than this, such as the steps of a simulation, share one choice.
+constexpr Index kMostColumnsApart = 16;
 
-// Along survey lines the spacing says nothing of the gaps between them. Points midway between
-// sites fall in those gaps; a twentieth of the extent bounds what real holes can add.
-double ReachOf(const Matrix& points, const NeighborIndex& index) {
-  Random random(0);
-  std::vector<Neighbor> found;
-  Vector gaps(500);
-  for (double& gap : gaps) {
-    Vector middle(points.cols());
-    for (int end = 0; end < 2; ++end)
-      AddScaled(0.5, points.Row(random.Below(points.rows())), middle);
-    index.Find(middle, 1, found);
-    gap = found.empty() ? 0 : std::sqrt(found[0].square);
-  }
-  const Bounds bounds = Bounds::Of(points);
-  const double extent = 2 * bounds.Radius(bounds.Widest());
-  const double spacing = Spacing(points, 0.95);
-  return std::max(std::min(3 * spacing, std::max(spacing, extent / 2)),
-                  std::min(6 * Quantile(gaps, 0.5), extent / 20));
+Index CountEmpty(MatrixView values) {
+  Index count = 0;
+  for (Index i = 0; i < values.rows(); ++i)
+    count += std::ranges::count_if(values.Row(i), [](double value) { return std::isnan(value); });
+  return count;
 }
 
 }  // namespace
 
-// All that does not depend on the values.
-struct Interpolant::Setup {
-  Setup(const Context& context, MatrixView given, InterpolationOptions options)
-      : sites(context, given, std::move(options)) {}
-
-  const NeighborIndex& Nearest() const { return index.Get(sites.system().sites); }
-  Index neighbors() const { return sites.options().neighbors.value_or(sites.given().rows()); }
-  bool local() const { return neighbors() < sites.all_copies(); }
-
-  Sites sites;
-  GlobalSolver solver{sites};
-  Lazy<NeighborIndex> index;
-
-  struct Reach {
-    explicit Reach(const Setup& setup)
-        : distance(ReachOf(setup.sites.system().sites, setup.Nearest())) {}
-    double distance;
-  };
-  Lazy<Reach> reach;
-};
-
 struct Interpolant::State {
-  State(std::shared_ptr<const Setup> shared, MatrixView given)
-      : setup(std::move(shared)), values(given), merged(setup->sites.Merge(given)) {}
-
-  Neighborhoods Around(Index count) const {
-    return {setup->sites, setup->Nearest(), merged, count};
+  State(MatrixView given_sites, MatrixView given_values, InterpolationOptions options)
+      : sites(given_sites), values(given_values), asked(std::move(options)) {
+    CheckData(sites, values, asked);
+    if (asked.lonlat) globe.emplace(sites);
   }
 
-  static std::shared_ptr<const State> Solved(const Context& context,
-                                             std::shared_ptr<const Setup> shared,
-                                             MatrixView given) {
-    auto state = std::make_shared<State>(std::move(shared), given);
-    const Setup& setup = *state->setup;
-    if (setup.local()) {
-      state->solution.residual =
-          state->Around(setup.neighbors()).Residual(context, setup.sites.system().sites.Row(0));
-    } else {
-      state->solution = setup.solver.Solve(context, state->merged);
-    }
-    return state;
+  Matrix Positions(MatrixView points) const {
+    if (points.cols() != sites.cols())
+      Fail("Expected the second axis of `x` to have length {}.", sites.cols());
+    RequireFinite(points, "point");
+    return globe ? globe->Positions(points) : Matrix(points);
   }
 
-  std::shared_ptr<const Setup> setup;
+  // Joins what each part gives for some points: `width` numbers for each column of values.
+  Matrix Join(MatrixView points, Index width, const auto& of_part) const {
+    const Matrix positions = Positions(points);
+    if (points.rows() == 0) return {0, width * values.cols()};
+    Matrix all = of_part(parts[0], parts[0].Inner(positions));
+    for (const Part& part : std::span(parts).subspan(1))
+      all = SideBySide(all, of_part(part, part.Inner(positions)));
+    return all;
+  }
+
+  // Of the sites that some column uses.
+  struct Reaches : Reach {
+    Reaches(const State& state, bool natural) : Reaches(state, state.UsedPositions(), natural) {}
+    Reaches(const State& state, const Matrix& used, bool natural)
+        : Reach(used, natural ? state.Scales(used) : Vector(used.cols(), 1), state.sites.cols()) {}
+  };
+
+  Matrix UsedPositions() const {
+    std::vector<Index> rows;
+    for (const Part& part : parts) rows.append_range(part.rows);
+    return Positions(TakeRows(sites, rows));
+  }
+
+  // Without an anisotropy the axes share a unit. With one, the sites alone say what is near.
+  Vector Scales(MatrixView used) const {
+    return asked.auto_anisotropy || !asked.anisotropy.empty() ? NaturalScales(used, tied())
+                                                              : Vector(used.cols(), 1);
+  }
+
+  Index tied() const { return globe ? globe->axes() : 0; }
+
+  Matrix sites;
   Matrix values;
-  Matrix merged;
-  Solution solution;
+  InterpolationOptions asked;
+  std::optional<Globe> globe;
+  std::vector<Part> parts;  // They take the columns in turn.
+  Lazy<Reaches> plain_reach;
+  Lazy<Reaches> natural_reach;
 };
+
+namespace {
+
+void NoteResidual(const Context& context, const Part& part) {
+  const double tolerance = part.choice.options.tolerance;
+  // Smoothing that was chosen leaves misfits far larger than any residual that is accepted.
+  if (part.surface.local() || part.surface.residual() <= tolerance || part.choice.held_out_errors)
+    return;
+  context.Note(
+      Format("the residual is {:.2g} of the values' range, over the tolerance of {}; some "
+             "smoothing would lower it",
+             part.surface.residual(), tolerance));
+}
+
+}  // namespace
 
 Interpolant::Interpolant(MatrixView sites, MatrixView values, const InterpolationOptions& options,
                          const Context& context) {
-  if (values.rows() != sites.rows() || values.cols() == 0)
-    Fail("Expected the first axis of `d` to have length {}, with a value for each site.",
-         sites.rows());
-  RequireFinite(values, "value");
-  const InterpolationOptions settled =
-      Tuned(context, sites, values, CheckedOptions(context, sites, options));
-  state_ = State::Solved(context, std::make_shared<Setup>(context, sites, settled), values);
-}
-
-Interpolant::Interpolant(MatrixView sites, MatrixView values, const InterpolationOptions& options,
-                         const Coefficients& coefficients) {
-  const Context context;
-  auto state = std::make_shared<State>(
-      std::make_shared<Setup>(context, sites, CheckedOptions(context, sites, options)), values);
-  const Sites& prepared = state->setup->sites;
-  const auto& [kernel, polynomial, residual] = coefficients;
-  if (!state->setup->local()) {
-    if (kernel.rows() != values.rows() || kernel.cols() != values.cols() ||
-        polynomial.rows() != prepared.tail().count() || polynomial.cols() != values.cols()) {
-      Fail("an interpolant's coefficients do not fit its sites");
-    }
-    state->solution = {prepared.Collect(kernel), Transposed(polynomial)};
+  const auto state = std::make_shared<State>(sites, values, options);
+  const Matrix positions = state->Positions(sites);
+  const InterpolationOptions checked = CheckedOptions(context, positions, options);
+  const Index empty = CountEmpty(values);
+  const bool apart = empty > 0 || (checked.chooses() && values.cols() <= kMostColumnsApart);
+  const Index width = apart ? 1 : values.cols();
+  for (Index first = 0; first < values.cols(); first += width) {
+    NoteResidual(context,
+                 state->parts.emplace_back(Part::Fit(context, positions, values.Cols(first, width),
+                                                     checked, state->tied())));
   }
-  state->solution.residual = residual;
+  if (empty > 0)
+    context.Note(Format("{} empty {} left out", empty, empty == 1 ? "value is" : "values are"));
   state_ = state;
 }
 
-const Matrix& Interpolant::sites() const { return state_->setup->sites.given(); }
-const Matrix& Interpolant::values() const { return state_->values; }
-const InterpolationOptions& Interpolant::options() const { return state_->setup->sites.options(); }
-double Interpolant::residual() const { return state_->solution.residual; }
+Interpolant::Interpolant(MatrixView sites, MatrixView values, const InterpolationOptions& asked,
+                         std::span<const Solved> parts) {
+  const auto state = std::make_shared<State>(sites, values, asked);
+  const Matrix positions = state->Positions(sites);
+  Index first = 0;
+  for (Solved solved : parts) {
+    const Index columns = solved.choice.columns;
+    if ((columns != 1 && columns != values.cols()) || columns > values.cols() - first) break;
+    solved.choice.options = CheckedOptions(Context(), positions, solved.choice.options);
+    state->parts.push_back(Part::Restore(positions, values.Cols(first, columns), solved));
+    first += columns;
+  }
+  if (first != values.cols()) Fail("an interpolant's parts do not fit its values");
+  state_ = state;
+}
 
-Interpolant::Coefficients Interpolant::coefficients() const {
-  const Solution& solution = state_->solution;
-  return {state_->setup->sites.Spread(solution.coefficients, true), Transposed(solution.polynomial),
-          solution.residual};
+const Matrix& Interpolant::sites() const { return state_->sites; }
+const Matrix& Interpolant::values() const { return state_->values; }
+const InterpolationOptions& Interpolant::asked() const { return state_->asked; }
+
+const InterpolationChoice& Interpolant::choice(Index column) const {
+  if (column < 0 || column >= values().cols()) Fail("the values have no column {}", column);
+  return state_->parts[state_->parts.size() == 1 ? 0 : column].choice;
+}
+
+Vector Interpolant::smoothing(Index column) const {
+  const InterpolationOptions& settled = options(column);
+  Vector amounts = VariancesOf(settled, sites().rows());
+  Scale(amounts, settled.smoothing.size() > 1 ? 1 : settled.smoothing[0]);
+  return amounts;
+}
+
+double Interpolant::residual() const {
+  double worst = 0;
+  for (const Part& part : state_->parts) worst = std::max(worst, part.surface.residual());
+  return worst;
+}
+
+std::vector<Interpolant::Solved> Interpolant::solved() const {
+  std::vector<Solved> all;
+  for (const Part& part : state_->parts)
+    all.emplace_back(part.surface.solved()).choice = part.choice;
+  return all;
 }
 
 Matrix Interpolant::Evaluate(MatrixView points, const Context& context) const {
-  const Setup& setup = *state_->setup;
-  const Matrix inner = setup.sites.Transform(points);
-  if (inner.rows() == 0) return {0, values().cols()};
-  return Transposed(setup.local()
-                        ? state_->Around(setup.neighbors()).Evaluate(context, inner)
-                        : setup.solver.Evaluate(context, state_->solution, state_->merged, inner));
+  return state_->Join(points, 1, [&](const Part& part, const Matrix& inner) {
+    return part.surface.Evaluate(context, inner);
+  });
+}
+
+Matrix Interpolant::Std(MatrixView points, const Context& context) const {
+  return state_->Join(points, 1, [&](const Part& part, const Matrix& inner) {
+    // On rough ground, what looks like noise is as likely to be detail finer than the spacing.
+    const Basis kernel = part.choice.options.kernel;
+    const bool rough = kernel == Basis::kLinear || kernel == Basis::kMatern12;
+    return part.surface.Std(context, inner,
+                            rough && asked().auto_smoothing && asked().errors.empty() ? 0.5 : 0);
+  });
 }
 
 Matrix Interpolant::Gradient(MatrixView points, const Context& context) const {
-  const Setup& setup = *state_->setup;
-  const Matrix inner = setup.sites.Transform(points);
-  Matrix gradients = setup.local()
-                         ? state_->Around(setup.neighbors()).Gradient(context, inner)
-                         : DifferentiateDirectly(context, setup.sites.system(), setup.sites.tail(),
-                                                 state_->solution, inner);
-  Scale(gradients.flat(), setup.sites.scale());
-  return gradients;
+  const std::optional<Globe>& globe = state_->globe;
+  return state_->Join(points, points.cols(), [&](const Part& part, const Matrix& inner) {
+    Matrix by_inner = part.surface.Gradient(context, inner);
+    const Matrix& anisotropy = part.choice.options.anisotropy;
+    if (anisotropy.empty() && !globe) return by_inner;
+    const Index columns = part.choice.columns;
+    Matrix by_position(MatrixView(by_inner.data(), points.rows() * columns, inner.cols()));
+    if (!anisotropy.empty()) by_position = linalg::Product(by_position, anisotropy);
+    Matrix gradients(points.rows(), columns * points.cols());
+    for (Index i = 0; i < points.rows(); ++i) {
+      const MatrixView own = by_position.Rows(i * columns, columns);
+      Copy(globe ? linalg::Product(own, globe->Jacobian(points.Row(i))) : Matrix(own),
+           {gradients.Row(i).data(), columns, points.cols()});
+    }
+    return gradients;
+  });
 }
 
+// A row that took no part is left out already.
 Matrix Interpolant::LeaveOneOut(const Context& context) const {
-  const Setup& setup = *state_->setup;
-  const System& system = setup.sites.system();
-  if (system.size() <= std::max<Index>(1, setup.sites.tail().count()))
-    Fail<IllPosed>("there are too few sites to leave one out");
-  if (!setup.local() && system.size() <= kMaxExactLeaveOneOut)
-    return setup.sites.Spread(setup.solver.Dense(context).LeaveOneOut(state_->merged), false);
-  const Index count = setup.local() ? setup.neighbors() : kLeaveOneOutNeighbors;
-  return setup.sites.Spread(state_->Around(count).Evaluate(context, system.sites, true), false);
+  return state_->Join(sites(), 1, [&](const Part& part, const Matrix& inner) {
+    Matrix left_out = part.surface.LeaveOneOut(context);
+    if (left_out.rows() == inner.rows()) return left_out;
+    Matrix all = part.surface.Evaluate(context, inner);
+    for (Index n = 0; n < left_out.rows(); ++n)
+      Copy(left_out.Rows(n, 1), all.Rows(part.rows[n], 1));
+    return all;
+  });
 }
 
 Interpolant Interpolant::WithValues(MatrixView values, const Context& context) const {
-  return Interpolant(State::Solved(context, state_->setup, values));
+  const Part& old = state_->parts[0];
+  if (state_->parts.size() > 1 || std::ssize(old.rows) < sites().rows() || CountEmpty(values) > 0)
+    return {sites(), values, asked(), context};
+  const auto state = std::make_shared<State>(sites(), values, asked());
+  state->parts.push_back(
+      {{old.choice.options, values.cols()}, old.rows, old.surface.WithValues(context, values)});
+  NoteResidual(context, state->parts[0]);
+  return Interpolant(state);
 }
 
 Vector Interpolant::Distances(MatrixView points, const Context& context) const {
-  const Setup& setup = *state_->setup;
-  const Matrix inner = setup.sites.Transform(points);
-  const NeighborIndex& index = setup.Nearest();
-  Vector distances(points.rows());
-  context.ParallelRanges(points.rows(), 2000, [&](Index first, Index count) {
-    std::vector<Neighbor> found;
-    for (Index i = first; i < first + count; ++i) {
-      index.Find(inner.Row(i), 1, found);
-      distances[i] = found.empty() ? kInfinity : std::sqrt(found[0].square) / setup.sites.scale();
-    }
-  });
-  return distances;
+  return state_->plain_reach.Get(*state_, false).Distances(context, state_->Positions(points));
 }
 
-double Interpolant::Reach() const {
-  const Setup& setup = *state_->setup;
-  return setup.reach.Get(setup).distance / setup.sites.scale();
+Vector Interpolant::Remoteness(MatrixView points, const Context& context) const {
+  const Reach& reach = state_->natural_reach.Get(*state_, true);
+  Vector distances = reach.Distances(context, state_->Positions(points));
+  Scale(distances, 1 / std::max(reach.limit(), 1e-300));
+  return distances;
 }
 
 }  // namespace rbfnet

@@ -5,7 +5,7 @@
 #include "core/fail.h"
 #include "interpolation/dense_solver.h"
 #include "interpolation/direct_sum.h"
-#include "interpolation/local_batch.h"
+#include "interpolation/local_fits.h"
 
 namespace rbfnet {
 namespace {
@@ -15,10 +15,21 @@ constexpr Index kMaxBatched = 160;
 
 }  // namespace
 
+// A tail with a slope would carry the noise of one survey line far to its side. Short of that, the
+// neighbours are the nearest, as in SciPy.
 void Neighborhoods::Find(std::span<const double> point, Index count, bool leave_out,
                          std::vector<Neighbor>& found) const {
-  index_.Find(point, count + (leave_out ? 1 : 0), found);
-  if (leave_out) found.erase(found.begin());
+  constexpr double kWildAside = 10;
+  Levels::Search search{count};
+  if (leave_out) {
+    levels_.Find(point, {}, found);
+    search.own = found[0].row;
+  }
+  if (system_.degree >= 1) {
+    levels_.FindAround(point, search, kWildAside, found);
+  } else {
+    levels_.Find(point, search, found);
+  }
 }
 
 Index Neighborhoods::SitesAround(std::span<const double> point, bool leave_out) const {
@@ -32,8 +43,7 @@ Index Neighborhoods::SitesAround(std::span<const double> point, bool leave_out) 
   return sites;
 }
 
-// The nearest sites may all lie on one survey line, which leaves the polynomial open. Then more are
-// taken.
+// If the sites still leave the polynomial open, more are taken.
 Neighborhoods::Patch Neighborhoods::SolveAround(const Context& context,
                                                 std::span<const double> point,
                                                 bool leave_out) const {
@@ -75,32 +85,29 @@ Matrix Neighborhoods::Evaluate(const Context& context, MatrixView points, bool l
 void Neighborhoods::EvaluateAlike(const Context& context, MatrixView points,
                                   std::span<const Index> order, Index count, bool leave_out,
                                   MutableView result) const {
-  const bool batched = count <= kMaxBatched && system_.degree >= MinimumDegree(system_.basis) &&
-                       count >= std::max<Index>(1, sites_.tail().count());
-  context.ParallelRanges(
-      std::ssize(order), count * Square(count) / 6, [&](Index start, Index size) {
-        LocalBatch batch(system_, batched ? count : 0);
-        std::array<std::vector<Neighbor>, LocalBatch::kSize> found;
-        ForEachPiece(size, LocalBatch::kSize, [&](Index first, Index lanes) {
-          const std::span<const Index> rows = order.subspan(start + first, lanes);
-          for (Index lane = 0; batched && lane < lanes; ++lane) {
-            Find(points.Row(rows[lane]), count, leave_out, found[lane]);
-            batch.Set(lane, points.Row(rows[lane]), found[lane]);
-          }
-          if (batched) batch.Solve();
-          for (Index lane = 0; lane < lanes; ++lane) {
-            const MutableView answer = result.Cols(rows[lane], 1);
-            if (batched && batch.Sound(lane)) {
-              batch.Interpolate(lane, found[lane], values_, answer);
-              continue;
-            }
-            const MatrixView point = points.Rows(rows[lane], 1);
-            const Patch patch = SolveAround(context, point.Row(0), leave_out);
-            Copy(EvaluateDirectly(context, patch.system, patch.tail, patch.solution, point),
-                 answer);
-          }
-        });
-      });
+  const auto solve_alone = [&](Index n) {
+    const MatrixView point = points.Rows(order[n], 1);
+    const Patch patch = SolveAround(context, point.Row(0), leave_out);
+    Copy(EvaluateDirectly(context, patch.system, patch.tail, patch.solution, point),
+         result.Cols(order[n], 1));
+  };
+  if (count > kMaxBatched || system_.degree < MinimumDegree(system_.basis) ||
+      count < std::max<Index>(1, sites_.tail().count())) {
+    context.ParallelFor(std::ssize(order), solve_alone);
+    return;
+  }
+  const auto find = [&](Index n, std::vector<Neighbor>& found) {
+    Find(points.Row(order[n]), count, leave_out, found);
+    return LocalQuery{points.Row(order[n])};
+  };
+  SolveEach(context, system_, std::ssize(order), count, find,
+            [&](Index n, const LocalBatch& batch, Index lane, std::span<const Neighbor> found) {
+              if (batch.Sound(lane)) {
+                batch.Interpolate(lane, found, values_, result.Cols(order[n], 1));
+              } else {
+                solve_alone(n);
+              }
+            });
 }
 
 Matrix Neighborhoods::Gradient(const Context& context, MatrixView points) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "interpolation/sites.h"
-#include "spatial/neighbors.h"
+#include "spatial/levels.h"
 
 namespace rbfnet {
 
@@ -10,8 +10,8 @@ namespace rbfnet {
 /// coordinates.
 class Neighborhoods {
  public:
-  Neighborhoods(const Sites& sites, const NeighborIndex& index, MatrixView values, Index count)
-      : sites_(sites), system_(sites.system()), index_(index), values_(values), count_(count) {}
+  Neighborhoods(const Sites& sites, const Levels& levels, MatrixView values, Index count)
+      : sites_(sites), system_(sites.system()), levels_(levels), values_(values), count_(count) {}
 
   /// A row for each output. With `leave_out`, the points are sites, and each is left out of its own
   /// neighbourhood.
@@ -42,7 +42,7 @@ class Neighborhoods {
 
   const Sites& sites_;
   const System& system_;
-  const NeighborIndex& index_;
+  const Levels& levels_;
   MatrixView values_;
   Index count_;
 };

@@ -40,6 +40,15 @@ class Preconditioner::RowBuilder {
     const Index distant = back > 0 ? size_ / 4 : 0;
     indexes_[block_]->Find(system_.sites.Row(site), size_ - distant, near_, site);
     if (distant == 0) return;
+    // Between few lines, even the coarsest neighbours are on one. The very first sites lie all
+    // over.
+    if (back > block_ + 3) {
+      for (Index row = 0; std::ssize(near_) < size_; ++row) {
+        if (!std::ranges::contains(near_, row, &Neighbor::row))
+          near_.push_back({SquaredDistance(system_.sites.Row(site), system_.sites.Row(row)), row});
+      }
+      return;
+    }
     const double reach = near_.back().square;
     for (Index count = 7 * distant / 4; std::ssize(near_) < size_; count = size_) {
       near_.resize(size_ - distant);

@@ -1,21 +1,20 @@
 #include "interpolation/sites.h"
 
 #include "core/fail.h"
-#include "interpolation/checks.h"
-#include "interpolation/direct_sum.h"
-#include "spatial/neighbors.h"
+#include "spatial/levels.h"
 
 namespace rbfnet {
 
-double Spacing(MatrixView points, double quantile) {
-  const NeighborIndex index(points);
-  std::vector<Neighbor> found;
-  Vector gaps;
-  for (Index i = 0; i < points.rows(); i += 1 + points.rows() / 2000) {
-    index.Find(points.Row(i), 2, found);
-    gaps.push_back(std::sqrt(found.back().square));
-  }
-  return Quantile(std::move(gaps), quantile);
+// A scale-free kernel gives the same fit at any scale, so it gets the one that suits the
+// arithmetic.
+KernelScale KernelScale::Of(const InterpolationOptions& options, double length) {
+  const Basis kernel = options.kernel;
+  const double epsilon = options.epsilon.value_or(1);
+  // The thin plate's logarithm leaves a multiple of r^2 behind, which only a linear tail absorbs.
+  if (ScalingPower(kernel) > 0 && length > 0 &&
+      (kernel != Basis::kThinPlateSpline || options.degree >= 1))
+    return {1 / length, std::pow(epsilon * length, ScalingPower(kernel))};
+  return {epsilon * (kernel == Basis::kGaussian ? std::numbers::sqrt2 : 1), 1};
 }
 
 Sites::Sites(const Context& context, MatrixView given, InterpolationOptions options)
@@ -51,18 +50,11 @@ Sites::Sites(const Context& context, MatrixView given, InterpolationOptions opti
       tail_->rank(), tail_->count(), shape);
 }
 
-// A scale-free kernel gives the same fit at any scale, so it gets the one that suits the
-// arithmetic.
 void Sites::Rescale() {
   const Bounds bounds = Bounds::Of(given_);
-  const Basis kernel = options_.kernel;
-  const double epsilon = options_.epsilon.value_or(1);
-  const double radius = bounds.Radius(bounds.Widest());
-  // The thin plate's logarithm leaves a multiple of r^2 behind, which only a linear tail absorbs.
-  const bool free = ScalingPower(kernel) > 0 && radius > 0 &&
-                    (kernel != Basis::kThinPlateSpline || system_.degree >= 1);
-  scale_ = free ? 1 / radius : epsilon * (kernel == Basis::kGaussian ? std::numbers::sqrt2 : 1);
-  smoothing_unit_ = free ? std::pow(epsilon * radius, ScalingPower(kernel)) : 1;
+  const auto [distance, smoothing] = KernelScale::Of(options_, bounds.Radius(bounds.Widest()));
+  scale_ = distance;
+  smoothing_unit_ = smoothing;
   for (Index k = 0; k < given_.cols(); ++k) {
     origin_.push_back(bounds.Middle(k));
     system_.rounding.push_back(kEpsilon * scale_ * std::max(-bounds.low[k], bounds.high[k]));
@@ -119,9 +111,6 @@ void Sites::CountCopies() {
 }
 
 Matrix Sites::Transform(MatrixView points) const {
-  if (points.cols() != given_.cols())
-    Fail("Expected the second axis of `x` to have length {}.", given_.cols());
-  RequireFinite(points, "point");
   Matrix result(points);
   for (Index i = 0; i < points.rows(); ++i) {
     for (Index k = 0; k < points.cols(); ++k) result(i, k) = (points(i, k) - origin_[k]) * scale_;
@@ -130,9 +119,6 @@ Matrix Sites::Transform(MatrixView points) const {
 }
 
 Matrix Sites::Merge(MatrixView values) const {
-  if (values.rows() != given_.rows())
-    Fail("Expected the first axis of `d` to have length {}.", given_.rows());
-  RequireFinite(values, "value");
   Matrix merged(values.cols(), system_.size());
   for (Index i = 0; i < values.rows(); ++i) {
     const Index leader = row_of_site_[site_of_row_[i]];
@@ -167,12 +153,12 @@ Matrix Sites::Collect(MatrixView spread) const {
 }
 
 void Sites::FailToFit(double residual, Index site) const {
-  const NeighborIndex index(system_.sites);
+  const Levels levels(system_.sites);
   std::vector<Neighbor> found;
   Neighbor closest{kInfinity};
   Index partner = 0;
   for (Index i = 0; i < system_.size(); ++i) {
-    index.Find(system_.sites.Row(i), 2, found);
+    levels.all().Find(system_.sites.Row(i), 2, found);
     if (found.back().square < closest.square)
       std::tie(closest, partner) = std::pair(found.back(), found.front().row);
   }
@@ -181,8 +167,7 @@ void Sites::FailToFit(double residual, Index site) const {
              row_of_site_[site], residual);
   const Index a = row_of_site_[partner];
   const Index b = row_of_site_[closest.row];
-  const bool crowded =
-      system_.size() > 1 && std::sqrt(closest.square) <= 1e-3 * Spacing(system_.sites, 0.5);
+  const bool crowded = system_.size() > 1 && std::sqrt(closest.square) <= 1e-3 * levels.Spacing(0);
   if (!crowded && ScalingPower(system_.basis) == 0) {
     Fail<IllPosed>(
         "{}, because epsilon is too small: the kernel is too flat for these sites. Pass a larger "

@@ -11,8 +11,14 @@ namespace rbfnet {
 /// Past this many sites the solver may iterate, so they are put in the order that it needs.
 inline constexpr Index kAlwaysDense = 2000;
 
-/// The typical distance from a point to the nearest other, at this quantile.
-double Spacing(MatrixView points, double quantile);
+/// From the user's units to those in which the kernel is phi(distance).
+struct KernelScale {
+  /// A kernel that has no scale of its own measures in units of `length`.
+  static KernelScale Of(const InterpolationOptions& options, double length);
+
+  double distance = 1;   ///< The factor on a distance.
+  double smoothing = 1;  ///< The divisor of a smoothing.
+};
 
 class Sites {
  public:
@@ -23,6 +29,8 @@ class Sites {
   const InterpolationOptions& options() const { return options_; }
   const System& system() const { return system_; }
   const Tail& tail() const { return *tail_; }
+
+  Index SiteOf(Index row) const { return site_of_row_[row]; }
 
   /// How many of the `neighbors` a site counts for, and all the sites together.
   Index Copies(Index site) const { return copies_[site]; }

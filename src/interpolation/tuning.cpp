@@ -1,150 +1,248 @@
 #include "interpolation/tuning.h"
 
-#include <map>
-#include <utility>
-
-#include "core/random.h"
-#include "interpolation/dense_solver.h"
-#include "interpolation/direct_sum.h"
-#include "interpolation/neighborhoods.h"
-#include "rbfnet/centers/clustering.h"
-#include "rbfnet/core/error.h"
+#include "interpolation/reach.h"
+#include "interpolation/sites.h"
+#include "interpolation/trial.h"
+#include "linalg/dense.h"
+#include "linalg/minimize.h"
 
 namespace rbfnet {
 namespace {
 
-constexpr Index kMaxExactSites = 1200;
-constexpr Index kJudges = 1500;
-constexpr Index kNeighbors = 100;
+constexpr Index kMostJudgingOutputs = 16;
 
-// Only the judges and their neighbours matter, so the search runs on those alone.
-class Trial {
+// A point of the search holds these logarithms, and then a change to the metric.
+enum Slot : std::size_t {
+  kSmoothing,  // Over how much the kernel changes from one site to the next.
+  kSharpness,  // The spacing over the range.
+  kShape
+};
+
+struct Contender {
+  Basis kernel;
+  Vector point;
+  double cost = kInfinity;
+};
+
+// The values are scaled to a range of one, and `units` has their own.
+Soundings SoundingsOf(const Context& context, MatrixView sites, MatrixView values,
+                      std::span<const double> variances, Vector& units) {
+  const Sites merged(
+      context, sites,
+      {.kernel = Basis::kMatern12, .smoothing = {std::from_range, variances}, .neighbors = 1});
+  Soundings soundings{merged.system().sites,
+                      merged.Merge(values.Cols(0, std::min(values.cols(), kMostJudgingOutputs))),
+                      merged.system().smoothing};
+  for (Index o = 0; o < soundings.values.rows(); ++o)
+    Scale(soundings.values.Row(o),
+          1 / units.emplace_back(std::max(Yardstick(soundings.values.Row(o)), 1e-290)));
+  return soundings;
+}
+
+// A Gaussian is too smooth for the iteration.
+std::vector<Basis> KernelsFor(const InterpolationOptions& options, Index sites) {
+  using enum Basis;
+  if (!options.auto_kernel) return {options.kernel};
+  std::vector kernels = {kLinear, kThinPlateSpline, kMatern12, kMatern32, kMatern52};
+  if (sites <= kAlwaysDense) kernels.push_back(kGaussian);
+  std::erase_if(kernels,
+                [&](Basis kernel) { return MinimumDegree(kernel) > options.degree.value_or(1); });
+  return kernels;
+}
+
+// A kernel that is too smooth does far more harm than one that is too rough, and wins by luck on
+// few sites. So it must lead by this much in the likelihood.
+double DoubtOf(Basis kernel) {
+  using enum Basis;
+  return kernel == kGaussian          ? 15
+         : kernel == kMatern52        ? 10
+         : kernel == kMatern32        ? 6
+         : kernel == kThinPlateSpline ? 3
+                                      : 0;
+}
+
+class Tuner {
  public:
-  Trial(const Context& context, MatrixView sites, MatrixView values,
+  Tuner(const Context& context, const Soundings& soundings, Index tied,
         const InterpolationOptions& options)
-      : context_(context),
-        neighbors_(options.neighbors.value_or(kNeighbors)),
-        exact_(sites.rows() <= kMaxExactSites &&
-               options.neighbors.value_or(sites.rows()) == sites.rows()),
-        rows_(Iota(sites.rows())) {
-    if (!exact_) KeepAroundJudges(sites);
-    sites_ = TakeRows(sites, rows_);
-    values_ = TakeRows(values, rows_);
-    for (Index o = 0; o < values.cols(); ++o)
-      yardsticks_.push_back(Yardstick(Transposed(values_.Cols(o, 1)).flat()));
+      : context_(context), soundings_(soundings), options_(options), metric_(axes(), axes()) {
+    const Vector scales =
+        options.auto_anisotropy ? NaturalScales(soundings.sites, tied) : Vector(axes(), 1);
+    for (Index k = 0; k < axes(); ++k) metric_(k, k) = scales[k];
+    // The change is lower triangular. In many dimensions, or on the globe, it only stretches axes.
+    for (Index a = std::max<Index>(tied, 1); a < axes() && options.auto_anisotropy; ++a) {
+      for (Index b = axes() <= 3 && tied < 3 ? 0 : a; b <= a; ++b) entries_.emplace_back(a, b);
+    }
+    for (const Basis kernel : KernelsFor(options, soundings.sites.rows()))
+      contenders_.push_back({kernel, Vector(kShape + entries_.size())});
   }
 
-  const Matrix& sites() const { return sites_; }
+  // A new metric has new neighbours, and may suit another kernel.
+  void Run() {
+    constexpr int kMostRounds = 4;
+    constexpr double kLeadOfShape = 4;  // In the likelihood, for each number of an anisotropy.
+    constexpr double kSmallChange = 0.5;
+    for (int round = 0;; ++round) {
+      context_.Progress("choosing the model", 1.0 * round / kMostRounds);
+      trial_ = std::make_unique<Trial>(
+          context_, soundings_, metric_,
+          options_.degree.value_or(options_.auto_kernel ? 1 : MinimumDegree(options_.kernel)));
+      const Bounds bounds = Bounds::Of(AfterMap(soundings_.sites, metric_));
+      extent_ = 2 * bounds.Radius(bounds.Widest());
+      context_.ParallelFor(std::ssize(contenders_), [&](Index n) {
+        contenders_[n] = Descended(round == 0 ? Scanned(contenders_[n]) : contenders_[n], kShape);
+      });
+      std::ranges::stable_sort(contenders_, {}, &Contender::cost);
+      if (entries_.empty()) return;
 
-  // Infinite for settings that give no sound fit.
-  double Error(InterpolationOptions options) const try {
-    if (options.smoothing.size() > 1) options.smoothing = Take(options.smoothing, rows_);
-    const Sites sites(context_, sites_, options);
-    const Matrix merged = sites.Merge(values_);
-    Matrix predicted;
-    if (exact_) {
-      const DenseSolver solver(context_, sites.system(), sites.tail());
-      if (solver.Solve(context_, merged).residual > options.tolerance) return kInfinity;
-      predicted = sites.Spread(solver.LeaveOneOut(merged), false);
-    } else {
-      const NeighborIndex index(sites.system().sites);
-      const Neighborhoods around(sites, index, merged, neighbors_);
-      if (around.Residual(context_, sites.system().sites.Row(0)) > 1e-3 * options.tolerance)
-        return kInfinity;
-      predicted = Transposed(around.Evaluate(
-          context_, sites.Transform(sites_.Rows(0, std::min(kJudges, sites_.rows()))), true));
+      Contender shaped = Descended(contenders_[0], kShape + entries_.size());
+      if (!(shaped.cost < contenders_[0].cost - kLeadOfShape * entries_.size())) return;
+      metric_ = OptionsOf(shaped).anisotropy;
+      const std::span<double> change = std::span(shaped.point).subspan(kShape);
+      const bool settled = Dot(change, change) < Square(kSmallChange);
+      std::ranges::fill(change, 0);
+      contenders_[0] = shaped;
+      if (settled || round + 1 == kMostRounds) return;
     }
-    double error = 0;
-    for (Index i = 0; i < predicted.rows(); ++i) {
-      for (Index o = 0; o < predicted.cols(); ++o)
-        error += Square((predicted(i, o) - values_(i, o)) / yardsticks_[o]);
+  }
+
+  std::vector<InterpolationChoice> Choices(double unit) const {
+    std::vector<InterpolationChoice> choices;
+    for (const Contender& contender : contenders_) {
+      const InterpolationOptions options = OptionsOf(contender);
+      const auto [near, across] = trial_->Judge(options).errors;
+      choices.push_back(
+          {.options = options, .held_out_errors = std::pair(unit * near, unit * across)});
     }
-    return std::fmin(error, kInfinity);
-  } catch (const IllPosed&) {
-    return kInfinity;
+    return choices;
   }
 
  private:
-  void KeepAroundJudges(MatrixView sites) {
-    Random(0).Shuffle(rows_);
-    const Index judges = std::min(kJudges, sites.rows());
-    rows_.resize(judges);
-    std::vector<bool> kept(sites.rows());
-    for (const Index row : rows_) kept[row] = true;
-    const NeighborIndex index(sites);
-    std::vector<Neighbor> found;
-    for (Index n = 0; n < judges; ++n) {
-      index.Find(sites.Row(rows_[n]), 2 * neighbors_, found);
-      for (const Neighbor& neighbor : found) {
-        if (!kept[neighbor.row]) rows_.push_back(neighbor.row);
-        kept[neighbor.row] = true;
-      }
+  Index axes() const { return soundings_.sites.cols(); }
+  bool HasRange(Basis kernel) const { return ScalingPower(kernel) == 0 && options_.auto_epsilon; }
+
+  InterpolationOptions OptionsOf(const Contender& contender) const {
+    const auto& [kernel, point, cost] = contender;
+    InterpolationOptions options = options_;
+    options.kernel = kernel;
+    options.degree = options_.degree.value_or(std::max(MinimumDegree(kernel), 0));
+    options.epsilon = HasRange(kernel) ? std::exp(point[kSharpness]) / trial_->spacing()
+                                       : options_.epsilon.value_or(1);
+    if (options_.auto_smoothing) {
+      // The floors keep rounding out of the solve.
+      const double step = *options.epsilon * trial_->spacing();
+      const double power = kernel == Basis::kMatern12 ? step : Square(step);
+      options.smoothing = {ScalingPower(kernel) > 0
+                               ? (std::exp(point[kSmoothing]) + 1e-6) *
+                                     std::pow(step, ScalingPower(kernel))
+                               : std::exp(point[kSmoothing]) * power / (1 + power) +
+                                     1e-11 * std::sqrt(soundings_.sites.rows())};
     }
+    Matrix change(axes(), axes());
+    for (Index k = 0; k < axes(); ++k) change(k, k) = 1;
+    double log_volume = 0;
+    for (std::size_t n = 0; n < entries_.size(); ++n) {
+      const auto [a, b] = entries_[n];
+      change(a, b) = a == b ? std::exp(point[kShape + n]) : point[kShape + n];
+      log_volume += a == b ? point[kShape + n] : 0;
+    }
+    Scale(change.flat(), std::exp(-log_volume / axes()));
+    options.anisotropy = linalg::Product(change, metric_);
+    return options;
+  }
+
+  // Weak priors. A range far past the survey's own only spoils the arithmetic.
+  double Cost(const Contender& contender) const {
+    const Vector& point = contender.point;
+    if (std::ranges::any_of(point, [](double value) { return std::abs(value) > 40; }))
+      return kInfinity;
+    const std::span<const double> change = std::span(point).subspan(kShape);
+    double prior = Square((point[kSmoothing] + 2) / 8) + Dot(change, change);
+    if (HasRange(contender.kernel)) {
+      const double beyond = std::log(trial_->spacing() / extent_) - point[kSharpness];
+      prior += Square((beyond + 1.5) / 2) + Square(std::max(beyond, 0.0) / 0.2) + 2;
+    }
+    return trial_->Judge(OptionsOf(contender)).cost + prior / 2 + DoubtOf(contender.kernel);
+  }
+
+  // The cost is flat where the smoothing is too small to matter, so a descent needs a fair start.
+  Contender Scanned(Contender best) const {
+    const double share = std::log(trial_->spacing() / std::max(extent_, trial_->spacing()));
+    for (const double log_smoothing : {-5.0, -1.0, 3.0}) {
+      for (const double toward_extent : {0.3, 0.7}) {
+        Contender tried = best;
+        tried.point[kSmoothing] = log_smoothing;
+        tried.point[kSharpness] = HasRange(best.kernel) ? toward_extent * share : 0;
+        tried.cost = Cost(tried);
+        if (!(tried.cost >= best.cost) || std::isinf(best.cost)) best = tried;
+        if (!HasRange(best.kernel)) break;
+      }
+      if (!options_.auto_smoothing) break;
+    }
+    return best;
+  }
+
+  // Over the first `slots` of the point, with differences for a gradient.
+  Contender Descended(Contender start, std::size_t slots) const {
+    constexpr double kDifference = 1e-3;
+    const auto cost = [&](std::span<const double> point, std::span<double> gradient) {
+      context_.Poll();
+      Contender here{start.kernel, {std::from_range, point}};
+      const double value = Cost(here);
+      std::ranges::fill(gradient, 0);
+      for (std::size_t n = 0; n < slots && std::isfinite(value); ++n) {
+        if ((n == kSmoothing && !options_.auto_smoothing) ||
+            (n == kSharpness && !HasRange(here.kernel)))
+          continue;
+        here.point[n] += kDifference;
+        gradient[n] = (Cost(here) - value) / kDifference;
+        here.point[n] = point[n];
+      }
+      return value;
+    };
+    start.point = linalg::Minimize(cost, start.point, slots > kShape ? 14 : 7, 1);
+    // So that rounding in the units of the sites leaves no trace.
+    for (double& value : start.point) value = std::round(64 * value) / 64;
+    start.cost = Cost(start);
+    return start;
   }
 
   const Context& context_;
-  Index neighbors_;
-  bool exact_;
-  std::vector<Index> rows_;
-  Matrix sites_;
-  Matrix values_;
-  Vector yardsticks_;
+  const Soundings& soundings_;
+  const InterpolationOptions& options_;
+  Matrix metric_;
+  std::vector<std::pair<Index, Index>> entries_;  // Of the change, that are searched.
+  std::vector<Contender> contenders_;
+  std::unique_ptr<Trial> trial_;
+  double extent_ = 0;
 };
 
-// Tries every `stride`-th rung, from the safest, and then halves the stride around the best.
-int BestRung(const Context& context, int safest, int boldest, int stride,
-             const std::function<double(int)>& error_at) {
-  std::map<int, double> errors;
-  std::vector<int> rungs;
-  for (int rung = safest; rung >= boldest; rung -= stride) rungs.push_back(rung);
-  int best = safest;
-  for (const int first_stride = stride; stride > 0;
-       stride /= 2, rungs = {best + stride, best - stride}) {
-    context.Progress("tuning", 1 - static_cast<double>(stride) / first_stride);
-    for (const int rung : rungs) errors[rung] = kInfinity;
-    context.ParallelFor(std::ssize(rungs),
-                        [&](Index n) { errors.at(rungs[n]) = error_at(rungs[n]); });
-    for (const int rung : rungs) {
-      if (errors[rung] < 0.999 * errors[best]) best = rung;
-    }
-  }
-  return best;
+// With too few sites to judge by, the plainest model has to do.
+InterpolationChoice Untuned(const Soundings& soundings, InterpolationOptions options) {
+  const double spacing = std::max(Levels(soundings.sites).Spacing(0), 0.0);
+  if (options.auto_kernel) options.kernel = Basis::kLinear;
+  const int power = ScalingPower(options.kernel);
+  options.degree = options.degree.value_or(std::max(MinimumDegree(options.kernel), 0));
+  options.epsilon = power == 0 && options.auto_epsilon && spacing > 0 ? 0.5 / spacing
+                                                                      : options.epsilon.value_or(1);
+  if (options.auto_smoothing)
+    options.smoothing = {1e-6 * std::pow(spacing > 0 ? *options.epsilon * spacing : 1, power)};
+  return {options};
 }
 
 }  // namespace
 
-InterpolationOptions Tuned(const Context& context, MatrixView sites, MatrixView values,
-                           InterpolationOptions options) {
-  const bool tune_smoothing = std::exchange(options.auto_smoothing, false);
-  const bool tune_epsilon = std::exchange(options.auto_epsilon, false);
-  if (!tune_smoothing && !tune_epsilon) return options;
-  const Trial trial(context, sites, values, options);
-  const double gap = Spacing(DistinctRows(trial.sites(), trial.sites().rows()), 0.5);
-  const double spacing = gap > 0 ? gap : 1;
-
-  const auto with_epsilon = [&](int rung) {
-    InterpolationOptions tried = options;
-    tried.epsilon = std::exp2(rung / 2.0) / spacing;
-    return tried;
-  };
-  // Smoothing is measured against how much the kernel changes from one site to the next.
-  const int power = ScalingPower(options.kernel);
-  const auto with_smoothing = [&](int rung) {
-    InterpolationOptions tried = options;
-    tried.smoothing = {std::pow(10, rung / 2.0) *
-                       std::pow(options.epsilon.value_or(1) * spacing, power)};
-    return tried;
-  };
-  const auto tune = [&](int safest, int boldest, int stride, const auto& with) {
-    options = with(BestRung(context, safest, boldest, stride,
-                            [&](int rung) { return trial.Error(with(rung)); }));
-  };
-  if (tune_smoothing) options = with_smoothing(-6);
-  for (int round = tune_smoothing && tune_epsilon ? 2 : 1; round > 0; --round) {
-    if (tune_epsilon) tune(0, -16, 2, with_epsilon);
-    if (tune_smoothing) tune(4 * power, power > 0 ? -12 : -24, 4, with_smoothing);
-  }
-  return options;
+std::vector<InterpolationChoice> Tuned(const Context& context, MatrixView sites, MatrixView values,
+                                       std::span<const double> variances, Index tied,
+                                       const InterpolationOptions& options) {
+  Vector units;
+  const Soundings soundings = SoundingsOf(context, sites, values, variances, units);
+  const double terms = Monomials::Count(
+      sites.cols(), options.degree.value_or(std::max(MinimumDegree(options.kernel), 1)));
+  if (soundings.sites.rows() < terms + 3) return {Untuned(soundings, options)};
+  Tuner tuner(context, soundings, tied, options);
+  tuner.Run();
+  return tuner.Choices(units[0]);
 }
 
 }  // namespace rbfnet

@@ -1,12 +1,15 @@
+// Chooses a kernel, its range, the smoothing and the anisotropy, as far as the options leave them
+// open.
 #pragma once
 
 #include "rbfnet/interpolation/interpolant.h"
 
 namespace rbfnet {
 
-/// Settles automatic smoothing and epsilon by leave-one-out error: exactly for
-/// few sites, and for many at a sample of them, each from its nearest hundred.
-InterpolationOptions Tuned(const Context& context, MatrixView sites, MatrixView values,
-                           InterpolationOptions options);
+/// Choices with different kernels, the best first. Their smoothing is one number, a factor on the
+/// `variances` of the sites. The first `tied` axes are those of the globe, which share one scale.
+std::vector<InterpolationChoice> Tuned(const Context& context, MatrixView sites, MatrixView values,
+                                       std::span<const double> variances, Index tied,
+                                       const InterpolationOptions& options);
 
 }  // namespace rbfnet

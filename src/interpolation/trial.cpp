@@ -1,0 +1,139 @@
+#include "interpolation/trial.h"
+
+#include "interpolation/sites.h"
+
+namespace rbfnet {
+namespace {
+
+constexpr Index kNeighborsInPlane = 22;  // And eight more for each further axis.
+constexpr Index kFewestJudges = 700;
+constexpr Index kMostJudges = 4000;
+
+// The square error of the mean of a level's few nearest sites.
+double PlainError(const Soundings& soundings, const Levels& levels, Index level) {
+  constexpr Index kEnoughSites = 500;
+  const std::span<const double> values = soundings.values.Row(0);
+  std::vector<Neighbor> found;
+  Vector sizes;
+  for (const Index site :
+       std::span(levels.order()).first(std::min(soundings.sites.rows(), kEnoughSites))) {
+    levels.Find(levels.points().Row(site), {4, level, site}, found);
+    double error = 0;
+    for (const Neighbor& neighbor : found) error += values[neighbor.row] - values[site];
+    sizes.push_back(Square(error));
+  }
+  return Quantile(std::move(sizes), 0.7);
+}
+
+}  // namespace
+
+Matrix AfterMap(MatrixView points, MatrixView map) {
+  Matrix mapped(points.rows(), map.rows());
+  for (Index i = 0; i < points.rows(); ++i) {
+    for (Index k = 0; k < map.rows(); ++k) mapped(i, k) = Dot(map.Row(k), points.Row(i));
+  }
+  return mapped;
+}
+
+Trial::Trial(const Context& context, const Soundings& soundings, MatrixView metric, int degree)
+    : context_(context) {
+  const System shape{.degree = degree,
+                     .sites = AfterMap(soundings.sites, metric),
+                     .smoothing = {},
+                     .rounding = {}};
+  const Levels levels(shape.sites);
+  neighbors_ =
+      NeighborsFor(shape, kNeighborsInPlane + 8 * (std::min<Index>(shape.sites.cols(), 4) - 2));
+  spacing_ = std::max(levels.Spacing(0), 1e-290);
+
+  // A hole in the survey, or the inside of the globe, is no gap that a map has to cross.
+  const Bounds bounds = Bounds::Of(shape.sites);
+  const double gap = std::min(UsualGap(levels),
+                              bounds.Radius(bounds.Widest()) / (shape.sites.cols() < 3 ? 20 : 8));
+  const auto has_level = [&](Index level) { return levels.SizeOf(level) > 2 * neighbors_; };
+  while (has_level(gap_level_ + 1) && 1.5 * levels.Spacing(gap_level_) < gap) ++gap_level_;
+  // Thinning goes on until it doubles the error, for until then the neighbours show only noise.
+  Index depth = gap_level_;
+  const double noise = PlainError(soundings, levels, 0);
+  while (has_level(depth + 1) && PlainError(soundings, levels, depth) < 2 * noise) ++depth;
+
+  const Index judges = std::clamp<Index>(shape.size() / 8, kFewestJudges, kMostJudges);
+  for (Index level = 0; level <= depth; ++level)
+    AddJudges(soundings, levels, level,
+              std::min<Index>(shape.size() / (level == 0 ? 1 : 2),
+                              judges * (level == 0 ? 2 : 1) / (depth + 2)));
+}
+
+void Trial::AddJudges(const Soundings& soundings, const Levels& levels, Index level, Index count) {
+  const Matrix values = Transposed(soundings.values);
+  std::vector<Neighbor> found;
+  for (Index n = 0; n < count; ++n) {
+    // Each level takes up where the last left off, so that all the sites get a say.
+    const Index site = levels.order()[judges() % soundings.sites.rows()];
+    levels.FindAround(levels.points().Row(site), {neighbors_, level, site}, kKrigingAside, found);
+    found.push_back({0, site});
+    for (const Neighbor& neighbor : found) {
+      offsets_.Append(soundings.sites.Rows(neighbor.row, 1));
+      values_.Append(values.Rows(neighbor.row, 1));
+      AddScaled(-1, soundings.sites.Row(site), offsets_.Row(offsets_.rows() - 1));
+      AddScaled(-1, values.Row(site), values_.Row(values_.rows() - 1));
+      variances_.push_back(soundings.variances[neighbor.row]);
+    }
+    level_of_.push_back(level);
+  }
+}
+
+Trial::Verdict Trial::Judge(const InterpolationOptions& options) const {
+  constexpr double kCostOfFailure = 10;
+  const auto [scale, smoothing_unit] = KernelScale::Of(options, spacing_);
+  Matrix map = options.anisotropy;
+  Scale(map.flat(), scale);
+  System system{options.kernel,
+                std::max(options.degree.value_or(0), MinimumDegree(options.kernel)),
+                AfterMap(offsets_, map),
+                variances_,
+                {}};
+  Scale(system.smoothing, options.smoothing[0] / smoothing_unit);
+
+  Matrix errors(judges(), values_.cols());
+  Vector variances(judges());
+  const auto find = [&](Index judge, std::vector<Neighbor>& found) {
+    const Index first = judge * (neighbors_ + 1);
+    found.clear();
+    for (Index row = first; row < first + neighbors_; ++row)
+      found.push_back({Dot(system.sites.Row(row), system.sites.Row(row)), row});
+    return LocalQuery{system.sites.Row(first + neighbors_), system.smoothing[first + neighbors_]};
+  };
+  SolveEach(context_, system, judges(), neighbors_, find,
+            [&](Index judge, const LocalBatch& batch, Index lane, std::span<const Neighbor> found) {
+              if (!batch.Distinct(lane)) return;
+              variances[judge] = batch.Variance(lane);
+              for (Index n = 0; n < neighbors_; ++n)
+                AddScaled(batch.Weight(lane, n), values_.Row(found[n].row), errors.Row(judge));
+            });
+
+  // Each output has the factor on its variances that suits it best.
+  Verdict verdict{0};
+  Vector scores(errors.cols(), 1e-24 * judges() / std::max(std::ranges::max(variances), 1e-290));
+  std::array<Vector, 2> squares;
+  Index sound = 0;
+  for (Index judge = 0; judge < judges(); ++judge) {
+    if (variances[judge] == 0) continue;
+    ++sound;
+    verdict.cost += errors.cols() * std::log(variances[judge]) / 2;
+    for (Index o = 0; o < errors.cols(); ++o)
+      scores[o] += Square(errors(judge, o)) / variances[judge];
+    if (level_of_[judge] == 0) squares[0].push_back(Square(errors(judge, 0)));
+    if (level_of_[judge] == gap_level_) squares[1].push_back(Square(errors(judge, 0)));
+  }
+  if (2 * sound < judges()) return {};
+  for (const double score : scores) verdict.cost += sound * std::log(score / sound) / 2;
+  verdict.cost = verdict.cost * judges() / sound + kCostOfFailure * (judges() - sound);
+  const auto root_mean = [](const Vector& all) {
+    return std::sqrt(Sum(all) / std::max<double>(all.size(), 1));
+  };
+  verdict.errors = {root_mean(squares[0]), root_mean(squares[1])};
+  return verdict;
+}
+
+}  // namespace rbfnet
