@@ -6,6 +6,7 @@
 #include "interpolation/globe.h"
 #include "interpolation/part.h"
 #include "interpolation/reach.h"
+#include "interpolation/system.h"
 #include "linalg/dense.h"
 
 namespace rbfnet {
@@ -164,8 +165,7 @@ Matrix Interpolant::Evaluate(MatrixView points, const Context& context) const {
 Matrix Interpolant::Std(MatrixView points, const Context& context) const {
   return state_->Join(points, 1, [&](const Part& part, const Matrix& inner) {
     // On rough ground, what looks like noise is as likely to be detail finer than the spacing.
-    const Basis kernel = part.choice.options.kernel;
-    const bool rough = kernel == Basis::kLinear || kernel == Basis::kMatern12;
+    const bool rough = IsRough(part.choice.options.kernel);
     return part.surface.Std(context, inner,
                             rough && asked().auto_smoothing && asked().errors.empty() ? 0.5 : 0);
   });

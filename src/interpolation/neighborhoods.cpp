@@ -19,14 +19,14 @@ constexpr Index kMaxBatched = 160;
 // neighbours are the nearest, as in SciPy.
 void Neighborhoods::Find(std::span<const double> point, Index count, bool leave_out,
                          std::vector<Neighbor>& found) const {
-  constexpr double kWildAside = 10;
+  const double wild_aside = count >= 8 ? 10 : 300;  // A few sites often fall near a line by chance.
   Levels::Search search{count};
   if (leave_out) {
     levels_.Find(point, {}, found);
     search.own = found[0].row;
   }
   if (system_.degree >= 1) {
-    levels_.FindAround(point, search, kWildAside, found);
+    levels_.FindAround(point, search, wild_aside, found);
   } else {
     levels_.Find(point, search, found);
   }

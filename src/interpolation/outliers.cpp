@@ -11,8 +11,10 @@ constexpr Index kFewestSites = 20;
 constexpr Index kScreenNeighbors = 12;
 constexpr int kMostPeels = 5;
 
-// A spike's score is over so many deviations of all the scores, and so many times any around it.
+// A spike's score is over so many deviations of all the scores, so many times their 99th
+// percentile, and so many times any around it.
 constexpr double kOverAll = 7;
+constexpr double kOverTail = 4;
 constexpr double kOverNeighbors = 4;
 
 // A smaller misfit, as a share of the values' spread, does no harm whatever its score.
@@ -56,7 +58,7 @@ class Screen {
     for (Index site = 0; site < system_.size(); ++site) {
       if (aside_[site] == 0) kept.push_back(scores_[site]);
     }
-    limit_ = std::max(limit_, 3 * Quantile(std::move(kept), 0.99));
+    limit_ = std::max(limit_, kOverTail * Quantile(std::move(kept), 0.99));
     for (int round = 0; round < 2; ++round) {
       for (std::vector<Index> sound : std::views::reverse(peels)) {
         std::erase_if(sound, [&](Index site) {

@@ -9,6 +9,8 @@
 namespace rbfnet {
 namespace {
 
+constexpr Index kLargeSurvey = 50'000;
+
 Matrix AfterAnisotropy(MatrixView positions, const InterpolationOptions& options) {
   return options.anisotropy.empty() ? Matrix(positions) : AfterMap(positions, options.anisotropy);
 }
@@ -53,6 +55,10 @@ std::vector<InterpolationChoice> ChoicesFor(const Context& context, const Select
     if (!asked.auto_smoothing) options.smoothing = asked.smoothing;
     if (!asked.auto_anisotropy) options.anisotropy = asked.anisotropy;
     options.errors = asked.errors;
+    // The last digits of a large solve cost most of its time, and lie far below the surface's error.
+    if (asked.auto_smoothing && errors && kept.values.rows() > kLargeSurvey && kept.values.cols() == 1) {
+      options.tolerance = std::max(options.tolerance, std::min(0.01 * errors->first / Yardstick(kept.values.flat()), kWorstResidual / 3));
+    }
     options.auto_epsilon = options.auto_smoothing = options.auto_kernel = options.auto_anisotropy =
         false;
     columns = kept.values.cols();

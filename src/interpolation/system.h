@@ -20,6 +20,11 @@ struct System {
   [[nodiscard]] Tail MakeTail() const { return {sites, degree, rounding}; }
 };
 
+/// Whether a surface of this kernel has a corner at each site.
+constexpr bool IsRough(Basis kernel) {
+  return kernel == Basis::kLinear || kernel == Basis::kMatern12;
+}
+
 /// c and p, with a row for each column of values.
 struct Solution {
   Matrix coefficients;

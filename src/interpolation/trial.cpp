@@ -1,5 +1,8 @@
 #include "interpolation/trial.h"
 
+#include <deque>
+#include <ranges>
+
 #include "interpolation/sites.h"
 
 namespace rbfnet {
@@ -9,21 +12,61 @@ constexpr Index kNeighborsInPlane = 22;  // And eight more for each further axis
 constexpr Index kFewestJudges = 700;
 constexpr Index kMostJudges = 4000;
 
-// The square error of the mean of a level's few nearest sites.
-double PlainError(const Soundings& soundings, const Levels& levels, Index level) {
+// A usual square error of the mean of a site's few nearest.
+double PlainError(const Soundings& soundings, const Levels& levels) {
   constexpr Index kEnoughSites = 500;
   const std::span<const double> values = soundings.values.Row(0);
   std::vector<Neighbor> found;
   Vector sizes;
   for (const Index site :
-       std::span(levels.order()).first(std::min(soundings.sites.rows(), kEnoughSites))) {
-    levels.Find(levels.points().Row(site), {4, level, site}, found);
+       std::span(levels.order()).first(std::min(levels.SizeOf(0), kEnoughSites))) {
+    levels.Find(levels.points().Row(site), {4, 0, site}, found);
     double error = 0;
     for (const Neighbor& neighbor : found) error += values[neighbor.row] - values[site];
     sizes.push_back(Square(error));
   }
   return Quantile(std::move(sizes), 0.7);
 }
+
+// A quarter as many soundings, each the weighted mean of those nearest to a site of the next level.
+Soundings Pooled(const Context& context, const Soundings& fine, const Levels& levels) {
+  std::vector<Index> seeds(levels.SizeOf(0));
+  context.ParallelRanges(std::ssize(seeds), 1000, [&](Index first, Index count) {
+    std::vector<Neighbor> found;
+    for (Index i = first; i < first + count; ++i) {
+      levels.Find(levels.points().Row(i), {1, 1}, found);
+      seeds[i] = found[0].row;
+    }
+  });
+  const Matrix rows = SideBySide(fine.sites, Transposed(fine.values));
+  Matrix sums(rows.rows(), rows.cols());
+  Vector weights(rows.rows());
+  for (Index i = 0; i < rows.rows(); ++i) {
+    AddScaled(1 / fine.variances[i], rows.Row(i), sums.Row(seeds[i]));
+    weights[seeds[i]] += 1 / fine.variances[i];
+  }
+  Matrix means;
+  Vector variances;
+  for (Index i = 0; i < rows.rows(); ++i) {
+    if (weights[i] == 0) continue;
+    Scale(sums.Row(i), variances.emplace_back(1 / weights[i]));
+    means.Append(sums.Rows(i, 1));
+  }
+  const Index axes = fine.sites.cols();
+  return {Matrix(means.Cols(0, axes)), Transposed(means.Cols(axes, fine.values.rows())),
+          std::move(variances)};
+}
+
+// Soundings with their neighbours under a metric.
+struct Layer {
+  Layer(Soundings given, MatrixView metric)
+      : soundings(std::move(given)), points(AfterMap(soundings.sites, metric)) {}
+
+  Soundings soundings;
+  Matrix points;
+  Levels levels{points};
+  double error = PlainError(soundings, levels);
+};
 
 }  // namespace
 
@@ -37,31 +80,40 @@ Matrix AfterMap(MatrixView points, MatrixView map) {
 
 Trial::Trial(const Context& context, const Soundings& soundings, MatrixView metric, int degree)
     : context_(context) {
-  const System shape{.degree = degree,
-                     .sites = AfterMap(soundings.sites, metric),
-                     .smoothing = {},
-                     .rounding = {}};
-  const Levels levels(shape.sites);
-  neighbors_ =
-      NeighborsFor(shape, kNeighborsInPlane + 8 * (std::min<Index>(shape.sites.cols(), 4) - 2));
+  std::deque<Layer> layers;
+  const Levels& levels = layers.emplace_back(soundings, metric).levels;
+  const Index axes = soundings.sites.cols();
+  const Index terms = std::lround(Monomials::Count(axes, degree));
+  neighbors_ = std::min(std::max(kNeighborsInPlane + 8 * (std::min<Index>(axes, 4) - 2), 3 * terms),
+                        levels.SizeOf(0) - 1);
   spacing_ = std::max(levels.Spacing(0), 1e-290);
 
   // A hole in the survey, or the inside of the globe, is no gap that a map has to cross.
-  const Bounds bounds = Bounds::Of(shape.sites);
-  const double gap = std::min(UsualGap(levels),
-                              bounds.Radius(bounds.Widest()) / (shape.sites.cols() < 3 ? 20 : 8));
+  const Bounds bounds = Bounds::Of(levels.points());
+  const double gap =
+      std::min(UsualGap(levels), bounds.Radius(bounds.Widest()) / (axes < 3 ? 20 : 8));
   const auto has_level = [&](Index level) { return levels.SizeOf(level) > 2 * neighbors_; };
   while (has_level(gap_level_ + 1) && 1.5 * levels.Spacing(gap_level_) < gap) ++gap_level_;
-  // Thinning goes on until it doubles the error, for until then the neighbours show only noise.
-  Index depth = gap_level_;
-  const double noise = PlainError(soundings, levels, 0);
-  while (has_level(depth + 1) && PlainError(soundings, levels, depth) < 2 * noise) ++depth;
 
-  const Index judges = std::clamp<Index>(shape.size() / 8, kFewestJudges, kMostJudges);
+  // While pooling makes the sites easier to predict, their neighbours show mostly noise. The first
+  // pool that is harder shows the signal, unless there was little noise to begin with.
+  const bool may_pool = std::ranges::min(soundings.variances) > 0;
+  while (may_pool && layers.back().levels.SizeOf(1) > neighbors_ + 2 &&
+         (layers.size() == 1 || layers.back().error < layers[layers.size() - 2].error))
+    layers.emplace_back(Pooled(context, layers.back().soundings, layers.back().levels), metric);
+  if (layers.size() == 2 && layers[1].error > 1.3 * layers[0].error) layers.pop_back();
+
+  const Index depth = std::max<Index>(gap_level_, layers.size() == 1 && has_level(1) ? 1 : 0);
+  const Index share = std::clamp(levels.SizeOf(0) / 8, kFewestJudges, kMostJudges) /
+                      (depth + std::ssize(layers) + 1);
   for (Index level = 0; level <= depth; ++level)
-    AddJudges(soundings, levels, level,
-              std::min<Index>(shape.size() / (level == 0 ? 1 : 2),
-                              judges * (level == 0 ? 2 : 1) / (depth + 2)));
+    AddJudges(
+        soundings, levels, level,
+        level == 0 ? std::min(levels.SizeOf(0), 2 * share) : std::min(levels.SizeOf(0) / 2, share));
+  const Index unpooled = judges();
+  for (const Layer& layer : layers | std::views::drop(1))
+    AddJudges(layer.soundings, layer.levels, 0, std::min(layer.levels.SizeOf(0), share));
+  std::fill(level_of_.begin() + unpooled, level_of_.end(), -1);
 }
 
 void Trial::AddJudges(const Soundings& soundings, const Levels& levels, Index level, Index count) {

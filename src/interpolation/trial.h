@@ -2,8 +2,8 @@
 // cost does not grow with the survey.
 //
 // Some judges see all the other sites, and some only a thinner level of them. So the kernel must
-// also hold across the gaps between tracks, and over the distances at which a signal rises out of
-// noise.
+// also hold across the gaps between tracks. In a noisy survey, more judges are the means of ever
+// larger pools of sites, among which the signal rises out of the noise.
 #pragma once
 
 #include "interpolation/local_fits.h"
@@ -31,6 +31,8 @@ class Trial {
   /// Neighbours are found after the `metric`, which is near the anisotropies that will be judged.
   Trial(const Context& context, const Soundings& soundings, MatrixView metric, int degree);
 
+  bool pooled() const { return level_of_.back() < 0; }
+
   /// From a site to the next, after that metric.
   double spacing() const { return spacing_; }
 
@@ -45,7 +47,7 @@ class Trial {
   Index neighbors_ = 0;
   double spacing_ = 1;
   Index gap_level_ = 0;
-  std::vector<Index> level_of_;  // Of each judge.
+  std::vector<Index> level_of_;  // Of each judge; -1 for a pooled one.
 
   // Each judge in turn: its neighbours, and then itself.
   Matrix offsets_;  // From the judge.

@@ -39,11 +39,14 @@ Soundings SoundingsOf(const Context& context, MatrixView sites, MatrixView value
   return soundings;
 }
 
-// A Gaussian is too smooth for the iteration.
+// A Gaussian is too smooth for the iteration, and on a million sites a Matern takes over four times
+// as long as the thin plate.
 std::vector<Basis> KernelsFor(const InterpolationOptions& options, Index sites) {
   using enum Basis;
+  constexpr Index kMostForMatern = 200'000;
   if (!options.auto_kernel) return {options.kernel};
-  std::vector kernels = {kLinear, kThinPlateSpline, kMatern12, kMatern32, kMatern52};
+  std::vector kernels = {kLinear, kThinPlateSpline};
+  if (sites <= kMostForMatern) kernels.append_range(std::array{kMatern12, kMatern32, kMatern52});
   if (sites <= kAlwaysDense) kernels.push_back(kGaussian);
   std::erase_if(kernels,
                 [&](Basis kernel) { return MinimumDegree(kernel) > options.degree.value_or(1); });
@@ -80,7 +83,7 @@ class Tuner {
   // A new metric has new neighbours, and may suit another kernel.
   void Run() {
     constexpr int kMostRounds = 4;
-    constexpr double kLeadOfShape = 4;  // In the likelihood, for each number of an anisotropy.
+    constexpr double kLeadOfShape = 8;  // In the likelihood, for each number of an anisotropy.
     constexpr double kSmallChange = 0.5;
     for (int round = 0;; ++round) {
       context_.Progress("choosing the model", 1.0 * round / kMostRounds);
@@ -109,7 +112,11 @@ class Tuner {
   std::vector<InterpolationChoice> Choices(double unit) const {
     std::vector<InterpolationChoice> choices;
     for (const Contender& contender : contenders_) {
-      const InterpolationOptions options = OptionsOf(contender);
+      InterpolationOptions options = OptionsOf(contender);
+      // The whole survey averages noise over more sites than a judge does, so a smooth one bears
+      // more smoothing.
+      if (options_.auto_smoothing && trial_->pooled() && !IsRough(options.kernel))
+        options.smoothing[0] *= 2;
       const auto [near, across] = trial_->Judge(options).errors;
       choices.push_back(
           {.options = options, .held_out_errors = std::pair(unit * near, unit * across)});
@@ -151,7 +158,8 @@ class Tuner {
     return options;
   }
 
-  // Weak priors. A range far past the survey's own only spoils the arithmetic.
+  // Weak priors. A range far past the survey's own only spoils the arithmetic, and one
+  // near the spacing would pass noise off as detail.
   double Cost(const Contender& contender) const {
     const Vector& point = contender.point;
     if (std::ranges::any_of(point, [](double value) { return std::abs(value) > 40; }))
@@ -161,6 +169,7 @@ class Tuner {
     if (HasRange(contender.kernel)) {
       const double beyond = std::log(trial_->spacing() / extent_) - point[kSharpness];
       prior += Square((beyond + 1.5) / 2) + Square(std::max(beyond, 0.0) / 0.2) + 2;
+      prior += Square(std::max(point[kSharpness] + 1, 0.0) / 0.2);
     }
     return trial_->Judge(OptionsOf(contender)).cost + prior / 2 + DoubtOf(contender.kernel);
   }
@@ -168,7 +177,7 @@ class Tuner {
   // The cost is flat where the smoothing is too small to matter, so a descent needs a fair start.
   Contender Scanned(Contender best) const {
     const double share = std::log(trial_->spacing() / std::max(extent_, trial_->spacing()));
-    for (const double log_smoothing : {-5.0, -1.0, 3.0}) {
+    for (const double log_smoothing : {-5.0, -1.0, 3.0, 7.0}) {
       for (const double toward_extent : {0.3, 0.7}) {
         Contender tried = best;
         tried.point[kSmoothing] = log_smoothing;
