@@ -107,7 +107,7 @@ def speed():
         surface = RBFInterpolator(X, y, **AUTO)
         return surface(queries), surface.std(queries)
 
-    peer = min(timed(lambda v=v: kriged(X, y, queries, v))[0] for v in VARIOGRAMS)
+    peer, _ = timed(lambda: kriged(X, y, queries, "linear"))  # Its quickest.
     report("5,000 points, beside PyKrige", best_of(3, with_errors)[0], peer)
 
     X, y = terrain(10**6)

@@ -25,9 +25,9 @@ std::string AnisotropyText(const Matrix& map) {
                : Format("; {:.3g} times as long toward azimuth {:.0f}", ratio,
                         std::fmod(std::round(180 - sharpest * 180 / std::numbers::pi), 180));
   }
-  std::vector<std::string> lengths;
+  std::vector<std::string> lengths(map.rows());
   for (Index k = 0; k < map.rows(); ++k)
-    lengths.push_back(Format("{:.3g}", std::sqrt(gram(0, 0) / gram(k, k))));
+    lengths[k] = Format("{:.3g}", std::sqrt(gram(0, 0) / gram(k, k)));
   return std::ranges::count(lengths, "1") == map.rows()
              ? ""
              : "; lengths along the axes as " + Join(lengths, " : ");

@@ -55,7 +55,7 @@ std::optional<MapFile> MapFile::For(const Arguments& arguments, const Context& c
   if (ascii && file.crs_.empty()) return file;
   try {
     if (!file.extension_) {
-      Fail(
+      Fail<InvalidOption>(
           "a {} file needs Python's libraries: pip install 'rbfnet[geo]', and use the rbfnet "
           "command that it installs",
           ascii ? ".prj" : SuffixOf(path));

@@ -185,7 +185,7 @@ class RBFInterpolator:
     @property
     def smoothing(self) -> NDArray[np.float64]:
         """The smoothing of each site."""
-        return self._fitted.smoothing()[0]
+        return self._fitted.smoothing().reshape(-1)
 
     def _chosen(self, read: Callable[[_core.InterpolationChoice], Any]) -> Any:
         """One answer if the columns of values share their choices, and else a list of them."""
@@ -269,7 +269,8 @@ class RBFInterpolator:
 
     def covered(self, x: ArrayLike) -> NDArray[np.bool_]:
         """Return False for each point that is more than about three spacings from every site."""
-        return self._fitted.remoteness(self._axes.read(x, "x"), thread_count(self.n_jobs))[0] <= 1
+        remoteness = self._fitted.remoteness(self._axes.read(x, "x"), thread_count(self.n_jobs))
+        return remoteness.reshape(-1) <= 1
 
     def grid(self, cell: ArrayLike, bounds: ArrayLike | None = None, *, std: bool = False) -> Any:
         """Return the values, or their ``std``, at the centres of cells, as an xarray DataArray.

@@ -52,7 +52,7 @@ void CheckData(MatrixView sites, MatrixView values, const InterpolationOptions& 
   for (Index i = 0; i < std::ssize(options.errors); ++i) {
     const bool unused =
         std::ranges::all_of(values.Row(i), [](double value) { return std::isnan(value); });
-    if (!unused && !(options.errors[i] >= 0 && std::isfinite(options.errors[i])))
+    if (!unused && (options.errors[i] < 0 || !std::isfinite(options.errors[i])))
       Fail("row {}: the error must be finite and not negative; got {}", i, options.errors[i]);
   }
 }

@@ -55,9 +55,13 @@ std::vector<InterpolationChoice> ChoicesFor(const Context& context, const Select
     if (!asked.auto_smoothing) options.smoothing = asked.smoothing;
     if (!asked.auto_anisotropy) options.anisotropy = asked.anisotropy;
     options.errors = asked.errors;
-    // The last digits of a large solve cost most of its time, and lie far below the surface's error.
-    if (asked.auto_smoothing && errors && kept.values.rows() > kLargeSurvey && kept.values.cols() == 1) {
-      options.tolerance = std::max(options.tolerance, std::min(0.01 * errors->first / Yardstick(kept.values.flat()), kWorstResidual / 3));
+    // The last digits of a large solve cost most of its time, and lie far below the surface's
+    // error.
+    if (asked.auto_smoothing && errors && kept.values.rows() > kLargeSurvey &&
+        kept.values.cols() == 1) {
+      options.tolerance = std::max(
+          options.tolerance,
+          std::min(0.01 * errors->first / Yardstick(kept.values.flat()), kWorstResidual / 3));
     }
     options.auto_epsilon = options.auto_smoothing = options.auto_kernel = options.auto_anisotropy =
         false;
@@ -74,7 +78,7 @@ Part Solve(const Context& context, const Selection& kept, std::vector<Interpolat
     InterpolationOptions& options = choices[n].options;
     const bool may_sharpen = asked.auto_epsilon && ScalingPower(options.kernel) == 0;
     const bool may_mend =
-        (may_sharpen || asked.auto_smoothing) && attempt < (asked.auto_kernel ? 1 : 12);
+        (may_sharpen || asked.auto_smoothing) && attempt < (asked.auto_kernel ? 1U : 12U);
     const bool last = !may_mend && n + 1 == choices.size();
     try {
       Surface surface(context, AfterAnisotropy(kept.positions, options), kept.values,

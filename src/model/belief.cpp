@@ -17,20 +17,19 @@ Matrix OutputsAt(const Network& network, MatrixView inputs) {
 Matrix BeliefAt(const Model& model, const Posterior* posterior, MatrixView raw) {
   if (posterior != nullptr) return posterior->Predict(posterior->input_map.Encode(raw));
   const Matrix inputs = model.encoder().Encode(raw);
-  const Profile& profile = model.profile();
+  const std::optional<WeightPosterior>& weights = model.profile().weight_posterior;
+  if (!weights) Fail("this needs what earlier releases did not save; fit the model again");
   return SideBySide(OutputsAt(model.network(), inputs),
-                    profile.weight_posterior->Variances(profile.coverage, inputs));
+                    weights->Variances(model.profile().coverage, inputs));
 }
 
-void RequireBelief(const Model& model, std::string_view purpose) {
+void RequireRegression(const Model& model, std::string_view purpose) {
   if (model.outputs().classifies() || model.outputs().names.empty())
     Fail<InvalidOption>("{} needs a regression", purpose);
-  if (!model.profile().weight_posterior)
-    Fail("{} needs what earlier releases did not save; fit the model again", purpose);
 }
 
 Matrix Model::PredictStd(const Table& table, const Context& context) const {
-  RequireBelief(*this, "a standard deviation");
+  RequireRegression(*this, "a standard deviation");
   const Table aligned = encoder_.Align(context, table);
   const Posterior* const posterior = profile_.posterior.get();
   const Index outputs = network_.outputs();

@@ -7,9 +7,10 @@ namespace rbfnet {
 
 /// For each raw row, the means and then the variances. They come from `posterior` if it is not
 /// null, and else from the network and its weights' posterior.
+/// @throws InvalidData for a model that was saved without one.
 Matrix BeliefAt(const Model& model, const Posterior* posterior, MatrixView raw);
 
-/// @throws InvalidOption for a classifier, and InvalidData for a model that has no such belief.
-void RequireBelief(const Model& model, std::string_view purpose);
+/// @throws InvalidOption for a classifier.
+void RequireRegression(const Model& model, std::string_view purpose);
 
 }  // namespace rbfnet

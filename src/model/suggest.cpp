@@ -196,7 +196,7 @@ class Planner {
 }  // namespace
 
 Table Suggest(const Model& model, const SuggestOptions& options, const Context& context) {
-  RequireBelief(model, "suggesting a run");
+  RequireRegression(model, "suggesting a run");
   if (options.count < 1 || options.count > kMostSuggestions)
     Fail<InvalidOption>("ask for 1 to {} runs; got {}", kMostSuggestions, options.count);
   return Planner(context, model, options).Plan(options.count);

@@ -80,8 +80,10 @@ Coverage Coverage::Fit(const Context& context, const Sample& rows, std::span<con
 }
 
 Coverage Coverage::OnRuns(Matrix runs, std::span<const double> spreads) {
-  Coverage coverage({runs, Geometry::Tied(runs.rows(), spreads)});
-  if (runs.rows() > 1) coverage.radius = RadiusFor(coverage.RemotenessOfOthers(runs));
+  const Index count = runs.rows();
+  Coverage coverage({std::move(runs), Geometry::Tied(count, spreads)});
+  if (count > 1)
+    coverage.radius = RadiusFor(coverage.RemotenessOfOthers(coverage.landmarks.centers));
   return coverage;
 }
 

@@ -137,7 +137,7 @@ Covariance Family::At(const Optimum& optimum) const {
 }
 
 Vector Family::Amplitudes(const Conditioned& process, const Covariance& covariance) const {
-  return noise_ > 0 ? Vector(process.constants().size(), *noise_ / covariance.noise)
+  return noise_ > 0 ? Vector(process.constants().size(), noise_.value_or(0) / covariance.noise)
                     : process.Amplitudes();
 }
 

@@ -38,8 +38,8 @@ struct Runs : Probes {
   /// The chosen runs in that order, each with its slopes, and with no record of repeats.
   [[nodiscard]] Runs Take(std::span<const Index> chosen) const;
 
-  /// The first runs, as many as have at most `size` observations.
-  [[nodiscard]] Runs Head(Index size) const;
+  /// The first runs, as many as have at most so many observations.
+  [[nodiscard]] Runs Head(Index most) const;
 
   Matrix values;   ///< A row for each output, and a column for each observation.
   Vector weights;  ///< Of each run. Its noise has a variance of one over this.

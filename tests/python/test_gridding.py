@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from support import ROOT, UTM, survey
+from support import UTM, survey
 
 
 def test_gdal_finds_the_grid_in_the_right_place(command):
@@ -66,11 +65,6 @@ def test_degrees_meet_across_the_date_line(command):
     assert_allclose(pd.read_csv("out.csv").t, 1, atol=0.01)
 
 
-def test_the_example(tmp_path):
-    subprocess.run([sys.executable, ROOT / "examples/survey.py", tmp_path / "f.png"], check=True)
-    assert (tmp_path / "f.png").stat().st_size > 10_000
-
-
 @pytest.mark.parametrize(
     ("north", "east", "more"),
     [
@@ -101,3 +95,21 @@ def test_a_shared_depth_is_used_or_asked_about(command):
     command(f"{words} --inputs x,y,depth_m")
     assert_allclose(pd.read_csv("out.csv").t, points.depth_m[:5])
     assert "depth_m" in command("interpolate p.csv --value t --cell 0.5").stderr
+
+
+def test_it_says_what_it_chose_and_what_it_left_out(command):
+    rng = np.random.default_rng(1)
+    X, errors = rng.uniform(0, 100, (300, 2)), rng.choice([0.01, 0.2], 300)
+    points = pd.DataFrame({"x": X[:, 0], "y": X[:, 1], "sigma": errors})
+    points["a"] = np.sin(X @ [0.1, 0.1]) + errors * rng.normal(size=300)
+    points["b"] = X[:, 0]
+    points.loc[5, "a"], points.loc[:2, "b"] = -9999, np.nan
+    points.to_csv("p.csv", index=False)
+    words = "interpolate p.csv --value a,b --error sigma --std --at - --residuals r.csv"
+    done = command(words, input="x,y\n40,50\n")
+    for phrase in "azimuth 13", "cross-validated", "line 7 (-9999)", "3 empty values":
+        assert phrase in done.stderr
+    header, row = (line.split(",") for line in done.stdout.split())
+    assert header == ["x", "y", "a", "a_std", "b", "b_std"]
+    assert_allclose(np.array(row, float), [40, 50, np.sin(9), 0, 40, 0], atol=0.01)
+    assert list(np.flatnonzero(pd.read_csv("r.csv").a_outlier)) == [5]

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.metrics import average_precision_score, mean_pinball_loss
+from threadpoolctl import threadpool_limits
 
 import rbfnet
 from rbfnet import RBFClassifier, RBFRegressor
@@ -35,7 +36,8 @@ def test_quantiles_beat_boosting(level, options):
     y = hill(X) + (0.1 + 0.4 * X[:, 2]) * rng.exponential(size=len(X))
     ours = RBFRegressor(loss="quantile", quantile=level, **options)
     theirs = HistGradientBoostingRegressor(loss="quantile", quantile=level)
-    a, b = (model.fit(X[:2000], y[:2000]).predict(X[2000:]) for model in (ours, theirs))
+    with threadpool_limits(1):  # The peer's threads spin while they wait for a busy core.
+        a, b = (model.fit(X[:2000], y[:2000]).predict(X[2000:]) for model in (ours, theirs))
     assert np.mean(y[2000:] < a) == pytest.approx(level, abs=0.03)
     assert mean_pinball_loss(y[2000:], a, alpha=level) < mean_pinball_loss(y[2000:], b, alpha=level)
 
@@ -47,7 +49,8 @@ def test_a_log_link_predicts_the_mean(loss, options):
     mean = np.exp(2 * hill(X))
     y = rng.poisson(mean) if loss == "poisson" else rng.gamma(2, mean / 2)
     ours, theirs = RBFRegressor(loss=loss, **options), HistGradientBoostingRegressor(loss=loss)
-    a, b = (model.fit(X[:3000], y[:3000]).predict(X[3000:]) for model in (ours, theirs))
+    with threadpool_limits(1):
+        a, b = (model.fit(X[:3000], y[:3000]).predict(X[3000:]) for model in (ours, theirs))
     assert rmse(a, mean[3000:]) < 0.6 * rmse(b, mean[3000:])
     assert a.mean() == pytest.approx(mean.mean(), rel=0.05)
     assert ours.validation_error_ == pytest.approx(rmse(a, y[3000:]), rel=0.15)

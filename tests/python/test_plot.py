@@ -1,5 +1,5 @@
 import io
-import subprocess
+import runpy
 import sys
 
 import matplotlib.pyplot as plt
@@ -54,8 +54,8 @@ def test_names_stay_text():
     assert all(text in file.getvalue() for text in (r"$\bad{$", "$x$", "_&lt;b&gt;", "硫"))
 
 
-def test_the_example(tmp_path):
-    subprocess.run(
-        [sys.executable, ROOT / "examples/busy_corner.py", tmp_path / "f.png"], check=True
-    )
+@pytest.mark.parametrize("name", ["busy_corner", "search", "survey"])
+def test_the_examples(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "argv", [name, str(tmp_path / "f.png")])
+    runpy.run_path(str(ROOT / f"examples/{name}.py"), run_name="__main__")
     assert plt.imread(tmp_path / "f.png").std() > 0.1

@@ -81,7 +81,7 @@ def test_across_the_date_line(installed, command):
             gdal_values(more[-5:], [(182.25, -17.25)]), np.sin(91.125) - 17.25, atol=0.01
         )
     assert "rbfnet[geo]" in command(f"{words} -o native.asc").stderr
-    assert "rbfnet[geo]" in command(f"{words} -o native.tif", 1).stderr
+    assert "rbfnet[geo]" in command(f"{words} -o native.tif", 2).stderr
 
 
 def test_a_global_grid_stops_at_the_poles():

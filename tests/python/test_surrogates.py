@@ -1,5 +1,6 @@
 """A few runs of a simulator: accuracy, deviations and gradients."""
 
+import ctypes
 import pickle
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.stats import qmc
 
 import rbfnet
 from rbfnet import RBFClassifier, RBFRegressor
+from runtimes import compile_c, run_c, run_onnx
 from support import hill, rebuilt, rmse, square
 
 QUERIES = np.random.default_rng(0).random((500, 5))
@@ -222,3 +224,21 @@ def test_the_deviation_includes_what_few_units_miss():
     X, y, inside = square(1, 2000)
     mean, std = RBFRegressor(4, centers="kmeans").fit(X, y).predict(inside, return_std=True)
     assert 0.7 < np.median(std) / rmse(mean, hill(inside)) < 2
+
+
+@pytest.mark.parametrize("sloped", [False, True])
+def test_every_reader_follows_a_process(sloped, tmp_path):
+    X, queries = runs(15, 2), QUERIES[:40, :2].copy()
+    model = RBFRegressor().fit(X, hill(X), gradients=slopes(hill, X) if sloped else None)
+    answers = model.predict(queries)
+    assert "process" in model.method_
+    for run in run_c, run_onnx:
+        np.testing.assert_allclose(run(model, queries, tmp_path)[:, 0], answers, atol=1e-6)
+    for by in "rule", "input":
+        np.testing.assert_allclose(model.explain(queries, by).sum(axis=1), answers, atol=1e-6)
+    library, bounds = compile_c(model, tmp_path), np.zeros((40, 2))
+    for row, pair in zip(queries, bounds, strict=True):
+        library.my_model_interval(row.ctypes, ctypes.c_double(0.8), pair.ctypes, pair[1:].ctypes)
+    np.testing.assert_allclose(bounds, model.predict_interval(queries, 0.8), atol=1e-6)
+    model.report(tmp_path / "a.html", queries, hill(queries))
+    assert "Gaussian process" in (tmp_path / "a.html").read_text()
