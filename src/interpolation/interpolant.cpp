@@ -7,6 +7,7 @@
 #include "interpolation/part.h"
 #include "interpolation/reach.h"
 #include "interpolation/system.h"
+#include "interpolation/tuning.h"
 #include "linalg/dense.h"
 
 namespace rbfnet {
@@ -79,6 +80,16 @@ struct Interpolant::State {
 };
 
 namespace {
+
+// On ground that no smooth kernel suits, what looks like noise is as likely to be detail finer than
+// the spacing.
+double ShareOfDetail(const Part& part, const InterpolationOptions& asked) {
+  const Basis kernel = part.choice.options.kernel;
+  const bool beat_smoother = asked.auto_kernel && kernel == Basis::kThinPlateSpline &&
+                             std::ssize(part.rows) <= kMostForMatern;
+  return (IsRough(kernel) || beat_smoother) && asked.auto_smoothing && asked.errors.empty() ? 0.5
+                                                                                            : 0;
+}
 
 void NoteResidual(const Context& context, const Part& part) {
   const double tolerance = part.choice.options.tolerance;
@@ -164,10 +175,7 @@ Matrix Interpolant::Evaluate(MatrixView points, const Context& context) const {
 
 Matrix Interpolant::Std(MatrixView points, const Context& context) const {
   return state_->Join(points, 1, [&](const Part& part, const Matrix& inner) {
-    // On rough ground, what looks like noise is as likely to be detail finer than the spacing.
-    const bool rough = IsRough(part.choice.options.kernel);
-    return part.surface.Std(context, inner,
-                            rough && asked().auto_smoothing && asked().errors.empty() ? 0.5 : 0);
+    return part.surface.Std(context, inner, ShareOfDetail(part, asked()));
   });
 }
 

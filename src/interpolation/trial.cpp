@@ -9,6 +9,7 @@ namespace rbfnet {
 namespace {
 
 constexpr Index kNeighborsInPlane = 22;  // And eight more for each further axis.
+constexpr Index kMostSeenWhole = 64;
 constexpr Index kFewestJudges = 700;
 constexpr Index kMostJudges = 4000;
 
@@ -86,6 +87,7 @@ Trial::Trial(const Context& context, const Soundings& soundings, MatrixView metr
   const Index terms = std::lround(Monomials::Count(axes, degree));
   neighbors_ = std::min(std::max(kNeighborsInPlane + 8 * (std::min<Index>(axes, 4) - 2), 3 * terms),
                         levels.SizeOf(0) - 1);
+  if (levels.SizeOf(0) <= kMostSeenWhole) neighbors_ = levels.SizeOf(0) - 1;
   spacing_ = std::max(levels.Spacing(0), 1e-290);
 
   // A hole in the survey, or the inside of the globe, is no gap that a map has to cross.

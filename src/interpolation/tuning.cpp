@@ -39,11 +39,9 @@ Soundings SoundingsOf(const Context& context, MatrixView sites, MatrixView value
   return soundings;
 }
 
-// A Gaussian is too smooth for the iteration, and on a million sites a Matern takes over four times
-// as long as the thin plate.
+// A Gaussian is too smooth for the iteration.
 std::vector<Basis> KernelsFor(const InterpolationOptions& options, Index sites) {
   using enum Basis;
-  constexpr Index kMostForMatern = 200'000;
   if (!options.auto_kernel) return {options.kernel};
   std::vector kernels = {kLinear, kThinPlateSpline};
   if (sites <= kMostForMatern) kernels.append_range(std::array{kMatern12, kMatern32, kMatern52});

@@ -8,7 +8,7 @@ namespace {
 
 // A step costs the cube of the observations, so the searches see only the first of many.
 constexpr Index kFirstLookSize = 120;
-constexpr Index kSearchSize = 240;
+constexpr Index kSearchSize = 160;
 constexpr Index kPolishSize = 600;
 
 constexpr int kSteps = 40;

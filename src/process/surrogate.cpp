@@ -16,6 +16,7 @@ constexpr double kDoubtOfNoiseInDesign = 4;  // In the logarithm of the evidence
 
 // As variances of the scaled targets.
 constexpr double kFaintNoise = Square(0.02);
+constexpr double kSmallError = Square(0.05);
 constexpr double kFairError = Square(0.3);
 
 // One process's share of the table: all the targets, or one with the rows that measured it.
@@ -154,7 +155,7 @@ class Study {
                                            Matrix(runs.values.Cols(0, runs.count())).flat()) /
                            held_out.flat().size();
       const bool quiet = process.Noise(0) < std::max(kFaintNoise, error / 5);
-      const bool settled = sparse() ? designed_ || error < kFairError / 2 : error < kFaintNoise;
+      const bool settled = sparse() ? designed_ || error < kFairError / 2 : error < kSmallError;
       if (!quiet || !settled) benefit = std::min(benefit, designed_ ? 1 : kWithoutDesign);
     }
     return benefit;
