@@ -106,12 +106,10 @@ Trial::Trial(const Context& context, const Soundings& soundings, MatrixView metr
   if (layers.size() == 2 && layers[1].error > 1.3 * layers[0].error) layers.pop_back();
 
   const Index depth = std::max<Index>(gap_level_, layers.size() == 1 && has_level(1) ? 1 : 0);
-  const Index share = std::clamp(levels.SizeOf(0) / 8, kFewestJudges, kMostJudges) /
-                      (depth + std::ssize(layers) + 1);
-  for (Index level = 0; level <= depth; ++level)
-    AddJudges(
-        soundings, levels, level,
-        level == 0 ? std::min(levels.SizeOf(0), 2 * share) : std::min(levels.SizeOf(0) / 2, share));
+  const Index share = std::clamp(levels.SizeOf(0) / 8, kFewestJudges, kMostJudges) / (depth - gap_level_ + std::ssize(layers) + 1);
+  if (gap_level_ > 0) AddJudges(soundings, levels, 0, std::min(levels.SizeOf(0), kFewestJudges / 4));
+  for (Index level = gap_level_; level <= depth; ++level)
+    AddJudges(soundings, levels, level, level == gap_level_ ? std::min(levels.SizeOf(0), 2 * share) : std::min(levels.SizeOf(0) / 2, share));
   const Index unpooled = judges();
   for (const Layer& layer : layers | std::views::drop(1))
     AddJudges(layer.soundings, layer.levels, 0, std::min(layer.levels.SizeOf(0), share));
@@ -170,19 +168,23 @@ Trial::Verdict Trial::Judge(const InterpolationOptions& options) const {
   Verdict verdict{0};
   Vector scores(errors.cols(), 1e-24 * judges() / std::max(std::ranges::max(variances), 1e-290));
   std::array<Vector, 2> squares;
+  Index counted = 0;
   Index sound = 0;
   for (Index judge = 0; judge < judges(); ++judge) {
+    // Errors drift along a track, so that there they pass for signal. Its close sites have no say.
+    const bool counts = level_of_[judge] != 0 || gap_level_ == 0;
+    counted += counts ? 1 : 0;
     if (variances[judge] == 0) continue;
-    ++sound;
-    verdict.cost += errors.cols() * std::log(variances[judge]) / 2;
-    for (Index o = 0; o < errors.cols(); ++o)
-      scores[o] += Square(errors(judge, o)) / variances[judge];
     if (level_of_[judge] == 0) squares[0].push_back(Square(errors(judge, 0)));
     if (level_of_[judge] == gap_level_) squares[1].push_back(Square(errors(judge, 0)));
+    if (!counts) continue;
+    ++sound;
+    verdict.cost += errors.cols() * std::log(variances[judge]) / 2;
+    for (Index o = 0; o < errors.cols(); ++o) scores[o] += Square(errors(judge, o)) / variances[judge];
   }
-  if (2 * sound < judges()) return {};
+  if (2 * sound < counted) return {};
   for (const double score : scores) verdict.cost += sound * std::log(score / sound) / 2;
-  verdict.cost = verdict.cost * judges() / sound + kCostOfFailure * (judges() - sound);
+  verdict.cost = verdict.cost * counted / sound + kCostOfFailure * (counted - sound);
   const auto root_mean = [](const Vector& all) {
     return std::sqrt(Sum(all) / std::max<double>(all.size(), 1));
   };
