@@ -106,10 +106,14 @@ Trial::Trial(const Context& context, const Soundings& soundings, MatrixView metr
   if (layers.size() == 2 && layers[1].error > 1.3 * layers[0].error) layers.pop_back();
 
   const Index depth = std::max<Index>(gap_level_, layers.size() == 1 && has_level(1) ? 1 : 0);
-  const Index share = std::clamp(levels.SizeOf(0) / 8, kFewestJudges, kMostJudges) / (depth - gap_level_ + std::ssize(layers) + 1);
-  if (gap_level_ > 0) AddJudges(soundings, levels, 0, std::min(levels.SizeOf(0), kFewestJudges / 4));
+  const Index share = std::clamp(levels.SizeOf(0) / 8, kFewestJudges, kMostJudges) /
+                      (depth - gap_level_ + std::ssize(layers) + 1);
+  if (gap_level_ > 0)
+    AddJudges(soundings, levels, 0, std::min(levels.SizeOf(0), kFewestJudges / 4));
   for (Index level = gap_level_; level <= depth; ++level)
-    AddJudges(soundings, levels, level, level == gap_level_ ? std::min(levels.SizeOf(0), 2 * share) : std::min(levels.SizeOf(0) / 2, share));
+    AddJudges(soundings, levels, level,
+              level == gap_level_ ? std::min(levels.SizeOf(0), 2 * share)
+                                  : std::min(levels.SizeOf(0) / 2, share));
   const Index unpooled = judges();
   for (const Layer& layer : layers | std::views::drop(1))
     AddJudges(layer.soundings, layer.levels, 0, std::min(layer.levels.SizeOf(0), share));
@@ -180,7 +184,8 @@ Trial::Verdict Trial::Judge(const InterpolationOptions& options) const {
     if (!counts) continue;
     ++sound;
     verdict.cost += errors.cols() * std::log(variances[judge]) / 2;
-    for (Index o = 0; o < errors.cols(); ++o) scores[o] += Square(errors(judge, o)) / variances[judge];
+    for (Index o = 0; o < errors.cols(); ++o)
+      scores[o] += Square(errors(judge, o)) / variances[judge];
   }
   if (2 * sound < counted) return {};
   for (const double score : scores) verdict.cost += sound * std::log(score / sound) / 2;

@@ -1,8 +1,8 @@
 // Judges a kernel by how well it predicts sites that are left out, each from a few neighbours. The
 // cost does not grow with the survey.
 //
-// Some judges see all the other sites, and some only a thinner level of them. So the kernel must
-// also hold across the gaps between tracks. In a noisy survey, more judges are the means of ever
+// Some judges see only a thinner level of the sites, so that the kernel must hold across the gaps
+// between tracks. In a noisy survey, more judges are the means of ever
 // larger pools of sites, among which the signal rises out of the noise.
 #pragma once
 
