@@ -97,7 +97,7 @@ def netcdf(raster: _core.Raster, crs: Any) -> bytes:
 
 
 def preview(raster: _core.Raster, _: Any) -> bytes:
-    """A panel for each band, with contours, the points, and a cross on those that were set aside."""
+    """A panel for each band, with contours, the points, and a cross on those set aside."""
     from matplotlib.figure import Figure
 
     x, y = (_centers(axis) for axis in raster.grid.axes)

@@ -58,19 +58,20 @@ FitMemory Remember(const Context& context, const TrainingRows& rows, const Popul
 
 // A target that is never negative, but would now and then be predicted so, stops at its least
 // value.
-Vector FloorsFor(const TrainingRows& rows, const Survey* survey, const HeldOut& held_out) {
+Vector FloorsFor(const TrainingRows& rows, const Survey* survey, const HeldOut& held_out,
+                 bool is_process) {
   constexpr double kOftenEnough = 0.02;
-  constexpr double kFarEnough = 0.005;
+  const double far_enough = is_process ? 0 : 0.005;  // Near its runs, a process errs by far less.
   const Outputs& outputs = rows.outputs();
   Vector floors(held_out.outputs.cols(), -kInfinity);
   for (Index o = 0; o < std::ssize(floors); ++o) {
     const auto answer = [&](double scaled) { return outputs.shift[o] + outputs.scale[o] * scaled; };
     const Vector predicted(std::from_range, Matrix(held_out.outputs.Cols(o, 1)).flat());
-    if (answer(Quantile(predicted, kOftenEnough)) >= -kFarEnough * outputs.scale[o]) continue;
+    if (answer(Quantile(predicted, kOftenEnough)) >= -far_enough * outputs.scale[o]) continue;
     const double least = rows.encoding().Bounded(
         o, survey != nullptr ? std::span(survey->moments).last(floors.size())[o].low
                              : rows.LeastTarget(o));
-    if (least >= 0) floors[o] = least;
+    if (least >= 0) floors[o] = is_process ? 0 : least;  // A simulator may go below its lowest run.
   }
   return std::ranges::any_of(floors, [](double floor) { return floor >= 0; }) ? floors : Vector();
 }
@@ -144,9 +145,7 @@ FitResult FitBatch(const Context& context, const Batch& batch, const FitOptions&
   DescribeRequest(batch, options, trained.summary);
   Encoding encoding = rows.encoding();
   if (options.TriesSpikes() && trained.link == Link::kIdentity)
-    encoding.outputs.floors = FloorsFor(rows, survey, trained.fit.held_out());
-  // A simulator may well go below its lowest run.
-  for (double& floor : encoding.outputs.floors) floor = is_process ? std::min(floor, 0.0) : floor;
+    encoding.outputs.floors = FloorsFor(rows, survey, trained.fit.held_out(), is_process);
   Model model = Assemble(context, encoding, rows, trained, options);
   return {std::move(model), 0,
           std::make_shared<const FitMemory>(Remember(context, rows, population, options, trained))};

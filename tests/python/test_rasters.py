@@ -47,9 +47,8 @@ def test_gdal_finds_the_system_the_cells_and_the_errors(installed, suffix):
     pd.DataFrame({"x": X[:, 0], "y": X[:, 1], "depth": y}).to_csv("s.csv", index=False)
     west, south = UTM
     bounds = f"{west - 500},{south},{west + 2000},{south + 1000}"
-    installed(
-        f"interpolate s.csv --value depth --cell 50 --bounds {bounds} --std --crs EPSG:32633 -o g.{suffix}"
-    )
+    words = f"interpolate s.csv --value depth --cell 50 --bounds {bounds} --std --crs EPSG:32633"
+    installed(f"{words} -o g.{suffix}")
     values, errors = {
         "tif": (["g.tif", "-b", "1"], ["g.tif", "-b", "2"]),
         "nc": (["NETCDF:g.nc:depth"], ["NETCDF:g.nc:depth_std"]),
