@@ -1,5 +1,7 @@
 #include "interpolation/checks.h"
 
+#include <cmath>
+
 #include "basis/facts.h"
 #include "core/fail.h"
 #include "interpolation/system.h"
