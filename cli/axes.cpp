@@ -81,16 +81,20 @@ std::string SameAxisIn(const Table& queries, const std::string& name) {
 
 }  // namespace
 
-Axes Axes::Of(const Arguments& arguments, const Context& context, const Table& others) {
+Axes Axes::Of(const Arguments& arguments, const Context& context, const Table& others,
+              bool in_space) {
   if (arguments.Has("--inputs"))
     return EastFirst(others.Select(NamesIn(arguments, "--inputs", &others)).Names(), true);
   const Strings all = others.Names();
   const Strings east = Along(all, kEast);
   const Strings north = Along(all, kNorth);
-  const Strings up = WithWord(all, " z ", 1);
+  Strings up = WithWord(all, " z ", 1);
+  if (in_space && up.empty()) up = WithWord(all, kDepthOrTime);
   if (east.size() == 1 && north.size() == 1 && east != north &&
-      (up.empty() || (all.size() == 3 && (!arguments.Has("--cell") ||
-                                          SuffixOf(arguments.TextOr("--output", "")) == ".nc")))) {
+      (in_space ? up.size() == 1
+                : up.empty() ||
+                      (all.size() == 3 && (!arguments.Has("--cell") ||
+                                           SuffixOf(arguments.TextOr("--output", "")) == ".nc")))) {
     if (!arguments.Has("--lonlat") && HasWord(north[0], " lat latitude "))
       context.Note("degrees are taken as flat coordinates; --lonlat puts them on the sphere");
     Axes axes{{east[0], north[0]}, others.Require(north[0]) < others.Require(east[0])};
@@ -98,10 +102,10 @@ Axes Axes::Of(const Arguments& arguments, const Context& context, const Table& o
     axes.unused = WithWord(others.Without(axes.names).Names(), kDepthOrTime);
     return axes;
   }
-  if (all.empty() || all.size() > 2 || !WithWord(all, kIdentifiers, 1).empty()) {
+  if (all.empty() || all.size() > (in_space ? 3 : 2) || !WithWord(all, kIdentifiers, 1).empty()) {
     Fail<InvalidOption>(
-        "it is not plain which of {} are coordinates; name them, as in --inputs X,Y",
-        QuotedList(all));
+        "it is not plain which of {} are coordinates; name them, as in --inputs X,Y{}",
+        QuotedList(all), in_space ? ",Z" : "");
   }
   return EastFirst(all, false);
 }

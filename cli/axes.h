@@ -11,8 +11,10 @@ struct Axes {
   bool reordered = false;                ///< Whether they were listed north first.
   std::vector<std::string> unused = {};  ///< Others that are named as a depth or a time.
 
-  /// Those of --inputs, or of the `others` if that is plain.
-  static Axes Of(const Arguments& arguments, const Context& context, const Table& others);
+  /// Those of --inputs, or of the `others` if that is plain. `in_space` says that there must be
+  /// three.
+  static Axes Of(const Arguments& arguments, const Context& context, const Table& others,
+                 bool in_space);
 
   /// Their columns in a table of queries: by name, as "lat" for "Latitude", or by position.
   /// @throws InvalidData if the two tables could pair up in another way.

@@ -50,8 +50,8 @@ std::string ChoiceText(const Points& points, const Interpolant& surface, Index c
   if (outliers.empty()) return text;
   text += Format("\n{} set aside as bad:", outliers.size());
   for (const Index row : outliers | std::views::take(kMostListed)) {
-    text += Format(" {} {} ({});", points.table.lines ? "line" : "row", points.table.NumberOf(row),
-                   points.values(row, column));
+    text += Format(" {} {} ({});", points.table.lines ? "line" : "row",
+                   points.table.NumberOf(row % points.table.rows), points.values(row, column));
   }
   return text + " --residuals marks them all";
 }

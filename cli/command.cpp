@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <filesystem>
+#include <ranges>
 
 #include "core/fail.h"
 #include "table/numbers.h"
@@ -27,6 +28,14 @@ double NumberIn(std::string_view what, std::string_view text) {
   const std::optional<double> number = ParseNumber(Trim(text));
   if (!number) Fail<InvalidOption>("{} must be numbers; got {}", what, Quoted(text));
   return *number;
+}
+
+Vector NumbersOf(const Arguments& arguments, const std::string& key) {
+  Vector numbers;
+  const std::string list = arguments.TextOr(key, "");
+  for (const auto item : std::views::split(list, ','))
+    numbers.push_back(NumberIn(key, std::string_view(item)));
+  return numbers;
 }
 
 std::vector<std::pair<std::string, std::string>> PairsIn(const Arguments& arguments,

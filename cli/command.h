@@ -50,6 +50,9 @@ class Arguments {
 /// @throws InvalidOption, which says `what` it is, unless the text is a number.
 double NumberIn(std::string_view what, std::string_view text);
 
+/// The numbers of an option, which have commas between them.
+Vector NumbersOf(const Arguments& arguments, const std::string& key);
+
 /// The NAME=VALUE items of an option, which may have commas between them. `form` shows one.
 std::vector<std::pair<std::string, std::string>> PairsIn(const Arguments& arguments,
                                                          const std::string& key,

@@ -1,8 +1,7 @@
-#include <ranges>
-
 #include "basis/facts.h"
 #include "cli/choice_text.h"
 #include "cli/map_file.h"
+#include "cli/mesh_output.h"
 #include "cli/points.h"
 #include "cli/tables.h"
 #include "cli/terminal.h"
@@ -16,25 +15,18 @@
 namespace rbfnet::cli {
 namespace {
 
-Vector NumbersOf(const Arguments& arguments, const std::string& key) {
-  Vector numbers;
-  const std::string list = arguments.TextOr(key, "");
-  for (const auto item : std::views::split(list, ','))
-    numbers.push_back(NumberIn(key, std::string_view(item)));
-  return numbers;
-}
-
 // A number for the smoothing or epsilon means something only for one kernel in plain distances, so
-// it keeps SciPy's.
-InterpolationOptions InterpolationOptionsFrom(const Arguments& arguments) {
-  const auto word = [&](const char* key, const char* usual) {
-    return Lower(arguments.TextOr(key, usual));
+// it keeps SciPy's. A scan has a kernel of its own, and is fitted exactly.
+InterpolationOptions InterpolationOptionsFrom(const Arguments& arguments, bool scan = false) {
+  const auto word = [&](const char* key, std::string_view usual) {
+    return Lower(arguments.TextOr(key, std::string(usual)));
   };
   InterpolationOptions options = InterpolationOptions::Automatic();
-  options.auto_smoothing = word("--smoothing", "auto") == "auto";
+  options.auto_smoothing = word("--smoothing", scan ? "0" : "auto") == "auto";
   options.auto_epsilon = word("--epsilon", "auto") == "auto";
-  const bool free = options.auto_smoothing && options.auto_epsilon;
-  const std::string kernel = word("--kernel", free ? "auto" : "thin_plate_spline");
+  const bool free = options.auto_smoothing && options.auto_epsilon && !scan;
+  const std::string kernel = word(
+      "--kernel", free ? "auto" : kBasisNames[scan ? SignedDistances::kKernel : options.kernel]);
   const std::string anisotropy = word("--anisotropy", free ? "auto" : "none");
   options.auto_kernel = kernel == "auto";
   options.auto_anisotropy = anisotropy == "auto";
@@ -61,29 +53,36 @@ class Gridder {
   Gridder(const Arguments& arguments, const Context& context)
       : arguments_(arguments), context_(context), points_(arguments, context) {}
 
-  void Run(InterpolationOptions options, const std::string& output,
-           const std::optional<MapFile>& map, const std::string& residuals) const {
-    Raster raster{
-        .axis_names = points_.axes.names, .lonlat = options.lonlat, .sites = points_.sites};
+  void WriteMesh(const IsosurfaceOptions& options, const std::string& output,
+                 const std::string& residuals) const {
+    if (points_.sites.cols() != 3 || points_.values.cols() != 1)
+      Fail<InvalidOption>(
+          "a mesh needs three coordinates and one value; name them, as in --inputs X,Y,Z --value "
+          "GRADE");
+    const Mesh mesh = Isosurface(Fit(residuals), options, context_);
+    if (mesh.triangles.empty())
+      Fail("{} was not written; pass another --iso, other --bounds or a smaller --cell", output);
+    Save(mesh, output);
+    Say(Format("{} vertices and {} triangles", mesh.vertices.rows(), mesh.triangles.rows()));
+  }
+
+  void WriteValues(const std::string& output, const std::optional<MapFile>& map,
+                   const std::string& residuals) const {
+    Raster raster{.axis_names = points_.axes.names,
+                  .lonlat = arguments_.Has("--lonlat"),
+                  .sites = points_.sites};
     Table queries;
     Matrix wanted;
     if (arguments_.Has("--cell")) {
       raster.grid = Grid::Around(points_.sites, NumbersOf(arguments_, "--cell"),
-                                 NumbersOf(arguments_, "--bounds"), options.lonlat, context_);
+                                 NumbersOf(arguments_, "--bounds"), raster.lonlat, context_);
       if (map) map->Check(raster.grid, points_.values.cols());
       wanted = raster.grid.Centers();
     } else if (arguments_.Has("--at")) {
       queries = ReadPoints(arguments_, context_, arguments_.Text("--at"), points_.axes.names);
       wanted = GatherRows(points_.CoordinatesIn(queries));
     }
-    if (!points_.axes.unused.empty())
-      context_.Note(Format("not used as coordinates: {}; --inputs can add them",
-                           QuotedList(points_.axes.unused)));
-
-    options.errors = points_.errors;
-    const Interpolant surface(points_.sites, points_.values, options, context_);
-    for (Index o = 0; o < points_.values.cols(); ++o) Say(ChoiceText(points_, surface, o));
-    if (!residuals.empty()) WriteResiduals(surface, residuals);
+    const Interpolant surface = Fit(residuals);
     if (!arguments_.Has("--cell") && !arguments_.Has("--at")) return;
 
     std::tie(raster.names, raster.bands) = BandsAt(surface, wanted);
@@ -101,6 +100,20 @@ class Gridder {
   }
 
  private:
+  Interpolant Fit(const std::string& residuals) const {
+    if (!points_.axes.unused.empty())
+      context_.Note(Format("not used as coordinates: {}; --inputs can add them",
+                           QuotedList(points_.axes.unused)));
+
+    InterpolationOptions options =
+        InterpolationOptionsFrom(arguments_, !points_.normal_names.empty());
+    options.errors = points_.errors;
+    Interpolant surface(points_.sites, points_.values, options, context_);
+    for (Index o = 0; o < points_.values.cols(); ++o) Say(ChoiceText(points_, surface, o));
+    if (!residuals.empty()) WriteResiduals(surface, residuals);
+    return surface;
+  }
+
   // Each value, and after it any standard error. Far cells of a grid become no data. Far queries
   // were asked for, so they are only counted, unless there is a limit.
   std::pair<std::vector<std::string>, Matrix> BandsAt(const Interpolant& surface,
@@ -156,7 +169,9 @@ class Gridder {
 void CheckTableName(const std::string& path) try {
   DelimiterForName(path);
 } catch (const InvalidOption& error) {
-  Fail<InvalidOption>("{}; with --cell, .tif, .nc, .asc and .png give a map", error.what());
+  Fail<InvalidOption>(
+      "{}; with --cell, .tif, .nc, .asc and .png give a map, and .ply and .obj a mesh",
+      error.what());
 }
 
 // The option's value is optional, so in `--residuals *.csv` it takes a file of points.
@@ -179,6 +194,7 @@ void Interpolate(const Arguments& arguments, const Context& context) {
   const std::string residuals = only_residuals                 ? output
                                 : arguments.Has("--residuals") ? arguments.Output("--residuals")
                                                                : "";
+  const std::optional<IsosurfaceOptions> mesh = MeshOptionsFrom(arguments, output);
   const bool surface = arguments.Has("--cell") || arguments.Has("--at");
   if ((arguments.Has("--cell") && arguments.Has("--at")) || (!surface && residuals.empty()))
     Fail<InvalidOption>("pass either --cell SIZE for a grid or --at QUERIES.csv");
@@ -189,13 +205,18 @@ void Interpolate(const Arguments& arguments, const Context& context) {
   if (!arguments.Has("--cell") && arguments.Has("--bounds"))
     Fail<InvalidOption>("--bounds needs --cell");
   const std::optional<MapFile> map = MapFile::For(arguments, context, output);
-  if (!map) CheckTableName(output);
+  if (!map && !mesh) CheckTableName(output);
   if (!only_residuals && !residuals.empty()) {
     CheckTableName(residuals);
     RequireEarlierResiduals(residuals);
   }
-  const InterpolationOptions options = InterpolationOptionsFrom(arguments);
-  Gridder(arguments, context).Run(options, output, map, residuals);
+  InterpolationOptionsFrom(arguments);  // Refuses a bad one before the file is read.
+  const Gridder gridder(arguments, context);
+  if (mesh) {
+    gridder.WriteMesh(*mesh, output, residuals);
+  } else {
+    gridder.WriteValues(output, map, residuals);
+  }
 }
 
 }  // namespace
@@ -203,18 +224,25 @@ void Interpolate(const Arguments& arguments, const Context& context) {
 Command InterpolateCommand() {
   using enum Option::Use;
   return {
-      "interpolate", "Interpolate scattered points to a grid or to other points",
+      "interpolate", "Interpolate scattered points to a grid, other points or a mesh",
       "rbfnet interpolate survey.csv --value depth --cell 5 --std --crs EPSG:32633 -o depth.tif",
       WithReadingOptions(
-          {{"table", "The points: CSV, or XYZ with no header", kRequired},
+          {{"table", "The points: CSV, PLY, or XYZ with no header", kRequired},
            {"--value", "The columns to interpolate (in XYZ, the last)", kRepeated},
+           {"--normals", "Fit a signed distance to points with these outward normals: NX,NY,NZ",
+            kRepeated},
            {"--error", "The column of each point's standard error, in any unit"},
            {"--inputs", "The coordinates, east first, if that is not plain", kRepeated},
            {"--cell", "The size of a grid's cells: one, or DX,DY,DZ"},
            {"--bounds", "The grid's outer edges: W,S,E,N, or W,S,LOW,E,N,HIGH"},
            {"--at", "A table of points to evaluate, in place of a grid"},
            {"--keep", "Copy these columns of that table to the output", kRepeated},
-           {"-o,--output", "CSV, or for a grid .tif, .nc, .asc or .png (default: standard output)"},
+           {"-o,--output",
+            "CSV (default: standard output); a grid in .tif, .nc, .asc or .png; a mesh in .ply or "
+            ".obj"},
+           {"--iso", "The value on a mesh's surface (default: 0)"},
+           {"--close",
+            "Where the bounds cut a mesh, cap what is below (the default) or above; or none"},
            {"--std", "Add the standard error of each value", kFlag},
            {"--crs", "The coordinates' reference system, such as EPSG:32633"},
            {"--max-distance",

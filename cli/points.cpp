@@ -4,17 +4,45 @@
 
 #include "cli/tables.h"
 #include "core/fail.h"
+#include "core/suffixes.h"
+#include "rbfnet/io/mesh_file.h"
+#include "rbfnet/meshes/scan.h"
 #include "table/format_clues.h"
 #include "table/interpret.h"
+#include "table/text.h"
 #include "table/times.h"
 
 namespace rbfnet::cli {
 namespace {
 
-std::vector<std::string> ValueNamesOf(const Arguments& arguments, const Table& table) {
+bool IsPly(const std::filesystem::path& path) {
+  return SuffixOf(SuffixOf(path) == ".gz" ? path.stem() : path) == ".ply";
+}
+
+// Those of --normals, or the customary ones if no value is named.
+std::vector<std::string> NormalNamesOf(const Arguments& arguments, const Table& table) {
   if (table.rows == 0) Fail("{} has no points", table.source);
+  std::vector<std::string> names = NamesIn(arguments, "--normals", &table);
+  if (names.empty() && !arguments.Has("--value") && table.Find("nx") && table.Find("ny") &&
+      table.Find("nz"))
+    names = {"nx", "ny", "nz"};
+  if (names.empty() && !arguments.Has("--value") && !table.named && table.columns.size() == 6 &&
+      IsMeshName(arguments.TextOr("--output", "")))
+    Fail<InvalidOption>(
+        "{} has six columns and no header; if the last three are normals, pass --normals x3,x4,x5",
+        table.source);
+  for (const char* option : {"--value", "--error", "--residuals", "--lonlat"}) {
+    if (!names.empty() && arguments.Has(option))
+      Fail<InvalidOption>("{} does not go with normals, which give a signed distance", option);
+  }
+  return table.Select(names).Names();
+}
+
+std::vector<std::string> ValueNamesOf(const Arguments& arguments, const Table& table) {
   if (arguments.Has("--value")) return table.Select(NamesIn(arguments, "--value", &table)).Names();
-  if (table.named) Fail<InvalidOption>("--value is required: name the column to interpolate");
+  if (table.named)
+    Fail<InvalidOption>(
+        "--value is required: name the column to interpolate, or a scan's --normals");
   return {table.columns.back().name};
 }
 
@@ -28,6 +56,7 @@ Matrix NumbersIn(const Table& table, const std::vector<std::string>& names) {
 
 Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& path,
                  std::vector<std::string> expected) {
+  if (IsPly(path)) return ReadPly(path, context);
   CsvOptions options = ReadingOptions(arguments);
   options.numbers_mean_no_header = true;
   options.expected = std::move(expected);
@@ -36,15 +65,19 @@ Table ReadPoints(const Arguments& arguments, const Context& context, const std::
 }
 
 Points::Points(const Arguments& arguments, const Context& context)
-    : table(ReadPoints(arguments, context, arguments.Text("table"), NamesIn(arguments, "--value"))),
-      value_names(ValueNamesOf(arguments, table)),
+    : table(ReadPoints(arguments, context, arguments.Text("table"),
+                       NamesIn(arguments, arguments.Has("--normals") ? "--normals" : "--value"))),
+      normal_names(NormalNamesOf(arguments, table)),
+      value_names(normal_names.empty() ? ValueNamesOf(arguments, table) : normal_names),
       axes(Axes::Of(arguments, context,
-                    table.Without(value_names).Without(arguments.All("--error")))),
+                    table.Without(value_names).Without(arguments.All("--error")),
+                    normal_names.size() == 3 || IsMeshName(arguments.TextOr("--output", "")))),
       coordinates(table.Select(axes.names)),
       values(NumbersIn(table, value_names)),
       errors(std::from_range, NumbersIn(table, arguments.All("--error")).flat()) {
   const auto measured = [&](Index i) {
-    return !std::ranges::all_of(values.Row(i), [](double value) { return std::isnan(value); });
+    return !normal_names.empty() ||
+           !std::ranges::all_of(values.Row(i), [](double value) { return std::isnan(value); });
   };
   Index some = 0;
   while (some + 1 < table.rows && !measured(some)) ++some;
@@ -66,6 +99,19 @@ Points::Points(const Arguments& arguments, const Context& context)
       Fail("{}: the error must be zero or a positive number",
            table.Where(i, {.name = arguments.Text("--error")}));
   }
+  if (normal_names.empty()) return;
+  if (normal_names.size() != axes.names.size())
+    Fail<InvalidOption>("--normals needs a column for each of the coordinates, {}",
+                        QuotedList(axes.names));
+  if (axes.reordered) {
+    Fail<InvalidOption>(
+        "the coordinates are listed north first, which leaves the normals' order in doubt; pass "
+        "--inputs and --normals, both east first");
+  }
+  SignedDistances distances = SignedDistances::Around(sites, values, context);
+  sites = std::move(distances.sites);
+  values = std::move(distances.values);
+  value_names = {"distance"};
 }
 
 Table Points::CoordinatesIn(const Table& queries) const {

@@ -5,7 +5,7 @@
 
 namespace rbfnet::cli {
 
-/// Reads CSV, or XYZ with no header.
+/// Reads CSV, PLY, or XYZ with no header.
 Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& path,
                  std::vector<std::string> expected);
 
@@ -20,6 +20,8 @@ struct Points {
   Table AsTable(Matrix positions) const;
 
   Table table;
+  std::vector<std::string>
+      normal_names;  ///< Unless empty, the sites and values are a scan's SignedDistances.
   std::vector<std::string> value_names;
   Axes axes;
   Table coordinates;

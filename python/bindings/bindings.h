@@ -22,7 +22,15 @@ using ConstArray = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::devi
 using ConstVector = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 /// Hands a matrix to NumPy without copying it.
-Array ToArray(Matrix matrix);
+template <class T>
+nb::ndarray<nb::numpy, T, nb::ndim<2>> ToArray(BasicMatrix<T> matrix) {
+  auto* const owned = new BasicMatrix<T>(std::move(matrix));
+  const nb::capsule owner(owned,
+                          [](void* held) noexcept { delete static_cast<BasicMatrix<T>*>(held); });
+  return {owned->data(),
+          {static_cast<std::size_t>(owned->rows()), static_cast<std::size_t>(owned->cols())},
+          owner};
+}
 
 inline MatrixView ViewOf(const ConstArray& array) {
   return {array.data(), static_cast<Index>(array.shape(0)), static_cast<Index>(array.shape(1))};
@@ -57,5 +65,6 @@ void BindTable(nb::module_& module);
 void BindModel(nb::module_& module);
 void BindFit(nb::module_& module);
 void BindInterpolant(nb::module_& module);
+void BindMeshes(nb::module_& module);
 
 }  // namespace rbfnet::python

@@ -105,6 +105,8 @@ void BindInterpolant(nb::module_& module) {
       .def("std", AtPoints<&Interpolant::Std>, "points"_a, "threads"_a)
       .def("grid", GridOf, "cells"_a, "bounds"_a, "errors"_a, "threads"_a)
       .def("evaluate", AtPoints<&Interpolant::Evaluate>, "points"_a, "threads"_a)
+      .def("hessian", AtPoints<&Interpolant::Hessian>, "points"_a, "threads"_a)
+      .def("laplacian", AtPoints<&Interpolant::Laplacian>, "points"_a, "threads"_a)
       .def("gradient", AtPoints<&Interpolant::Gradient>, "points"_a, "threads"_a)
       .def(
           "remoteness",

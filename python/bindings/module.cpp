@@ -66,15 +66,6 @@ int Main(const std::vector<nb::bytes>& words, const nb::callable& onnx, const nb
 
 }  // namespace
 
-Array ToArray(Matrix matrix) {
-  auto* const owned = new Matrix(std::move(matrix));
-  const nb::capsule owner(owned,
-                          [](void* pointer) noexcept { delete static_cast<Matrix*>(pointer); });
-  return {owned->data(),
-          {static_cast<std::size_t>(owned->rows()), static_cast<std::size_t>(owned->cols())},
-          owner};
-}
-
 }  // namespace rbfnet::python
 
 NB_MODULE(_core, module) {
@@ -96,5 +87,6 @@ NB_MODULE(_core, module) {
   BindModel(module);
   BindFit(module);
   BindInterpolant(module);
+  BindMeshes(module);
   module.def("load", LoadAny, nb::arg("path"));
 }

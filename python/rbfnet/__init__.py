@@ -11,12 +11,23 @@ if TYPE_CHECKING:
     from rbfnet._features import RBFFeatures
     from rbfnet._interpolator import RBFInterpolator
     from rbfnet._loading import load
+    from rbfnet._meshes import read_ply, weight_matrix, write_mesh
     from rbfnet._regressor import RBFRegressor
 
 _core.use_blas(os.path.join(os.path.dirname(_core.__file__), "librbfnet_blas.so"))
 
 __version__ = _core.VERSION
-__all__ = ["RBFClassifier", "RBFFeatures", "RBFInterpolator", "RBFRegressor", "__version__", "load"]
+__all__ = [
+    "RBFClassifier",
+    "RBFFeatures",
+    "RBFInterpolator",
+    "RBFRegressor",
+    "__version__",
+    "load",
+    "read_ply",
+    "weight_matrix",
+    "write_mesh",
+]
 
 # Imported on first use, so that the command starts without scikit-learn.
 _HOMES = {
@@ -25,6 +36,9 @@ _HOMES = {
     "RBFInterpolator": "_interpolator",
     "RBFRegressor": "_regressor",
     "load": "_loading",
+    "read_ply": "_meshes",
+    "weight_matrix": "_meshes",
+    "write_mesh": "_meshes",
 }
 
 

@@ -52,6 +52,8 @@ def select(X: Any, labels: list[Any]) -> Any:
 
 def index_of(values: Any) -> Any:
     """The index of the rows, if there is one."""
+    if isinstance(values, np.ndarray | float):  # Asking narwhals would slow a small fit by a tenth.
+        return None
     indexed = is_pandas_like_dataframe(values) or is_pandas_like_series(values)
     return values.index if indexed else None
 

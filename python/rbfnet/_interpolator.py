@@ -45,6 +45,11 @@ def _columns(d: ArrayLike, rows: int, axes: Axes) -> tuple[NDArray[np.float64], 
     return values.reshape(rows, values.size // max(rows, 1)).view(np.float64), layout
 
 
+def _listed(numbers: ArrayLike | None) -> list[float]:
+    """Sizes or bounds as C++ takes them: a (low, high) for each axis gives all the lows first."""
+    return list(np.asarray(() if numbers is None else numbers, dtype=float).T.reshape(-1))
+
+
 def _is_auto(value: Any) -> bool:
     return isinstance(value, str) and value.lower() == "auto"
 
@@ -139,6 +144,24 @@ class RBFInterpolator:
             options.neighbors = int(min(neighbors, len(sites)))
         self.n_jobs = n_jobs
         self._adopt(_core.Interpolant(sites, values, options, thread_count(n_jobs)), layout)
+
+    @classmethod
+    def from_oriented_points(cls, points: ArrayLike, normals: ArrayLike, **options: Any) -> Self:
+        """Fit a signed distance, negative inside, to points on a surface and their outward normals.
+
+        A normal that is zero or NaN is unknown. The sites are the points, then each moved a little
+        along its normal, then each moved against it. ``options`` are the constructor's. The kernel
+        is "linear", which is safe with noise and thin parts; "cubic" suits few, exact points.
+        """
+        axes = Axes.of(points)
+        directions = Axes().read(paired(points, normals, "normals"), "normals")
+        threads = thread_count(options.get("n_jobs"))
+        sites, values, kernel = _core.signed_distances(
+            axes.read(points, "points"), directions, threads
+        )
+        fitted = cls(sites, values[:, 0], **{"kernel": kernel} | options)
+        fitted._adopt(fitted._fitted, _layout((), False, axes))
+        return fitted
 
     def _adopt(self, fitted: _core.Interpolant, layout: str) -> None:
         fitted.layout = layout
@@ -249,12 +272,29 @@ class RBFInterpolator:
         """Return the standard error of the values at ``x``, without the noise of a measurement."""
         return self._shaped(self._fitted.std(self._axes.read(x, "x"), thread_count(self.n_jobs)))
 
+    def _derivatives(self, method: Any, x: ArrayLike, order: int) -> NDArray[Any]:
+        points = self._axes.read(x, "x")
+        flat = method(points, thread_count(self.n_jobs))
+        axes = points.shape[1]
+        by_axis = flat.reshape(len(flat), self._fitted.columns, axes**order)
+        shaped = np.moveaxis(self._shaped(by_axis.swapaxes(1, 2)), 1, -1)
+        return shaped.reshape(shaped.shape[:-1] + (axes,) * order)
+
     def gradient(self, x: ArrayLike) -> NDArray[Any]:
         """Return the derivatives at ``x``, with the dimensions as the last axis."""
-        points = self._axes.read(x, "x")
-        flat = self._fitted.gradient(points, thread_count(self.n_jobs))
-        by_axis = flat.reshape(len(flat), flat.shape[1] // points.shape[1], points.shape[1])
-        return np.moveaxis(self._shaped(by_axis.swapaxes(1, 2)), 1, -1)
+        return self._derivatives(self._fitted.gradient, x, 1)
+
+    def hessian(self, x: ArrayLike) -> NDArray[Any]:
+        """Return the second derivatives at ``x``, with the dimensions as the last two axes.
+
+        Those of the linear, thin plate and Matern 1/2 kernels are infinite at a site. There they
+        are NaN, with a warning; "cubic" and "quintic" have none such.
+        """
+        return self._derivatives(self._fitted.hessian, x, 2)
+
+    def laplacian(self, x: ArrayLike) -> NDArray[Any]:
+        """Return the trace of the Hessian at ``x``, in the shape of the values."""
+        return self._derivatives(self._fitted.laplacian, x, 0)
 
     def leave_one_out(self) -> NDArray[Any]:
         """Return what the other sites predict at each site; past 5,000, the nearest hundred."""
@@ -282,14 +322,32 @@ class RBFInterpolator:
         require("xarray", "geo")
         from rbfnet._rasters import as_data_array
 
-        edges = np.asarray(() if bounds is None else bounds, dtype=float).T.reshape(-1)
-        cells = np.asarray(cell, dtype=float).reshape(-1)
         grid, flat = self._fitted.grid(
-            cells.tolist(), edges.tolist(), std, thread_count(self.n_jobs)
+            _listed(cell), _listed(bounds), std, thread_count(self.n_jobs)
         )
         lonlat = self._fitted.choice(0).options.lonlat
         names = self._axes.names or (("lon", "lat", "z") if lonlat else ("x", "y", "z"))
         return as_data_array(grid, names, self._shaped(flat), lonlat=lonlat)
+
+    def isosurface(
+        self,
+        cell: ArrayLike,
+        level: float = 0,
+        bounds: ArrayLike | None = None,
+        *,
+        close: str | None = "below",
+    ) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+        """Return the vertices and triangles of the surface on which the value is ``level``.
+
+        The triangles are about ``cell`` wide, and their normals point up the gradient. ``bounds``
+        are a low and a high for each axis, or the three lows and then the highs. Where they cut
+        the surface, their faces ``close`` what lies "below" or "above" the level; None leaves it
+        open.
+        """
+        side, threads = str(close).lower(), thread_count(self.n_jobs)
+        return _core.isosurface(
+            self._fitted, _listed(cell), float(level), _listed(bounds), side, threads
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file, which ``rbfnet.load`` and C++ read."""

@@ -45,6 +45,14 @@ inline void Scale(std::span<double> values, double factor) {
   for (double& value : values) value *= factor;
 }
 
+/// The least and the greatest. Unlike std::ranges::minmax, it has no branch to guess wrong.
+inline std::pair<double, double> Extremes(std::span<const double> values) {
+  std::pair range(kInfinity, -kInfinity);
+  for (const double value : values)
+    range = {std::min(range.first, value), std::max(range.second, value)};
+  return range;
+}
+
 inline Index ArgMax(std::span<const double> values) {
   return std::ranges::max_element(values) - values.begin();
 }

@@ -24,6 +24,7 @@ constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
      "another program's data"},
     {".db .sqlite .sqlite3 .duckdb .mdb .accdb .dbf", "a database"},
     {".tif .tiff .grd .shp .gpkg .las .laz .kmz", "a map"},
+    {".ply .obj .stl .off .vtk .vtu .glb .gltf .pcd .e57", "a mesh or a scan"},
     {".png .jpg .jpeg .gif .svg .pdf .doc .docx", "a picture or a document"},
     {".h .onnx .fis .fll", "an exported model"},
 });

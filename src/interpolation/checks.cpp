@@ -115,6 +115,26 @@ void CheckCount(const InterpolationOptions& options, MatrixView sites) {
   }
 }
 
+Vector CheckedCells(std::span<const double> cells, Index axes) {
+  if ((cells.size() != 1 && std::ssize(cells) != axes) ||
+      !std::ranges::all_of(cells, [](double cell) { return cell > 0 && std::isfinite(cell); }))
+    Fail<InvalidOption>("the cell must be one positive size, or one for each of {} axes", axes);
+  Vector sizes(std::from_range, cells);
+  sizes.resize(axes, cells[0]);
+  return sizes;
+}
+
+Vector CheckedBounds(Vector bounds, Index axes, bool lonlat) {
+  bool sound = std::ssize(bounds) == 2 * axes && AllFinite(AsRow(bounds));
+  if (sound && lonlat && bounds[axes] < bounds[0]) bounds[axes] += 360;
+  for (Index k = 0; sound && k < axes; ++k) sound = bounds[k] < bounds[axes + k];
+  if (!sound) {
+    Fail<InvalidOption>("the bounds must be {} numbers, {}, with each low edge below its high one",
+                        2 * axes, std::array{"LOW,HIGH", "W,S,E,N", "W,S,LOW,E,N,HIGH"}[axes - 1]);
+  }
+  return bounds;
+}
+
 void RequireFinite(MatrixView matrix, std::string_view what) {
   if (AllFinite(matrix)) return;
   for (Index i = 0; i < matrix.rows(); ++i) {

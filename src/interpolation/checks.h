@@ -20,4 +20,10 @@ void CheckCount(const InterpolationOptions& options, MatrixView sites);
 /// @throws InvalidData at the first row that holds NaN or an infinity.
 void RequireFinite(MatrixView matrix, std::string_view what);
 
+/// A size for each axis, from one for all or one for each.
+Vector CheckedCells(std::span<const double> cells, Index axes);
+
+/// The low edges and then the high ones. With `lonlat`, east comes out beyond west.
+Vector CheckedBounds(Vector bounds, Index axes, bool lonlat);
+
 }  // namespace rbfnet

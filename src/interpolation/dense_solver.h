@@ -5,15 +5,12 @@
 
 namespace rbfnet {
 
-/// Factors an interpolant's whole system: by Cholesky, or by LU if it is not definite. It takes
-/// O(sites^3) time and O(sites^2) memory.
+/// Factors an interpolant's whole system, in O(sites^3) time and O(sites^2) memory: by Cholesky,
+/// with a faint ridge if rounding spoils that, or by LU if it is not definite.
 class DenseSolver {
  public:
-  /// The tail must have full rank. Both are borrowed.
+  /// Both are borrowed.
   DenseSolver(const Context& context, const System& system, const Tail& tail);
-
-  /// Replaces each row of values with its kernel coefficients.
-  void Apply(MutableView rows) const { factors_.Solve(rows); }
 
   Solution Solve(const Context& context, MatrixView values) const;
 
@@ -21,8 +18,16 @@ class DenseSolver {
   Matrix LeaveOneOut(MatrixView values) const;
 
  private:
+  KernelSystem Factor(const Context& context, double ridge, KernelSystem::Method method) const;
+  KernelSystem FactorSomehow(const Context& context);
+  Solution SolveBy(const Context& context, const KernelSystem& factors, double ridge,
+                   MatrixView values) const;
+  Matrix SolveStrip(const KernelSystem& factors, double ridge, MatrixView values,
+                    MutableView coefficients) const;
+
   const System& system_;
   const Tail& tail_;
+  double ridge_ = 0;
   KernelSystem factors_;
 };
 

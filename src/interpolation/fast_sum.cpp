@@ -1,6 +1,7 @@
 #include "interpolation/fast_sum.h"
 
 #include "interpolation/direct_sum.h"
+#include "interpolation/system.h"
 #include "linalg/dense.h"
 
 namespace rbfnet {
@@ -9,230 +10,356 @@ namespace {
 // The root and its children all touch, so they need no expansions.
 constexpr Index kFirstFarLevel = 2;
 
-constexpr Index kCachedPoints = 512;
+// Enough to repay the blocks that they share, and few enough for their weights to stay in the
+// cache.
+constexpr Index kBoxesPerBatch = 600;
 
-// Balances the pairs in touching leaves against the products between far ones.
-Index LeafSize(Index dimensions, int accuracy, bool mutual) {
-  const Index size = dimensions == 3 ? 220 + 150 * accuracy : 40 + 18 * accuracy;
-  return mutual ? size * 4 / 3 : size;
+// Of one term of a matrix product, in the unit of CostOfPair.
+constexpr double kCostOfProduct = 1.0 / 16;
+
+// Balances the pairs in near leaves against the products between far ones.
+BoxTree::Limits LimitsFor(Basis basis, Index dimensions, int accuracy, bool mutual) {
+  const double nodes = Skeleton::NodeCount(dimensions, accuracy);
+  const Index leaf =
+      std::lround((dimensions == 3 ? 1.6 : 1.7) * nodes / std::sqrt(CostOfPair(basis)));
+  const double uses_of_pair = mutual ? 2 : 1;
+  return {mutual ? leaf * 4 / 3 : leaf,
+          uses_of_pair * Square(nodes) * kCostOfProduct / CostOfPair(basis), uses_of_pair * nodes};
 }
 
 // Boxes of one size lie at most three apart along each axis.
-std::size_t OffsetCode(const Box& to, const Box& from) {
-  std::size_t code = 0;
+Index OffsetCode(const Box& to, const Box& from) {
+  Index code = 0;
   for (std::size_t k = 0; k < 3; ++k)
-    code = 7 * code + static_cast<std::size_t>(
-                          std::lround(3 + (from.center[k] - to.center[k]) / (2 * to.radius)));
+    code = 7 * code + std::lround(3 + (from.center[k] - to.center[k]) / (2 * to.radius));
   return code;
 }
 
 }  // namespace
 
-struct FastSum::Pass {
-  Vector coefficients;  // These two are in the tree's order.
-  Vector sums;
-  std::vector<Matrix>
-      outgoing;  // For each level, a row for each box: weights that stand for its sources,
-  std::vector<Matrix> incoming;  // and the field of all far sources at its nodes.
-  std::vector<Matrix> returned;  // For each leaf, its field at its LaterNeighbors.
-};
-
 FastSum::FastSum(const Context& context, Basis basis, MatrixView sources, MatrixView targets,
-                 int accuracy)
+                 int accuracy, int uses)
     : basis_(basis),
       mutual_(sources.data() == targets.data() && sources.rows() == targets.rows()),
-      tree_(sources, targets, LeafSize(sources.cols(), accuracy, mutual_)),
-      skeletons_(tree_.levels.size()) {
-  for (Index level = kFirstFarLevel; level < std::ssize(skeletons_); ++level) {
+      nodes_(Skeleton::NodeCount(sources.cols(), accuracy)),
+      tree_(sources, targets, LimitsFor(basis, sources.cols(), accuracy, mutual_)) {
+  const Index levels = std::ssize(tree_.levels);
+  const double skeletons =
+      3 * std::pow(nodes_, 3) * (ScalingPower(basis) > 0 ? 1 : levels - kFirstFarLevel);
+  const double all_pairs = CostOfPair(basis) * sources.rows() * targets.rows() / (mutual_ ? 2 : 1);
+  if (levels <= kFirstFarLevel || all_pairs <= Cost() + skeletons / uses) {
+    tree_ = {sources, targets, {std::max<Index>(256, sources.rows() / 64), kInfinity, kInfinity}};
+    return;
+  }
+  skeletons_.resize(levels);
+  for (Index level = kFirstFarLevel; level < levels; ++level) {
     skeletons_[level] = Skeleton::For(context, basis, sources.cols(),
                                       tree_.boxes[tree_.levels[level].first].radius, accuracy);
   }
 }
 
-int FastSum::UsualAccuracy(Basis basis, Index dimensions) {
-  return basis == Basis::kLinear ? 0 : dimensions == 3 && ScalingPower(basis) > 2 ? 2 : 1;
+int FastSum::UsualAccuracy(Basis basis) {
+  return basis == Basis::kLinear || basis == Basis::kThinPlateSpline ? 0
+         : basis == Basis::kQuintic                                  ? 2
+                                                                     : 1;
 }
 
 int FastSum::NextAccuracy(int accuracy, double excess) {
-  return accuracy + (excess > 15 && accuracy + 1 < kMaxAccuracy ? 2 : 1);
+  return accuracy + (excess > 40 && accuracy + 1 < kMaxAccuracy ? 2 : 1);
 }
 
-Matrix FastSum::Nodes(Index level, const Box& box) const {
-  Matrix nodes = skeletons_[level]->nodes;
-  for (Index n = 0; n < nodes.rows(); ++n) {
-    for (Index k = 0; k < nodes.cols(); ++k) nodes(n, k) = box.center[k] + box.radius * nodes(n, k);
+double FastSum::Cost() const {
+  const double product = Square(nodes_) * kCostOfProduct;
+  double pairs = 0;
+  double products = 0;
+  for (const Box& box : tree_.boxes) {
+    for (const Index s : box.near)
+      pairs += box.targets.count * tree_.boxes[s].sources.count / (mutual_ ? 2.0 : 1);
+    for (const Index s : box.far_larger) pairs += nodes_ * tree_.boxes[s].sources.count;
+    pairs += nodes_ * box.targets.count * std::ssize(box.far_smaller);
+    products += std::ssize(box.far);
   }
-  return nodes;
+  // The kernel between the nodes is evaluated for each offset, and each box is gathered and
+  // scattered.
+  const double offsets = std::min(products, std::pow(7, tree_.sources.cols()));
+  return CostOfPair(basis_) * (pairs + offsets * Square(nodes_)) +
+         (products == 0 ? 0 : product * (products + 20 * tree_.boxes.size()));
 }
 
-// Calls use(basis, numbers) for the sources or the targets of a box: a leaf's points with theirs in
-// `at_points`, or else each child's nodes with theirs in `at_nodes`.
-void FastSum::ForEachPart(Index level, const Box& box, Span Box::* side, Vector& at_points,
-                          std::vector<Matrix>& at_nodes, const auto& use) const {
-  const Matrix& points = side == &Box::sources ? tree_.sources : tree_.targets;
-  const auto basis = [&](MatrixView part) {
-    return ChebyshevBasis(part, box.center, box.radius, skeletons_[level]->order);
-  };
-  if (const auto [first, count] = box.*side; box.leaf() && count > 0)
-    use(basis(points.Rows(first, count)), std::span(at_points).subspan(first, count));
-  for (Index c = box.children.first; c < box.children.first + box.children.count; ++c) {
-    const Box& child = tree_.boxes[c];
-    if ((child.*side).count > 0)
-      use(basis(Nodes(level + 1, child)),
-          at_nodes[level + 1].Row(c - tree_.levels[level + 1].first));
+// One sum: up the tree, across it, and down again.
+class FastSum::Pass {
+ public:
+  Pass(const FastSum& sum, MatrixView coefficients, const Partials& partials)
+      : sum_(sum),
+        tree_(sum.tree_),
+        partials_(partials),
+        outputs_(coefficients.rows()),
+        mutual_(sum.mutual_ && partials.order() == 0),
+        coefficients_(outputs_, coefficients.cols()),
+        sums_(partials.size() * outputs_, tree_.targets.rows()),
+        outgoing_(sum.exact() ? 0 : outputs_ * std::ssize(tree_.boxes), PaddedRows(sum.nodes_)),
+        incoming_(outgoing_),
+        returned_(tree_.boxes.size()) {
+    for (Index o = 0; o < outputs_; ++o)
+      std::ranges::copy(Take(coefficients.Row(o), tree_.source_rows), coefficients_.Row(o).begin());
   }
-}
 
-void FastSum::Gather(Index level, Span boxes, Pass& pass) const {
-  const Matrix& from_moments = skeletons_[level]->from_moments;
-  Matrix moments(boxes.count, from_moments.rows());
-  for (Index b = 0; b < boxes.count; ++b) {
-    ForEachPart(level, tree_.boxes[boxes.first + b], &Box::sources, pass.coefficients,
-                pass.outgoing, [&](ChebyshevBasis basis, std::span<const double> weights) {
-                  std::move(basis).AddMoments(weights, moments.Row(b));
-                });
-  }
-  linalg::AddProduct(
-      moments, from_moments,
-      pass.outgoing[level].Rows(boxes.first - tree_.levels[level].first, boxes.count));
-}
-
-void FastSum::Scatter(Index level, Span boxes, Pass& pass) const {
-  const Matrix series = linalg::Product(
-      pass.incoming[level].Rows(boxes.first - tree_.levels[level].first, boxes.count),
-      linalg::Transpose(skeletons_[level]->from_moments));
-  for (Index b = 0; b < boxes.count; ++b) {
-    ForEachPart(level, tree_.boxes[boxes.first + b], &Box::targets, pass.sums, pass.incoming,
-                [&](const ChebyshevBasis& basis, std::span<double> values) {
-                  basis.AddValues(series.Row(b), values);
-                });
-  }
-}
-
-// Pairs of boxes at one offset share a kernel block, so together they are one matrix product.
-void FastSum::AddFarField(Index level, Span boxes, Pass& pass) const {
-  const Index base = tree_.levels[level].first;
-  const Index size = skeletons_[level]->nodes.rows();
-  std::vector<std::vector<std::pair<Index, Index>>> by_offset(7 * 7 * 7);
-  Matrix sums(boxes.count, PaddedRows(size));
-  for (Index t = boxes.first; t < boxes.first + boxes.count; ++t) {
-    const Box& box = tree_.boxes[t];
-    for (const Index s : box.far) by_offset[OffsetCode(box, tree_.boxes[s])].emplace_back(t, s);
-    for (const Index s : box.far_larger)
-      AddSources(tree_.boxes[s], pass, Columns(Nodes(level, box)), sums.Rows(t - boxes.first, 1));
-    AddScaled(1, sums.Row(t - boxes.first).first(size), pass.incoming[level].Row(t - base));
-  }
-  Matrix block(size, sums.cols());
-  Matrix weights(boxes.count, size);
-  for (const auto& pairs : by_offset) {
-    if (pairs.empty()) continue;
-    const Index count = std::ssize(pairs);
-    KernelBlock(basis_, Nodes(level, tree_.boxes[pairs[0].second]),
-                Columns(Nodes(level, tree_.boxes[pairs[0].first])), block);
-    for (Index n = 0; n < count; ++n)
-      Copy(pass.outgoing[level].Rows(pairs[n].second - base, 1), weights.Rows(n, 1));
-    kernels::Best().multiply(weights.Rows(0, count), block, sums.Rows(0, count),
-                             kernels::Mode::kAssign);
-    for (Index n = 0; n < count; ++n)
-      AddScaled(1, sums.Row(n).first(size), pass.incoming[level].Row(pairs[n].first - base));
-  }
-}
-
-void FastSum::AddSources(const Box& box, const Pass& pass, MatrixView targets,
-                         MutableView sums) const {
-  const auto [first, count] = box.sources;
-  AddKernelSums(basis_, tree_.sources.Rows(first, count),
-                AsRow(pass.coefficients).Cols(first, count), targets, sums);
-}
-
-// The points of the touching leaves that follow this one.
-std::vector<Index> FastSum::LaterNeighbors(Index box) const {
-  std::vector<Index> points;
-  for (const Index other : tree_.boxes[box].near) {
-    const Span span = other > box ? tree_.boxes[other].sources : Span{};
-    points.resize(points.size() + span.count);
-    std::iota(points.end() - span.count, points.end(), span.first);
-  }
-  return points;
-}
-
-void FastSum::AddMutualField(Index box, Pass& pass) const {
-  const auto [first, count] = tree_.boxes[box].sources;
-  const std::vector<Index> others = LaterNeighbors(box);
-  const Matrix points = Columns(TakeRows(tree_.sources, others));
-  Vector coefficients = Take(pass.coefficients, others);
-  coefficients.resize(points.cols());
-  pass.returned[box] = Matrix(1, points.cols());
-  ForEachPiece(points.cols(), kCachedPoints, [&](Index left, Index width) {
-    kernels::BestForSites().sum_pairs(
-        basis_,
-        {tree_.sources.Rows(first, count), points.Cols(left, width), &pass.coefficients[first],
-         &coefficients[left], &pass.sums[first], &pass.returned[box](0, left)});
-  });
-}
-
-void FastSum::AddNearField(Index box, Pass& pass) const {
-  const Box& leaf = tree_.boxes[box];
-  const Matrix targets = Columns(tree_.targets.Rows(leaf.targets.first, leaf.targets.count));
-  Matrix sums(1, targets.cols());
-  for (const Index s : leaf.near) {
-    if (!mutual_ || s == box) AddSources(tree_.boxes[s], pass, targets, sums);
-  }
-  for (const Index s : leaf.far_smaller) {
-    const Box& small = tree_.boxes[s];
-    const Index level =
-        std::ranges::upper_bound(tree_.levels, s, {}, &Span::first) - tree_.levels.begin() - 1;
-    if (small.sources.count <= pass.outgoing[level].cols()) {
-      AddSources(small, pass, targets, sums);
-    } else {
-      AddKernelSums(basis_, Nodes(level, small),
-                    pass.outgoing[level].Rows(s - tree_.levels[level].first, 1), targets, sums);
-    }
-  }
-  std::copy_n(sums.data(), leaf.targets.count, pass.sums.begin() + leaf.targets.first);
-  if (mutual_) AddMutualField(box, pass);
-}
-
-Vector FastSum::operator()(const Context& context, std::span<const double> coefficients) const {
-  const Index levels = std::ssize(tree_.levels);
-  Pass pass{Take(coefficients, tree_.source_rows), Vector(tree_.targets.rows()),
-            std::vector<Matrix>(levels), std::vector<Matrix>(levels),
-            std::vector<Matrix>(tree_.boxes.size())};
-  const auto sweep = [&](Index level, auto step) {
-    const Span boxes = tree_.levels[level];
-    const Index size = std::clamp<Index>(boxes.count / 8, 1, 32);
-    context.ParallelFor(CeilDiv(boxes.count, size), [&](Index n) {
-      (this->*step)(level, {boxes.first + n * size, std::min(size, boxes.count - n * size)}, pass);
+  Matrix Run(const Context& context) {
+    const Index levels = std::ssize(sum_.skeletons_);
+    const auto sends = [&](const Box& box) { return box.seen_from_afar || !Few(box.sources); };
+    const auto receives = [&](const Box& box) {
+      return !box.far.empty() || !box.far_larger.empty() || !Few(box.targets);
+    };
+    for (Index level = levels - 1; level >= kFirstFarLevel; --level)
+      Sweep(context, level, sends, &Pass::Gather);
+    const std::vector<Span> batches = FarBatches();
+    // The long jobs go first, and the many short ones fill in behind them.
+    context.ParallelFor(std::ssize(batches) + std::ssize(tree_.boxes), [&](Index job) {
+      if (job < std::ssize(batches)) {
+        AddFarField(context, batches[job]);
+      } else {
+        AddNearField(job - std::ssize(batches));
+      }
     });
-  };
-  std::vector<std::pair<Index, Span>> far_jobs;
-  for (Index level = levels - 1; level >= kFirstFarLevel; --level) {
-    const Span boxes = tree_.levels[level];
-    pass.outgoing[level] = pass.incoming[level] =
-        Matrix(boxes.count, skeletons_[level]->nodes.rows());
-    sweep(level, &FastSum::Gather);
-    ForEachPiece(boxes.count, 384, [&](Index first, Index count) {
-      far_jobs.emplace_back(level, Span{boxes.first + first, count});
+    for (Index box = 0; box < std::ssize(tree_.boxes); ++box) {
+      ForEachLaterNeighbor(box, [&](Span points, Index column) {
+        for (Index o = 0; o < outputs_; ++o)
+          AddScaled(1, returned_[box].Row(o).subspan(column, points.count),
+                    sums_.Row(o).subspan(points.first));
+      });
+    }
+    for (Index level = kFirstFarLevel; level < levels; ++level)
+      Sweep(context, level, receives, &Pass::Scatter);
+
+    Matrix result(sums_.rows(), sums_.cols());
+    for (Index row = 0; row < result.rows(); ++row) {
+      for (Index i = 0; i < result.cols(); ++i) result(row, tree_.target_rows[i]) = sums_(row, i);
+    }
+    return result;
+  }
+
+ private:
+  const Skeleton& SkeletonOf(const Box& box) const { return *sum_.skeletons_[box.level]; }
+
+  Matrix Nodes(const Box& box) const {
+    Matrix nodes = SkeletonOf(box).nodes;
+    for (Index n = 0; n < nodes.rows(); ++n) {
+      for (Index k = 0; k < nodes.cols(); ++k)
+        nodes(n, k) = box.center[k] + box.radius * nodes(n, k);
+    }
+    return nodes;
+  }
+
+  // A box's rows of `outgoing_` or `incoming_`.
+  MutableView AtNodes(Matrix& numbers, Index box) const {
+    return numbers.Rows(box * outputs_, outputs_)
+        .Cols(0, SkeletonOf(tree_.boxes[box]).nodes.rows());
+  }
+
+  ChebyshevBasis BasisOf(const Box& box, MatrixView points, const Partial& partial = {}) const {
+    return {points, box.center, box.radius, SkeletonOf(box).order, partial};
+  }
+
+  // So few points cost a parent less than the nodes that would stand for them.
+  bool Few(Span points) const { return points.count <= sum_.nodes_; }
+
+  // Takes a step, in batches, for those boxes of a level that are `wanted`.
+  void Sweep(const Context& context, Index level, const auto& wanted,
+             void (Pass::*step)(std::span<const Index>)) {
+    std::vector<Index> boxes = Iota(tree_.levels[level].count, tree_.levels[level].first);
+    std::erase_if(boxes, [&](Index box) { return !wanted(tree_.boxes[box]); });
+    const Index size = std::clamp<Index>(std::ssize(boxes) / 4, 1, 32);
+    context.ParallelFor(CeilDiv(std::ssize(boxes), size), [&](Index n) {
+      (this->*step)(
+          std::span(boxes).subspan(n * size, std::min(size, std::ssize(boxes) - n * size)));
     });
   }
-  // The long jobs go first, and the many short ones fill in behind them.
-  context.ParallelFor(std::ssize(far_jobs) + std::ssize(tree_.boxes), [&](Index job) {
-    if (job < std::ssize(far_jobs)) {
-      AddFarField(far_jobs[job].first, far_jobs[job].second, pass);
-      return;
-    }
-    const Index box = job - std::ssize(far_jobs);
-    if (tree_.boxes[box].leaf() && tree_.boxes[box].targets.count > 0) AddNearField(box, pass);
-  });
-  for (Index box = 0; mutual_ && box < std::ssize(tree_.boxes); ++box) {
-    const double* field = pass.returned[box].data();
-    for (const Index point : LaterNeighbors(box)) pass.sums[point] += *field++;
-  }
-  for (Index level = kFirstFarLevel; level < levels; ++level) sweep(level, &FastSum::Scatter);
 
-  Vector sums(pass.sums.size());
-  for (std::size_t i = 0; i < sums.size(); ++i) sums[tree_.target_rows[i]] = pass.sums[i];
-  return sums;
+  void Gather(std::span<const Index> boxes) {
+    const Matrix& from_moments = SkeletonOf(tree_.boxes[boxes[0]]).from_moments;
+    Matrix moments(std::ssize(boxes) * outputs_, from_moments.rows());
+    for (Index b = 0; b < std::ssize(boxes); ++b) {
+      const Box& box = tree_.boxes[boxes[b]];
+      const auto add = [&](MatrixView points, MatrixView weights) {
+        const ChebyshevBasis basis = BasisOf(box, points);
+        for (Index o = 0; o < outputs_; ++o)
+          basis.AddMoments(weights.Row(o), moments.Row(b * outputs_ + o));
+      };
+      const auto add_points = [&](Span points) {
+        if (points.count > 0)
+          add(tree_.sources.Rows(points.first, points.count),
+              coefficients_.Cols(points.first, points.count));
+      };
+      if (box.leaf()) add_points(box.sources);
+      for (Index c = box.children.first; c < box.children.first + box.children.count; ++c) {
+        if (Few(tree_.boxes[c].sources)) {
+          add_points(tree_.boxes[c].sources);
+        } else {
+          add(Nodes(tree_.boxes[c]), AtNodes(outgoing_, c));
+        }
+      }
+    }
+    const Matrix weights = linalg::Product(moments, from_moments);
+    for (Index b = 0; b < std::ssize(boxes); ++b)
+      Copy(weights.Rows(b * outputs_, outputs_), AtNodes(outgoing_, boxes[b]));
+  }
+
+  void Scatter(std::span<const Index> boxes) {
+    Matrix fields;
+    for (const Index b : boxes) {
+      const Box& box = tree_.boxes[b];
+      const Matrix nodes = box.far_larger.empty() ? Matrix() : Columns(Nodes(box));
+      for (const Index s : box.far_larger)
+        AddSources(s, Partials::Value(), nodes,
+                   incoming_.Rows(b * outputs_, outputs_).Cols(0, nodes.cols()));
+      fields.Append(AtNodes(incoming_, b));
+    }
+    const Matrix series =
+        linalg::Product(fields, linalg::Transpose(SkeletonOf(tree_.boxes[boxes[0]]).from_moments));
+    for (Index b = 0; b < std::ssize(boxes); ++b) {
+      const Box& box = tree_.boxes[boxes[b]];
+      const auto add = [&](const ChebyshevBasis& basis, MutableView sums) {
+        for (Index o = 0; o < outputs_; ++o)
+          basis.AddValues(series.Row(b * outputs_ + o), sums.Row(o));
+      };
+      const auto add_at_points = [&](Span points) {
+        for (Index p = 0; p < partials_.size() && points.count > 0; ++p) {
+          add(BasisOf(box, tree_.targets.Rows(points.first, points.count), partials_[p]),
+              sums_.Rows(p * outputs_, outputs_).Cols(points.first, points.count));
+        }
+      };
+      if (box.leaf()) add_at_points(box.targets);
+      for (Index c = box.children.first; c < box.children.first + box.children.count; ++c) {
+        if (Few(tree_.boxes[c].targets)) {
+          add_at_points(tree_.boxes[c].targets);
+        } else {
+          add(BasisOf(box, Nodes(tree_.boxes[c])), AtNodes(incoming_, c));
+        }
+      }
+    }
+  }
+
+  // Boxes that share blocks of the kernel. An odd power of r has the same ones at every level.
+  std::vector<Span> FarBatches() const {
+    std::vector<Span> batches;
+    for (Index level = kFirstFarLevel; level < std::ssize(sum_.skeletons_); ++level) {
+      if (batches.empty() || ScalingPower(sum_.basis_) % 2 == 0)
+        batches.push_back({tree_.levels[level].first, 0});
+      batches.back().count += tree_.levels[level].count;
+    }
+    std::vector<Span> pieces;
+    for (const Span batch : batches) {
+      const Index size = CeilDiv(batch.count, CeilDiv(batch.count, kBoxesPerBatch));
+      ForEachPiece(batch.count, size, [&](Index first, Index count) {
+        pieces.push_back({batch.first + first, count});
+      });
+    }
+    return pieces;
+  }
+
+  // Pairs of boxes at one offset share a block of the kernel, so together they are one product.
+  void AddFarField(const Context& context, Span boxes) {
+    std::vector<std::vector<std::pair<Index, Index>>> by_offset(7 * 7 * 7);
+    for (Index t = boxes.first; t < boxes.first + boxes.count; ++t) {
+      for (const Index s : tree_.boxes[t].far)
+        by_offset[OffsetCode(tree_.boxes[t], tree_.boxes[s])].emplace_back(t, s);
+    }
+    std::erase_if(by_offset, [](const auto& pairs) { return pairs.empty(); });
+    // A strip of a block's columns stays in the cache.
+    constexpr Index kStrip = 160;
+    const Index size = SkeletonOf(tree_.boxes[boxes.first]).nodes.rows();
+    context.ParallelFor(CeilDiv(size, kStrip), [&](Index strip) {
+      for (const auto& pairs : by_offset)
+        AddProducts(pairs, {strip * kStrip, std::min(kStrip, size - strip * kStrip)});
+    });
+  }
+
+  void AddProducts(std::span<const std::pair<Index, Index>> pairs, Span nodes) {
+    constexpr Index kPairs = 64;
+    const Box& model = tree_.boxes[pairs[0].first];
+    const Matrix sources = Nodes(tree_.boxes[pairs[0].second]);
+    Matrix block(sources.rows(), PaddedRows(nodes.count));
+    KernelBlock(sum_.basis_, sources, Columns(Nodes(model).Rows(nodes.first, nodes.count)), block);
+    Matrix weights(std::min(kPairs, std::ssize(pairs)) * outputs_, sources.rows());
+    Matrix fields(weights.rows(), block.cols());
+    ForEachPiece(std::ssize(pairs), kPairs, [&](Index first, Index count) {
+      for (Index n = 0; n < count; ++n)
+        Copy(AtNodes(outgoing_, pairs[first + n].second), weights.Rows(n * outputs_, outputs_));
+      kernels::Best().multiply(weights.Rows(0, count * outputs_), block,
+                               fields.Rows(0, count * outputs_), kernels::Mode::kAssign);
+      for (Index row = 0; row < count * outputs_; ++row) {
+        const Index t = pairs[first + row / outputs_].first;
+        AddScaled(std::ldexp(1.0, ScalingPower(sum_.basis_) * (model.level - tree_.boxes[t].level)),
+                  fields.Row(row).first(nodes.count),
+                  incoming_.Row(t * outputs_ + row % outputs_).subspan(nodes.first));
+      }
+    });
+  }
+
+  void AddSources(Index box, const Partials& partials, MatrixView targets, MutableView sums) const {
+    const auto [first, count] = tree_.boxes[box].sources;
+    AddKernelSums(sum_.basis_, partials, tree_.sources.Rows(first, count),
+                  coefficients_.Cols(first, count), targets, sums);
+  }
+
+  // Calls use(points, how many came before) for the near leaves that follow this one, and that it
+  // serves as it is served. Returns how many points they have.
+  Index ForEachLaterNeighbor(Index box, const auto& use) const {
+    Index total = 0;
+    for (const Index other : tree_.boxes[box].near) {
+      if (!mutual_ || other <= box) continue;
+      use(tree_.boxes[other].sources, total);
+      total += tree_.boxes[other].sources.count;
+    }
+    return total;
+  }
+
+  void AddMutualField(Index box) {
+    const Index width = PaddedRows(ForEachLaterNeighbor(box, [](Span, Index) {}));
+    Matrix points(tree_.sources.cols(), width);
+    Matrix coefficients(outputs_, width);
+    ForEachLaterNeighbor(box, [&](Span others, Index column) {
+      Copy(Transposed(tree_.sources.Rows(others.first, others.count)),
+           points.Cols(column, others.count));
+      Copy(coefficients_.Cols(others.first, others.count), coefficients.Cols(column, others.count));
+    });
+    returned_[box] = Matrix(outputs_, width);
+    const auto [first, count] = tree_.boxes[box].sources;
+    AddMutualSums(sum_.basis_, tree_.sources.Rows(first, count), coefficients_.Cols(first, count),
+                  sums_.Cols(first, count), points, coefficients, returned_[box]);
+  }
+
+  void AddNearField(Index box) {
+    const Box& leaf = tree_.boxes[box];
+    const auto [first, count] = leaf.targets;
+    if (!leaf.leaf() || count == 0) return;
+    const Matrix targets = Columns(tree_.targets.Rows(first, count));
+    Matrix sums(sums_.rows(), targets.cols());
+    for (const Index s : leaf.near) {
+      if (!mutual_ || s == box) AddSources(s, partials_, targets, sums);
+    }
+    for (const Index s : leaf.far_smaller)
+      AddKernelSums(sum_.basis_, partials_, Nodes(tree_.boxes[s]), AtNodes(outgoing_, s), targets,
+                    sums);
+    Copy(sums.Cols(0, count), sums_.Cols(first, count));
+    if (mutual_) AddMutualField(box);
+  }
+
+  const FastSum& sum_;
+  const BoxTree& tree_;
+  const Partials& partials_;
+  Index outputs_;
+  bool mutual_;
+  Matrix coefficients_;  // These two have their columns in the tree's order.
+  Matrix sums_;
+  Matrix outgoing_;               // For each box and output: weights that stand for its sources,
+  Matrix incoming_;               // and the field of all far sources at its nodes.
+  std::vector<Matrix> returned_;  // For each leaf, its field at its later neighbours.
+};
+
+Matrix FastSum::operator()(const Context& context, MatrixView coefficients,
+                           const Partials& partials) const {
+  return Pass(*this, coefficients, partials).Run(context);
 }
 
 }  // namespace rbfnet

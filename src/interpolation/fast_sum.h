@@ -11,34 +11,36 @@ namespace rbfnet {
 /// For one to three dimensions. The result does not depend on the threads.
 class FastSum {
  public:
-  /// If the targets are the sources themselves, each near pair is evaluated once for both.
-  FastSum(const Context& context, Basis basis, MatrixView sources, MatrixView targets,
-          int accuracy);
+  /// So many outputs may share each evaluation of the kernel. More would outgrow the cache.
+  static constexpr Index kOutputsAtOnce = 16;
+
+  /// If the targets are the sources themselves, each near pair is evaluated once for both. If so
+  /// many `uses` would not repay the expansions, every pair is near.
+  FastSum(const Context& context, Basis basis, MatrixView sources, MatrixView targets, int accuracy,
+          int uses = 1);
 
   /// The accuracy to try after one whose error was `excess` times too large.
   static int NextAccuracy(int accuracy, double excess);
 
   /// The accuracy that usually suffices for a residual of a millionth.
-  static int UsualAccuracy(Basis basis, Index dimensions);
+  static int UsualAccuracy(Basis basis);
 
-  /// The sum at each target, for one coefficient at each source.
-  Vector operator()(const Context& context, std::span<const double> coefficients) const;
+  /// Whether it has no expansions, and so no error but rounding.
+  bool exact() const { return skeletons_.empty(); }
+
+  /// Of one sum, in the unit of CostOfPair.
+  double Cost() const;
+
+  /// As AddKernelSums lays them out, with a column for each target.
+  Matrix operator()(const Context& context, MatrixView coefficients,
+                    const Partials& partials = Partials::Value()) const;
 
  private:
-  struct Pass;
-  Matrix Nodes(Index level, const Box& box) const;
-  void ForEachPart(Index level, const Box& box, Span Box::* side, Vector& at_points,
-                   std::vector<Matrix>& at_nodes, const auto& use) const;
-  void Gather(Index level, Span boxes, Pass& pass) const;
-  void AddFarField(Index level, Span boxes, Pass& pass) const;
-  void Scatter(Index level, Span boxes, Pass& pass) const;
-  void AddNearField(Index box, Pass& pass) const;
-  void AddMutualField(Index box, Pass& pass) const;
-  std::vector<Index> LaterNeighbors(Index box) const;
-  void AddSources(const Box& box, const Pass& pass, MatrixView targets, MutableView sums) const;
+  class Pass;
 
   Basis basis_;
   bool mutual_;
+  Index nodes_;
   BoxTree tree_;
   std::vector<std::shared_ptr<const Skeleton>> skeletons_;  // For each level.
 };

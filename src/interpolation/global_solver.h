@@ -1,8 +1,9 @@
-// Chooses between the dense solve and the iteration, and keeps each one's set-up for new values.
+// Chooses between the dense solve and the iteration by their costs, and keeps their set-up for new
+// values.
 #pragma once
 
-#include "core/lazy.h"
 #include "interpolation/iterative_solver.h"
+#include "interpolation/kept_factors.h"
 #include "interpolation/sites.h"
 
 namespace rbfnet {
@@ -11,26 +12,24 @@ class GlobalSolver {
  public:
   explicit GlobalSolver(const Sites& sites) : sites_(sites), system_(sites.system()) {}
 
+  /// `again` says that these sites have had other values, and so are likely to have more.
   /// @throws IllPosed if the residual is past kWorstResidual.
-  Solution Solve(const Context& context, MatrixView values) const;
+  Solution Solve(const Context& context, Matrix values, bool again) const;
 
-  /// A row for each output. Fast sums are checked at some of the points by direct ones.
-  Matrix Evaluate(const Context& context, const Solution& solution, MatrixView values,
-                  MatrixView points) const;
-
-  const DenseSolver& Dense(const Context& context) const {
-    return dense_.Get(context, system_, sites_.tail());
+  std::shared_ptr<const DenseSolver> Dense(const Context& context, bool again = false) const {
+    return dense_.Get(context, system_, sites_.tail(), again);
   }
 
  private:
-  Solution SolveAndCheck(const Context& context, MatrixView values) const;
-  bool PrefersIteration(Index columns) const;
-  std::optional<Solution> Iterate(const Context& context, MatrixView values) const;
+  Solution SolveAndCheck(const Context& context, MatrixView values, bool again) const;
+  double IterationBudget(const Context& context, Index outputs) const;
+  bool DenseFits(const Context& context) const;
+  std::optional<Solution> Iterate(const Context& context, MatrixView values, double budget) const;
 
   const Sites& sites_;
   const System& system_;
-  Lazy<DenseSolver> dense_;
-  Lazy<IterativeSolver> iterative_;
+  KeptFactors dense_;
+  IterativeSolver iterative_{system_, sites_.tail()};
 };
 
 }  // namespace rbfnet

@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "core/numeric.h"
+#include "interpolation/checks.h"
 #include "spatial/ordering.h"
 
 namespace rbfnet {
@@ -40,16 +41,6 @@ Vector EdgesAround(MatrixView sites, std::span<const double> cells, bool lonlat)
   return low;
 }
 
-void CheckBounds(Vector& bounds, Index axes, bool lonlat) {
-  bool sound = std::ssize(bounds) == 2 * axes && AllFinite(AsRow(bounds));
-  if (sound && lonlat && bounds[axes] < bounds[0]) bounds[axes] += 360;
-  for (Index k = 0; sound && k < axes; ++k) sound = bounds[k] < bounds[axes + k];
-  if (!sound) {
-    Fail<InvalidOption>("the bounds must be {} numbers, {}, with each low edge below its high one",
-                        2 * axes, std::array{"LOW,HIGH", "W,S,E,N", "W,S,LOW,E,N,HIGH"}[axes - 1]);
-  }
-}
-
 }  // namespace
 
 Grid Grid::Around(MatrixView sites, std::span<const double> cells, Vector bounds, bool lonlat,
@@ -57,14 +48,10 @@ Grid Grid::Around(MatrixView sites, std::span<const double> cells, Vector bounds
   const Index axes = sites.cols();
   if (axes > 3 || (lonlat && axes < 2))
     Fail<InvalidOption>("a grid takes up to three coordinates, and two on the globe; got {}", axes);
-  if ((cells.size() != 1 && std::ssize(cells) != axes) ||
-      !std::ranges::all_of(cells, [](double cell) { return cell > 0 && std::isfinite(cell); }))
-    Fail<InvalidOption>("the cell must be one positive size, or one for each of {} axes", axes);
-  Vector sizes(std::from_range, cells);
-  sizes.resize(axes, cells[0]);
+  const Vector sizes = CheckedCells(cells, axes);
   const bool given = !bounds.empty();
-  if (given) CheckBounds(bounds, axes, lonlat);
-  if (!given) bounds = EdgesAround(sites, sizes, lonlat);
+  bounds =
+      given ? CheckedBounds(std::move(bounds), axes, lonlat) : EdgesAround(sites, sizes, lonlat);
 
   Vector counts;
   double total = 1;

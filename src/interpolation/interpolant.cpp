@@ -2,13 +2,13 @@
 
 #include "core/fail.h"
 #include "core/numeric.h"
+#include "interpolation/chain_rule.h"
 #include "interpolation/checks.h"
 #include "interpolation/globe.h"
 #include "interpolation/part.h"
 #include "interpolation/reach.h"
 #include "interpolation/system.h"
 #include "interpolation/tuning.h"
-#include "linalg/dense.h"
 
 namespace rbfnet {
 namespace {
@@ -97,9 +97,10 @@ void NoteResidual(const Context& context, const Part& part) {
   if (part.surface.local() || part.surface.residual() <= tolerance || part.choice.held_out_errors)
     return;
   context.Note(
-      Format("the residual is {:.2g} of the values' range, over the tolerance of {}; some "
-             "smoothing would lower it",
-             part.surface.residual(), tolerance));
+      Format("the residual is {:.2g} of the values' range, over the tolerance of {}; {} smoothing "
+             "would lower it",
+             part.surface.residual(), tolerance,
+             std::ranges::max(part.choice.options.smoothing) > 0 ? "more" : "some"));
 }
 
 }  // namespace
@@ -148,10 +149,7 @@ const InterpolationChoice& Interpolant::choice(Index column) const {
 }
 
 Vector Interpolant::smoothing(Index column) const {
-  const InterpolationOptions& settled = options(column);
-  Vector amounts = VariancesOf(settled, sites().rows());
-  Scale(amounts, settled.smoothing.size() > 1 ? 1 : settled.smoothing[0]);
-  return amounts;
+  return SmoothingOf(options(column), sites().rows());
 }
 
 double Interpolant::residual() const {
@@ -180,22 +178,32 @@ Matrix Interpolant::Std(MatrixView points, const Context& context) const {
 }
 
 Matrix Interpolant::Gradient(MatrixView points, const Context& context) const {
-  const std::optional<Globe>& globe = state_->globe;
   return state_->Join(points, points.cols(), [&](const Part& part, const Matrix& inner) {
-    Matrix by_inner = part.surface.Gradient(context, inner);
-    const Matrix& anisotropy = part.choice.options.anisotropy;
-    if (anisotropy.empty() && !globe) return by_inner;
-    const Index columns = part.choice.columns;
-    Matrix by_position(MatrixView(by_inner.data(), points.rows() * columns, inner.cols()));
-    if (!anisotropy.empty()) by_position = linalg::Product(by_position, anisotropy);
-    Matrix gradients(points.rows(), columns * points.cols());
-    for (Index i = 0; i < points.rows(); ++i) {
-      const MatrixView own = by_position.Rows(i * columns, columns);
-      Copy(globe ? linalg::Product(own, globe->Jacobian(points.Row(i))) : Matrix(own),
-           {gradients.Row(i).data(), columns, points.cols()});
-    }
-    return gradients;
+    return ChainRule(part, state_->globe).Gradients(context, points, inner);
   });
+}
+
+Matrix Interpolant::Hessian(MatrixView points, const Context& context) const {
+  Matrix hessians =
+      state_->Join(points, Square(points.cols()), [&](const Part& part, const Matrix& inner) {
+        return ChainRule(part, state_->globe).Hessians(context, points, inner);
+      });
+  if (CountEmpty(hessians) > 0) {
+    context.Note(
+        "this kernel's second derivatives are infinite at its sites, and are given as NaN there; "
+        "those of 'cubic' and 'quintic' are finite");
+  }
+  return hessians;
+}
+
+Matrix Interpolant::Laplacian(MatrixView points, const Context& context) const {
+  const Matrix hessians = Hessian(points, context);
+  const Index axes = points.cols();
+  Matrix traces(points.rows(), values().cols());
+  for (Index n = 0; n < std::ssize(traces.flat()); ++n) {
+    for (Index k = 0; k < axes; ++k) traces.flat()[n] += hessians.flat()[(n * axes + k) * axes + k];
+  }
+  return traces;
 }
 
 // A row that took no part is left out already.

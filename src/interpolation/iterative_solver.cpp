@@ -2,134 +2,187 @@
 
 #include <utility>
 
-#include "core/lazy.h"
-#include "core/random.h"
+#include "network/hidden_layer.h"
 
 namespace rbfnet {
 namespace {
 
+constexpr int kUsualSteps = 8;
 constexpr int kMaxSteps = 300;
-constexpr int kStalledSteps = 25;
+constexpr int kStalledSteps = 20;
 
-// The drift is measured at few sites, and stopping early costs the next round little.
-constexpr double kDriftMargin = 30;
+// A site that is not checked may have drifted so many times more than those that are.
+constexpr double kUnseenDrifts = 2;
 
-double Largest(std::span<const double> values) {
-  return std::max(std::ranges::max(values), -std::ranges::min(values));
-}
+// With a finer sum still to come, the last steps toward the drift would be undone by it.
+constexpr double kDriftMargin = 10;
 
-// The fast sum errs most beside the largest coefficients, and the iteration where its residual is
-// largest.
-std::vector<Index> SitesToCheck(std::span<const double> coefficients,
-                                std::span<const double> residuals, Index groups) {
-  Random random(0);
-  const Index size = std::ssize(coefficients);
-  std::vector<Index> sites;
-  for (Index group = 0; group < groups; ++group) {
-    const Index first = size * group / groups;
-    const Index count = size * (group + 1) / groups - first;
-    for (const std::span<const double> values : {coefficients, residuals}) {
-      sites.push_back(std::ranges::max_element(values.subspan(first, count), {},
-                                               [](double value) { return std::abs(value); }) -
-                      values.begin());
-    }
-    sites.push_back(first + random.Below(count));
-  }
-  return sites;
+double Largest(const Matrix& numbers) {
+  const auto [low, high] = Extremes(numbers.flat());
+  return std::max(high, -low);
 }
 
 }  // namespace
 
-IterativeSolver::IterativeSolver(const Context& context, const System& system, const Tail& tail)
-    : system_(system),
-      tail_(tail),
-      preconditioner_(context, system),
-      usual_sum_(context, system.basis, system.sites, system.sites,
-                 FastSum::UsualAccuracy(system.basis, system.sites.cols())) {}
+// A few outputs, each with a range of one, which iterate as one long vector.
+class IterativeSolver::Run {
+ public:
+  Run(const IterativeSolver& solver, const Context& context, MatrixView values, double tolerance,
+      double budget)
+      : solver_(solver),
+        system_(solver.system_),
+        context_(context),
+        values_(values),
+        tolerance_(tolerance),
+        budget_(budget) {}
 
-Vector IterativeSolver::Multiply(const Context& context, const FastSum& sum,
-                                 std::span<const double> coefficients) const {
-  Vector product = sum(context, coefficients);
-  for (std::size_t i = 0; i < product.size(); ++i)
-    product[i] += system_.smoothing[i] * coefficients[i];
-  return product;
-}
-
-// How far the iteration's own residual is from the true one, at a few sites.
-double IterativeSolver::Drift(const Context& context, MatrixView values, const Solution& solution,
-                              MatrixView residual) const {
-  const std::vector<Index> sites = SitesToCheck(solution.coefficients.flat(), residual.Row(0), 32);
-  Matrix drift = ResidualsAt(context, system_, tail_, values, sites, solution);
-  AddScaled(-1, Take(residual.Row(0), sites), drift.flat());
-  return Largest(drift.flat());
-}
-
-Solution IterativeSolver::Iterate(const Context& context, const FastSum& sum, MatrixView values,
-                                  Matrix start, double tolerance) const {
-  const double yardstick = Yardstick(values.Row(0));
-  Matrix residual(values);
-  if (Largest(start.flat()) > 0)
-    AddScaled(-1, Multiply(context, sum, start.flat()), residual.flat());
-  Solution solution{std::move(start), tail_.Remove(residual)};
-  Vector direction(system_.size());
-  double previous = 1;
-  double least = kInfinity;
-  // Once the coefficients have nearly settled, the drift says how far it is worth going.
-  double settled = 1e-2 * Largest(residual.flat()) / yardstick;
-  double goal = 0.8 * tolerance;
-  for (int step = 0, last_gain = 0; step < std::min(kMaxSteps, last_gain + kStalledSteps); ++step) {
-    const double share = Largest(residual.flat()) / yardstick;
-    if (share < settled) {
-      settled = 0;
-      const double drift = Drift(context, values, solution, residual) / yardstick;
-      if (drift > tolerance) goal = kDriftMargin * drift;
+  // After a stall the ridge goes up, and if it is what spoils the fit, down.
+  Solution Solve() {
+    constexpr Index kRungs = std::ssize(kRidges);
+    std::array<bool, kRungs> tried = {};
+    Solution best{.residual = kInfinity};
+    for (Index rung = FactsOf(system_.basis).derivatives < 4 ? 0 : 2;
+         rung >= 0 && rung < kRungs && !tried[rung];) {
+      tried[rung] = true;
+      ridge_ = kRidges[rung] * system_.KernelNoise();
+      preconditioner_ = &solver_.preconditioners_[rung].Get(context_, system_, ridge_);
+      Outcome outcome = Refine();
+      if (!(outcome.solution.residual > best.residual)) best = std::move(outcome.solution);
+      if (best.residual <= tolerance_ || budget_ <= 0) break;
+      rung += !outcome.stalled ? -1 : rung == 0 ? 2 : 1;
     }
-    if (!(share > goal)) break;
-    if (share < least / 2) std::tie(least, last_gain) = std::pair(share, step);
-    context.Progress("iterating", std::log(least) / std::log(tolerance));
-
-    // Scaled, so that no product of two residuals overflows.
-    Vector unit(residual.flat().begin(), residual.flat().end());
-    Scale(unit, 1 / yardstick);
-    const Vector suggestion = preconditioner_(context, unit);
-    const double agreement = Dot(unit, suggestion);
-    Scale(direction, agreement / std::exchange(previous, agreement));
-    AddScaled(1, suggestion, direction);
-    const Vector image = Multiply(context, usual_sum_, direction);
-    const double length = yardstick * agreement / Dot(direction, image);
-    if (!std::isfinite(length) || length <= 0) break;
-    AddScaled(length, direction, solution.coefficients.flat());
-    AddScaled(-length, image, residual.flat());
-    AddScaled(1, tail_.Remove(residual).flat(), solution.polynomial.flat());
+    return best;
   }
-  const std::vector<Index> sites = SitesToCheck(solution.coefficients.flat(), residual.flat(), 64);
-  Judge(ResidualsAt(context, system_, tail_, values, sites, solution), values, sites, solution);
-  return solution;
-}
 
-// The iteration cannot see the fast sum's own error. When the check does, a finer sum gives the
-// true residual, and the usual one is good enough to solve for the correction.
-Solution IterativeSolver::Solve(const Context& context, MatrixView values, double tolerance) const {
+ private:
+  struct Outcome {
+    Solution solution;
+    Matrix residual;   // As the iteration has it: with the ridge, and by fast sums.
+    double drift = 0;  // How far that is from the truth at the sites that were checked.
+    bool stalled = false;
+  };
+
+  const FastSum& SumOf(int accuracy, int uses) const {
+    return solver_.sums_[accuracy].Get(context_, system_.basis, system_.sites, system_.sites,
+                                       accuracy, uses);
+  }
+
+  // The iteration cannot see the fast sum's own error. When the check does, a finer sum gives the
+  // true residual. The first is good enough to solve for the correction, unless it stalled.
+  Outcome Refine() {
+    int accuracy = FastSum::UsualAccuracy(system_.basis);
+    const FastSum* finest = &SumOf(accuracy, kUsualSteps);
+    const FastSum* working = finest;
+    const auto has_finer = [&] { return accuracy < kMaxAccuracy && !finest->exact(); };
+    Outcome outcome =
+        Iterate(*working, Matrix(values_.rows(), system_.size()), Matrix(values_), has_finer());
+    for (int round = 0; round <= kMaxAccuracy && budget_ > 0 && (has_finer() || working != finest);
+         ++round) {
+      const double doubt = kUnseenDrifts * outcome.drift;
+      if (Largest(outcome.residual) + doubt <= tolerance_) break;
+      if (has_finer()) {
+        accuracy = FastSum::NextAccuracy(accuracy, outcome.stalled ? 1 : doubt / tolerance_);
+        finest = &SumOf(accuracy, 1);
+      }
+      if (outcome.stalled) working = finest;
+      Matrix residual(values_);
+      AddScaled(-1, Multiply(*finest, outcome.solution.coefficients).flat(), residual.flat());
+      outcome = Iterate(*working, std::move(outcome.solution.coefficients), std::move(residual),
+                        has_finer() || working != finest);
+    }
+    return outcome;
+  }
+
+  Matrix Multiply(const FastSum& sum, const Matrix& coefficients) {
+    budget_ -= sum.Cost();
+    Matrix product = sum(context_, coefficients);
+    for (Index o = 0; o < product.rows(); ++o) {
+      for (Index i = 0; i < product.cols(); ++i)
+        product(o, i) += (system_.smoothing[i] + ridge_) * coefficients(o, i);
+    }
+    return product;
+  }
+
+  // By direct sums at a few sites.
+  void Check(Outcome& outcome, Index groups) const {
+    const Matrix& coefficients = outcome.solution.coefficients;
+    const std::vector<Index> sites = SitesToCheck(coefficients, outcome.residual, groups);
+    Matrix truth = ResidualsAt(context_, system_, solver_.tail_, values_, sites, outcome.solution);
+    outcome.solution.residual = WorstResidual(truth, values_);
+    for (Index o = 0; o < truth.rows(); ++o) {
+      AddScaled(-1, Take(outcome.residual.Row(o), sites), truth.Row(o));
+      AddScaled(-ridge_, Take(coefficients.Row(o), sites), truth.Row(o));
+    }
+    outcome.drift = Largest(truth);
+  }
+
+  // Returns the step with the least residual, which need not be the last.
+  Outcome Iterate(const FastSum& sum, Matrix start, Matrix left, bool may_refine) {
+    Outcome now{{std::move(start), solver_.tail_.Remove(left)}, std::move(left)};
+    Outcome best = now;
+    const std::span<double> residual = now.residual.flat();
+    Matrix direction(values_.rows(), values_.cols());
+    double previous = 1;
+    double least = Largest(now.residual);
+    // Once the coefficients have nearly settled, the drift says how far it is worth going.
+    double settled = 1e-2 * least;
+    double goal = (ridge_ > 0 ? 0.5 : 0.7) * tolerance_;
+    double halved = kInfinity;
+    for (int step = 0, last_gain = 0;
+         least > goal && budget_ > 0 && step < std::min(kMaxSteps, last_gain + kStalledSteps);
+         ++step) {
+      context_.Progress("iterating", std::log(std::min(least, 1.0)) / std::log(tolerance_));
+      const Matrix suggestion = (*preconditioner_)(context_, now.residual);
+      const double agreement = Dot(residual, suggestion.flat());
+      Scale(direction.flat(), agreement / std::exchange(previous, agreement));
+      AddScaled(1, suggestion.flat(), direction.flat());
+      const Matrix image = Multiply(sum, direction);
+      const double length = agreement / Dot(direction.flat(), image.flat());
+      if (!std::isfinite(length) || length <= 0) break;
+      AddScaled(length, direction.flat(), now.solution.coefficients.flat());
+      AddScaled(-length, image.flat(), residual);
+      AddScaled(1, solver_.tail_.Remove(now.residual).flat(), now.solution.polynomial.flat());
+
+      const double size = Largest(now.residual);
+      if (size < halved / 2) std::tie(halved, last_gain) = std::pair(size, step);
+      if (size < least) std::tie(least, best) = std::pair(size, now);
+      if (size < settled && size > goal && may_refine) {
+        settled = 0;
+        Check(now, 32);
+        if (kUnseenDrifts * now.drift > tolerance_ / 2)
+          goal = std::max(goal, kDriftMargin * now.drift);
+      }
+    }
+    best.stalled = least > goal;
+    Check(best, 64);
+    return best;
+  }
+
+  const IterativeSolver& solver_;
+  const System& system_;
+  const Context& context_;
+  MatrixView values_;
+  double tolerance_;
+  double budget_;
+  double ridge_ = 0;
+  const Preconditioner* preconditioner_ = nullptr;
+};
+
+Solution IterativeSolver::Solve(const Context& context, MatrixView values, double tolerance,
+                                double budget) const {
   Solution all;
-  std::vector<Lazy<FastSum>> finer(kMaxAccuracy + 1);
-  for (Index o = 0; o < values.rows(); ++o) {
-    Solution best =
-        Iterate(context, usual_sum_, values.Rows(o, 1), Matrix(1, system_.size()), tolerance);
-    for (int accuracy = FastSum::UsualAccuracy(system_.basis, system_.sites.cols());
-         accuracy < kMaxAccuracy && best.residual > tolerance;) {
-      accuracy = FastSum::NextAccuracy(accuracy, best.residual / tolerance);
-      const FastSum& sum =
-          finer[accuracy].Get(context, system_.basis, system_.sites, system_.sites, accuracy);
-      Solution next =
-          Iterate(context, sum, values.Rows(o, 1),
-                  best.residual < 1 ? best.coefficients : Matrix(1, system_.size()), tolerance);
-      if (next.residual < best.residual) best = std::move(next);
+  ForEachPiece(values.rows(), FastSum::kOutputsAtOnce, [&](Index first, Index count) {
+    Matrix scaled(values.Rows(first, count));
+    for (Index o = 0; o < count; ++o) Scale(scaled.Row(o), 1 / Yardstick(values.Row(first + o)));
+    Solution some = Run(*this, context, scaled, tolerance, budget).Solve();
+    for (Index o = 0; o < count; ++o) {
+      for (Matrix* numbers : {&some.coefficients, &some.polynomial})
+        Scale(numbers->Row(o), Yardstick(values.Row(first + o)));
     }
-    all.coefficients.Append(best.coefficients);
-    all.polynomial.Append(best.polynomial);
-    if (best.residual > all.residual)
-      std::tie(all.residual, all.worst_site) = std::pair(best.residual, best.worst_site);
-  }
+    all.coefficients.Append(some.coefficients);
+    all.polynomial.Append(some.polynomial);
+    all.residual = std::max(all.residual, some.residual);
+  });
   return all;
 }
 

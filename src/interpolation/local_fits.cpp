@@ -12,10 +12,11 @@ Index NeighborsFor(const System& system, Index usual) {
 void SolveEach(
     const Context& context, const System& system, Index count, Index neighbors,
     const std::function<LocalQuery(Index, std::vector<Neighbor>&)>& find,
-    const std::function<void(Index, const LocalBatch&, Index, std::span<const Neighbor>)>& use) {
+    const std::function<void(Index, const LocalBatch&, Index, std::span<const Neighbor>)>& use,
+    const Partials& partials) {
   context.ParallelRanges(
       count, (neighbors / 6 + 10) * Square(neighbors), [&](Index start, Index size) {
-        LocalBatch batch(system, neighbors);
+        LocalBatch batch(system, neighbors, partials);
         std::array<std::vector<Neighbor>, LocalBatch::kSize> found;
         ForEachPiece(size, LocalBatch::kSize, [&](Index first, Index lanes) {
           for (Index lane = 0; lane < lanes; ++lane) {
@@ -42,11 +43,11 @@ Misfits Misfits::Of(const Context& context, const System& system, const Levels& 
   SolveEach(context, system, std::ssize(chosen), search.count, find,
             [&](Index n, const LocalBatch& batch, Index lane, std::span<const Neighbor> found) {
               if (!batch.Sound(lane) || batch.Variance(lane) <= 0) return;
-              const MutableView errors(misfits.errors.Row(n).data(), values.rows(), 1);
+              const std::span<double> errors = misfits.errors.Row(n);
               batch.Interpolate(lane, found, values, errors);
               for (Index o = 0; o < values.rows(); ++o) {
-                errors(o, 0) = values(o, chosen[n]) - errors(o, 0);
-                misfits.scores(n, o) = errors(o, 0) / std::sqrt(batch.Variance(lane));
+                errors[o] = values(o, chosen[n]) - errors[o];
+                misfits.scores(n, o) = errors[o] / std::sqrt(batch.Variance(lane));
               }
             });
   return misfits;

@@ -22,7 +22,8 @@ struct LocalQuery {
 void SolveEach(
     const Context& context, const System& system, Index count, Index neighbors,
     const std::function<LocalQuery(Index, std::vector<Neighbor>&)>& find,
-    const std::function<void(Index, const LocalBatch&, Index, std::span<const Neighbor>)>& use);
+    const std::function<void(Index, const LocalBatch&, Index, std::span<const Neighbor>)>& use,
+    const Partials& partials = Partials::Value());
 
 /// How far sites are from what their neighbours predict.
 struct Misfits {

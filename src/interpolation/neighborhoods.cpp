@@ -6,6 +6,7 @@
 #include "interpolation/dense_solver.h"
 #include "interpolation/direct_sum.h"
 #include "interpolation/local_fits.h"
+#include "interpolation/refusals.h"
 
 namespace rbfnet {
 namespace {
@@ -60,15 +61,15 @@ Neighborhoods::Patch Neighborhoods::SolveAround(const Context& context,
     for (Index o = 0; o < values.rows(); ++o)
       std::ranges::copy(Take(values_.Row(o), rows), values.Row(o).begin());
     Solution solution = DenseSolver(context, patch, tail).Solve(context, values);
-    if (solution.residual > kWorstResidual)
-      sites_.FailToFit(solution.residual, rows[solution.worst_site]);
+    if (solution.residual > kWorstResidual) FailToFit(sites_, values_, solution.residual);
     return {std::move(patch), std::move(tail), std::move(solution)};
   }
   Fail<IllPosed>(
       "without one of the sites, the others do not settle the polynomial; pass a lower `degree`");
 }
 
-Matrix Neighborhoods::Evaluate(const Context& context, MatrixView points, bool leave_out) const {
+Matrix Neighborhoods::Evaluate(const Context& context, MatrixView points, const Partials& partials,
+                               bool leave_out) const {
   // The systems of one batch must be of one size.
   std::vector<Index> counts(points.rows());
   context.ParallelRanges(points.rows(), 100 * count_, [&](Index first, Index size) {
@@ -76,20 +77,21 @@ Matrix Neighborhoods::Evaluate(const Context& context, MatrixView points, bool l
   });
   std::map<Index, std::vector<Index>> by_count;
   for (const Index i : SpatialOrder(points)) by_count[counts[i]].push_back(i);
-  Matrix result(values_.rows(), points.rows());
+  Matrix result(points.rows(), partials.size() * values_.rows());
   for (const auto& [count, order] : by_count)
-    EvaluateAlike(context, points, order, count, leave_out, result);
+    EvaluateAlike(context, points, order, count, partials, leave_out, result);
   return result;
 }
 
 void Neighborhoods::EvaluateAlike(const Context& context, MatrixView points,
-                                  std::span<const Index> order, Index count, bool leave_out,
+                                  std::span<const Index> order, Index count,
+                                  const Partials& partials, bool leave_out,
                                   MutableView result) const {
   const auto solve_alone = [&](Index n) {
     const MatrixView point = points.Rows(order[n], 1);
     const Patch patch = SolveAround(context, point.Row(0), leave_out);
-    Copy(EvaluateDirectly(context, patch.system, patch.tail, patch.solution, point),
-         result.Cols(order[n], 1));
+    Copy(EvaluateDirectly(context, patch.system, patch.tail, patch.solution, point, partials),
+         result.Rows(order[n], 1));
   };
   if (count > kMaxBatched || system_.degree < MinimumDegree(system_.basis) ||
       count < std::max<Index>(1, sites_.tail().count())) {
@@ -100,25 +102,16 @@ void Neighborhoods::EvaluateAlike(const Context& context, MatrixView points,
     Find(points.Row(order[n]), count, leave_out, found);
     return LocalQuery{points.Row(order[n])};
   };
-  SolveEach(context, system_, std::ssize(order), count, find,
-            [&](Index n, const LocalBatch& batch, Index lane, std::span<const Neighbor> found) {
-              if (batch.Sound(lane)) {
-                batch.Interpolate(lane, found, values_, result.Cols(order[n], 1));
-              } else {
-                solve_alone(n);
-              }
-            });
-}
-
-Matrix Neighborhoods::Gradient(const Context& context, MatrixView points) const {
-  Matrix result(points.rows(), values_.rows() * points.cols());
-  context.ParallelFor(points.rows(), [&](Index i) {
-    const Patch patch = SolveAround(context, points.Row(i), false);
-    Copy(
-        DifferentiateDirectly(context, patch.system, patch.tail, patch.solution, points.Rows(i, 1)),
-        result.Rows(i, 1));
-  });
-  return result;
+  SolveEach(
+      context, system_, std::ssize(order), count, find,
+      [&](Index n, const LocalBatch& batch, Index lane, std::span<const Neighbor> found) {
+        if (batch.Sound(lane)) {
+          batch.Interpolate(lane, found, values_, result.Row(order[n]));
+        } else {
+          solve_alone(n);
+        }
+      },
+      partials);
 }
 
 double Neighborhoods::Residual(const Context& context, std::span<const double> point) const {

@@ -13,12 +13,10 @@ class Neighborhoods {
   Neighborhoods(const Sites& sites, const Levels& levels, MatrixView values, Index count)
       : sites_(sites), system_(sites.system()), levels_(levels), values_(values), count_(count) {}
 
-  /// A row for each output. With `leave_out`, the points are sites, and each is left out of its own
+  /// As EvaluateDirectly. With `leave_out`, the points are sites, and each is left out of its own
   /// neighbourhood.
-  Matrix Evaluate(const Context& context, MatrixView points, bool leave_out = false) const;
-
-  /// A row for each point.
-  Matrix Gradient(const Context& context, MatrixView points) const;
+  Matrix Evaluate(const Context& context, MatrixView points, const Partials& partials,
+                  bool leave_out = false) const;
 
   /// The residual of the dense solve around one point.
   double Residual(const Context& context, std::span<const double> point) const;
@@ -35,9 +33,10 @@ class Neighborhoods {
   // How many distinct sites make up the count, some being repeated.
   Index SitesAround(std::span<const double> point, bool leave_out) const;
 
-  // Fills the result's columns for these points, which each take `count` sites.
+  // Fills the result's rows for these points, which each take `count` sites.
   void EvaluateAlike(const Context& context, MatrixView points, std::span<const Index> order,
-                     Index count, bool leave_out, MutableView result) const;
+                     Index count, const Partials& partials, bool leave_out,
+                     MutableView result) const;
   Patch SolveAround(const Context& context, std::span<const double> point, bool leave_out) const;
 
   const Sites& sites_;

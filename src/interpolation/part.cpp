@@ -15,6 +15,18 @@ Matrix AfterAnisotropy(MatrixView positions, const InterpolationOptions& options
   return options.anisotropy.empty() ? Matrix(positions) : AfterMap(positions, options.anisotropy);
 }
 
+// Each site's factor on the smoothing.
+Vector VariancesOf(const InterpolationOptions& options, Index sites) {
+  Vector variances = options.smoothing.size() > 1 ? options.smoothing : Vector(sites, 1);
+  if (options.errors.empty()) return variances;
+  Vector positive = options.errors;
+  std::erase(positive, 0);
+  const double usual = positive.empty() ? 1 : Quantile(positive, 0.5);
+  for (Index i = 0; i < sites; ++i)
+    variances[i] *= Square(std::clamp(options.errors[i] / usual, 1e-4, 1e4));
+  return variances;
+}
+
 // The rows that take part in a choice.
 struct Selection {
   Selection(MatrixView all_positions, MatrixView all_values, std::span<const Index> outliers)
@@ -23,24 +35,23 @@ struct Selection {
       return std::isnan(all_values(i, 0)) || std::ranges::binary_search(outliers, i);
     });
     positions = TakeRows(all_positions, rows);
-    values = TakeRows(all_values, rows);
+    if (std::ssize(rows) < total) some_values = TakeRows(all_values, rows);
+    values = some_values.empty() ? all_values.Rows(0, std::ssize(rows)) : some_values;
   }
 
   // As a surface takes them.
   InterpolationOptions Own(InterpolationOptions options) const {
     CheckCount(options, positions);
-    if (options.smoothing.size() > 1 || !options.errors.empty()) {
-      const double factor = options.smoothing.size() > 1 ? 1 : options.smoothing[0];
-      options.smoothing = Take(VariancesOf(options, total), rows);
-      Scale(options.smoothing, factor);
-    }
+    if (options.smoothing.size() > 1 || !options.errors.empty())
+      options.smoothing = Take(SmoothingOf(options, total), rows);
     return options;
   }
 
   Index total;
   std::vector<Index> rows;
   Matrix positions;
-  Matrix values;
+  Matrix some_values;  // Only if rows are left out.
+  MatrixView values;
 };
 
 std::vector<InterpolationChoice> ChoicesFor(const Context& context, const Selection& kept,
@@ -60,8 +71,8 @@ std::vector<InterpolationChoice> ChoicesFor(const Context& context, const Select
     if (asked.auto_smoothing && errors && kept.values.rows() > kLargeSurvey &&
         kept.values.cols() == 1) {
       options.tolerance = std::max(
-          options.tolerance,
-          std::min(0.01 * errors->first / Yardstick(kept.values.flat()), kWorstResidual / 3));
+          options.tolerance, std::min(0.01 * errors->first / Yardstick(Matrix(kept.values).flat()),
+                                      kWorstResidual / 3));
     }
     options.auto_epsilon = options.auto_smoothing = options.auto_kernel = options.auto_anisotropy =
         false;
@@ -81,8 +92,10 @@ Part Solve(const Context& context, const Selection& kept, std::vector<Interpolat
         (may_sharpen || asked.auto_smoothing) && attempt < (asked.auto_kernel ? 1U : 12U);
     const bool last = !may_mend && n + 1 == choices.size();
     try {
-      Surface surface(context, AfterAnisotropy(kept.positions, options), kept.values,
-                      kept.Own(options));
+      InterpolationOptions own = kept.Own(options);
+      own.auto_smoothing = asked.auto_smoothing;  // So that a refusal does not advise them.
+      own.auto_epsilon = asked.auto_epsilon;
+      Surface surface(context, AfterAnisotropy(kept.positions, options), kept.values, own);
       if (last || surface.residual() <= options.tolerance * (asked.auto_smoothing ? 100 : 1))
         return {choices[n], kept.rows, std::move(surface)};
     } catch (const IllPosed&) {
@@ -100,15 +113,10 @@ Part Solve(const Context& context, const Selection& kept, std::vector<Interpolat
 
 }  // namespace
 
-Vector VariancesOf(const InterpolationOptions& options, Index sites) {
-  Vector variances = options.smoothing.size() > 1 ? options.smoothing : Vector(sites, 1);
-  if (options.errors.empty()) return variances;
-  Vector positive = options.errors;
-  std::erase(positive, 0);
-  const double usual = positive.empty() ? 1 : Quantile(positive, 0.5);
-  for (Index i = 0; i < sites; ++i)
-    variances[i] *= Square(std::clamp(options.errors[i] / usual, 1e-4, 1e4));
-  return variances;
+Vector SmoothingOf(const InterpolationOptions& options, Index sites) {
+  Vector amounts = VariancesOf(options, sites);
+  if (options.smoothing.size() == 1) Scale(amounts, options.smoothing[0]);
+  return amounts;
 }
 
 // Bad points bend the choice of a model, and a better model shows more of them.
@@ -125,7 +133,7 @@ Part Part::Fit(const Context& context, MatrixView positions, MatrixView values,
     if (!among_kept.empty()) kept = {positions, values, outliers};
     return !among_kept.empty();
   };
-  if (screens) set_aside(MarkerRows(kept.values.flat()));
+  if (screens) set_aside(MarkerRows(Matrix(kept.values).flat()));
 
   std::vector<InterpolationChoice> choices = {{options, values.cols()}};
   for (int screen = 0; options.chooses(); ++screen) {

@@ -5,8 +5,8 @@
 
 namespace rbfnet {
 
-/// Each site's factor on the smoothing.
-Vector VariancesOf(const InterpolationOptions& options, Index sites);
+/// Of each site, with its error counted in.
+Vector SmoothingOf(const InterpolationOptions& options, Index sites);
 
 struct Part {
   /// Makes the choices that the checked options leave open, and solves. `positions` are in plain

@@ -1,6 +1,7 @@
 // The polynomial tail of an interpolant.
 #pragma once
 
+#include "interpolation/partials.h"
 #include "spatial/ordering.h"
 
 namespace rbfnet {
@@ -19,8 +20,8 @@ class Monomials {
   /// `coordinates` has a row for each axis. Writes a row for each monomial.
   void Evaluate(MatrixView coordinates, MutableView values) const;
 
-  /// A row for each monomial, from points in rows; with an `axis`, their derivatives along it.
-  Matrix Evaluate(MatrixView points, Index axis = -1) const;
+  /// A row for each monomial, from points in rows.
+  Matrix Evaluate(MatrixView points, const Partial& partial = {}) const;
 
  private:
   struct Step {
@@ -37,6 +38,10 @@ class Tail {
   /// `rounding` is the uncertainty of each coordinate: no rank is believed that it could explain.
   Tail(MatrixView sites, int degree, std::span<const double> rounding);
 
+  /// With one scale for all the axes, and without any monomial that those before it give to within
+  /// `slack`.
+  static Tail Within(MatrixView sites, int degree, double slack);
+
   Index count() const { return monomials_.count(); }
   Index rank() const { return basis_.rows(); }
 
@@ -47,17 +52,25 @@ class Tail {
   /// coefficients.
   Matrix Remove(MutableView values) const;
 
-  /// A row for each row of coefficients; with an `axis`, the derivatives along it.
-  Matrix Evaluate(MatrixView coefficients, MatrixView points, Index axis = -1) const;
+  /// From rows of coefficients on the basis to those on the monomials.
+  Matrix OnMonomials(Matrix on_basis) const;
+
+  /// `sums` has a row for each point. In it, each partial gains a column for each row of
+  /// coefficients.
+  void Add(MatrixView coefficients, MatrixView points, const Partials& partials,
+           MutableView sums) const;
 
  private:
+  Tail(MatrixView sites, int degree, Bounds bounds, double slack);
+
   double Radius(Index k) const { return bounds_.Radius(k) > 0 ? bounds_.Radius(k) : 1; }
   Matrix Scaled(MatrixView points) const;
 
   Monomials monomials_;
   Bounds bounds_;
   Matrix basis_;
-  Matrix lower_;  // monomials = lower * basis
+  std::vector<Index> kept_;  // The monomials that the basis spans:
+  Matrix lower_;             // they are lower * basis.
 };
 
 }  // namespace rbfnet

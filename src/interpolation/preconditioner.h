@@ -1,36 +1,40 @@
-// A sparse inverse Cholesky factor of the kernel (Faul, Goodsell and Powell 2005;
-// Schafer, Katzfuss and Owhadi 2021). With the sites in coarse-first order, each
-// one's row is itself less its interpolant from its nearest earlier sites.
+// A sparse inverse Cholesky factor of the kernel (Faul, Goodsell and Powell 2005; Schafer, Katzfuss
+// and Owhadi 2021). With the sites in coarse-first order, each one's row is itself less its
+// interpolant from some earlier sites, over the deviation of that error.
+//
+// Sites are taken in compact groups, which share their earlier sites and one factorisation. So
+// each has hundreds of neighbours, near and far, for the usual price of a few dozen.
 #pragma once
 
-#include "interpolation/dense_solver.h"
+#include "interpolation/system.h"
 
 namespace rbfnet {
 
 class Preconditioner {
  public:
-  /// These first sites are solved exactly.
-  static constexpr Index kCoarseSites = 256;
+  /// The sites must be in CoarseFirstOrder, from a first block of this size.
+  static constexpr Index kFirstBlock = 64;
 
-  /// @throws IllPosed if some site's neighbours give no sound system.
-  Preconditioner(const Context& context, const System& system);
-  Preconditioner(const Preconditioner&) = delete;
-  Preconditioner& operator=(const Preconditioner&) = delete;
-  ~Preconditioner() = default;
+  /// It takes the kernel to have this much more smoothing, and so leaves finer detail alone.
+  /// @throws IllPosed if some group's neighbours give no sound system.
+  Preconditioner(const Context& context, const System& system, double ridge);
 
-  static Index NeighborCount(const System& system);
+  struct Price {
+    double cost;  ///< In the unit of CostOfPair.
+    double bytes;
+  };
+  static Price PricePerSite(const System& system);
 
-  /// Coefficients that nearly interpolate `values`, and that polynomials do not see.
-  Vector operator()(const Context& context, std::span<const double> values) const;
+  /// For each row of `values`, coefficients that nearly interpolate it, and that polynomials do not
+  /// see.
+  Matrix operator()(const Context& context, MatrixView values) const;
 
  private:
-  class RowBuilder;
-
-  System coarse_;
-  Tail coarse_tail_;
-  std::unique_ptr<DenseSolver> coarse_solver_;
-  BasicMatrix<int> columns_;  // For each site, its neighbours and then itself.
-  Matrix weights_;
+  struct Group {
+    std::vector<Index> sites;  // In order, so the members come last.
+    Matrix weights;            // On each of those, with a padded column for each member.
+  };
+  std::vector<Group> groups_;
 };
 
 }  // namespace rbfnet

@@ -1,7 +1,8 @@
 #include "interpolation/sites.h"
 
 #include "core/fail.h"
-#include "spatial/levels.h"
+#include "interpolation/preconditioner.h"
+#include "interpolation/refusals.h"
 
 namespace rbfnet {
 
@@ -25,9 +26,9 @@ Sites::Sites(const Context& context, MatrixView given, InterpolationOptions opti
   MergeRepeats();
   system_.sites = Transform(TakeRows(given_, row_of_site_));
   if (system_.size() > kAlwaysDense && given.cols() <= 3) {
-    const std::vector<Index> order = options_.neighbors
-                                         ? SpatialOrder(system_.sites)
-                                         : CoarseFirstOrder(context, system_.sites, 256);
+    const std::vector<Index> order =
+        options_.neighbors ? SpatialOrder(system_.sites)
+                           : CoarseFirstOrder(context, system_.sites, Preconditioner::kFirstBlock);
     system_ = system_.Take(order);
     std::vector<Index> position(order.size());
     const std::vector<Index> rows = row_of_site_;
@@ -37,17 +38,7 @@ Sites::Sites(const Context& context, MatrixView given, InterpolationOptions opti
   }
   CountCopies();
   tail_ = std::make_unique<Tail>(system_.MakeTail());
-  if (tail_->rank() == tail_->count()) return;
-  const Index flat = Tail(system_.sites, 1, system_.rounding).rank() - 1;
-  const std::string shape = flat == given.cols() ? "on one curve or surface of that degree"
-                            : flat == 0          ? "at one point"
-                            : flat == 1          ? "on a line"
-                                                 : "in a plane";
-  Fail<IllPosed>(
-      "Singular matrix: the matrix of monomials at the sites does not have full column rank "
-      "({}/{}), because the sites lie {}. "
-      "Give them in fewer coordinates, or pass a lower `degree`, as with kernel='linear'",
-      tail_->rank(), tail_->count(), shape);
+  RequireFullRank(system_, *tail_, system_.rounding);
 }
 
 void Sites::Rescale() {
@@ -119,14 +110,13 @@ Matrix Sites::Transform(MatrixView points) const {
 }
 
 Matrix Sites::Merge(MatrixView values) const {
-  Matrix merged(values.cols(), system_.size());
+  Matrix merged(system_.size(), values.cols());
   for (Index i = 0; i < values.rows(); ++i) {
+    AddScaled(shares_[i], values.Row(i), merged.Row(site_of_row_[i]));
     const Index leader = row_of_site_[site_of_row_[i]];
     const bool exact = options_.smoothing[options_.smoothing.size() == 1 ? 0 : i] == 0;
-    for (Index o = 0; o < values.cols(); ++o) {
-      merged(o, site_of_row_[i]) += shares_[i] * values(i, o);
-      if (!exact || leader == i ||
-          std::abs(values(i, o) - values(leader, o)) <= 8 * kEpsilon * std::abs(values(i, o)))
+    for (Index o = 0; o < values.cols() && exact && leader != i; ++o) {
+      if (std::abs(values(i, o) - values(leader, o)) <= 8 * kEpsilon * std::abs(values(i, o)))
         continue;
       Fail<IllPosed>(
           "Singular matrix: rows {} and {} are the same site with different values ({} and {}). "
@@ -135,7 +125,7 @@ Matrix Sites::Merge(MatrixView values) const {
           leader, i, values(leader, o), values(i, o));
     }
   }
-  return merged;
+  return Transposed(merged);
 }
 
 Matrix Sites::Spread(MatrixView merged, bool once) const {
@@ -150,35 +140,6 @@ Matrix Sites::Spread(MatrixView merged, bool once) const {
 
 Matrix Sites::Collect(MatrixView spread) const {
   return Transposed(TakeRows(spread, row_of_site_));
-}
-
-void Sites::FailToFit(double residual, Index site) const {
-  const Levels levels(system_.sites);
-  std::vector<Neighbor> found;
-  Neighbor closest{kInfinity};
-  Index partner = 0;
-  for (Index i = 0; i < system_.size(); ++i) {
-    levels.all().Find(system_.sites.Row(i), 2, found);
-    if (found.back().square < closest.square)
-      std::tie(closest, partner) = std::pair(found.back(), found.front().row);
-  }
-  const std::string miss =
-      Format("Singular matrix: the fit would miss row {} by {:.2g} of the values' range",
-             row_of_site_[site], residual);
-  const Index a = row_of_site_[partner];
-  const Index b = row_of_site_[closest.row];
-  const bool crowded = system_.size() > 1 && std::sqrt(closest.square) <= 1e-3 * levels.Spacing(0);
-  if (!crowded && ScalingPower(system_.basis) == 0) {
-    Fail<IllPosed>(
-        "{}, because epsilon is too small: the kernel is too flat for these sites. Pass a larger "
-        "epsilon, epsilon='auto' or smoothing='auto'",
-        miss);
-  }
-  Fail<IllPosed>(
-      "{}, because sites are too close for their values: rows {} and {} are {:.3g} apart. Pass "
-      "smoothing='auto', or a less smooth kernel such as 'linear'",
-      miss, std::min(a, b), std::max(a, b),
-      std::sqrt(SquaredDistance(given_.Row(a), given_.Row(b))));
 }
 
 }  // namespace rbfnet

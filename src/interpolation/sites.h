@@ -32,6 +32,8 @@ class Sites {
 
   Index SiteOf(Index row) const { return site_of_row_[row]; }
 
+  Index RowOf(Index site) const { return row_of_site_[site]; }
+
   /// How many of the `neighbors` a site counts for, and all the sites together.
   Index Copies(Index site) const { return copies_[site]; }
   Index all_copies() const { return all_copies_; }
@@ -52,9 +54,6 @@ class Sites {
 
   /// The inverse of spreading once.
   Matrix Collect(MatrixView spread) const;
-
-  /// Explains a residual that is too large.
-  [[noreturn]] void FailToFit(double residual, Index site) const;
 
  private:
   void MergeRepeats();

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "core/random.h"
 #include "interpolation/direct_sum.h"
@@ -18,7 +19,7 @@ struct Size {
 
 constexpr Size kSizes[3][kMaxAccuracy + 1] = {{{16, 16}, {20, 20}, {24, 24}, {32, 32}},
                                               {{16, 64}, {18, 88}, {22, 128}, {28, 200}},
-                                              {{8, 160}, {10, 272}, {12, 480}, {14, 720}}};
+                                              {{8, 160}, {10, 352}, {12, 528}, {14, 720}}};
 
 // The polynomial part of a kernel must pass exactly, or the huge coefficients that cancel in it
 // would not.
@@ -84,7 +85,7 @@ Skeleton Build(const Context& context, Basis basis, Index dimensions, double rad
   Matrix series(chosen.mixing.cols(), grid.rows());
   const Matrix mixing = Transposed(chosen.mixing);
   for (Index node = 0; node < series.rows(); ++node)
-    ChebyshevBasis(basis_on_grid).AddMoments(mixing.Row(node), series.Row(node));
+    basis_on_grid.AddMoments(mixing.Row(node), series.Row(node));
   Matrix from_moments = Transposed(series);
   for (Index n = 0; n < grid.rows(); ++n) {
     for (Index k = 0, rest = n; k < dimensions; ++k, rest /= size.order)
@@ -93,20 +94,37 @@ Skeleton Build(const Context& context, Basis basis, Index dimensions, double rad
   return {size.order, TakeRows(grid, chosen.rows), std::move(from_moments)};
 }
 
-Matrix Recurrence(MatrixView points, Index axis, double center, double radius, Index order) {
-  Matrix values(order, PaddedRows(points.rows()));
-  for (Index i = 0; i < points.rows(); ++i) {
-    values(0, i) = 1;
-    values(1, i) = (points(i, axis) - center) / radius;
-  }
-  for (Index n = 2; n < order; ++n) {
-    for (Index i = 0; i < values.cols(); ++i)
-      values(n, i) = 2 * values(1, i) * values(n - 1, i) - values(n - 2, i);
+// T(n) = 2 x T(n - 1) - T(n - 2), and its m-th derivative has 2 m times the last one's T(n - 1)
+// more.
+Matrix Recurrence(MatrixView points, int axis, std::span<const double> center, double radius,
+                  Index order, const Partial& partial) {
+  if (axis >= points.cols()) return {1, PaddedRows(points.rows()), 1};
+  const Index count = points.rows();
+  Vector twice_x(count);
+  for (Index i = 0; i < count; ++i) twice_x[i] = 2 / radius * (points(i, axis) - center[axis]);
+  Matrix values;
+  for (Index m = 0; m <= std::ranges::count(partial, axis); ++m) {
+    const Matrix lower = std::exchange(values, Matrix(order, PaddedRows(count)));
+    for (Index i = 0; i < count; ++i) {
+      values(0, i) = m == 0 ? 1 : 0;
+      values(1, i) = m == 0 ? twice_x[i] / 2 : m == 1 ? 1 / radius : 0;
+    }
+    for (Index n = 2; n < order; ++n) {
+      double* const row = &values(n, 0);
+      const double* const last = &values(n - 1, 0);
+      const double* const before = &values(n - 2, 0);
+      for (Index i = 0; i < count; ++i) row[i] = twice_x[i] * last[i] - before[i];
+      if (m > 0) AddScaled(2 * m / radius, lower.Row(n - 1), values.Row(n));
+    }
   }
   return values;
 }
 
 }  // namespace
+
+Index Skeleton::NodeCount(Index dimensions, int accuracy) {
+  return kSizes[dimensions - 1][accuracy].nodes;
+}
 
 std::shared_ptr<const Skeleton> Skeleton::For(const Context& context, Basis basis, Index dimensions,
                                               double radius, int accuracy) {
@@ -124,34 +142,36 @@ std::shared_ptr<const Skeleton> Skeleton::For(const Context& context, Basis basi
 }
 
 ChebyshevBasis::ChebyshevBasis(MatrixView points, std::span<const double> center, double radius,
-                               Index order)
-    : first_(Recurrence(points, 0, center[0], radius, order)),
-      rest_(points.cols() > 1 ? Recurrence(points, 1, center[1], radius, order)
-                              : Matrix(1, first_.cols(), 1)) {
-  if (points.cols() < 3) return;
-  const Matrix third = Recurrence(points, 2, center[2], radius, order);
-  Matrix products(order * order, first_.cols());
-  for (Index n = 0; n < products.rows(); ++n)
-    std::ranges::transform(third.Row(n / order), rest_.Row(n % order), products.Row(n).begin(),
-                           std::multiplies<>());
-  rest_ = std::move(products);
-}
+                               Index order, const Partial& partial)
+    : first_(Recurrence(points, 0, center, radius, order, partial)),
+      second_(Recurrence(points, 1, center, radius, order, partial)),
+      third_(Recurrence(points, 2, center, radius, order, partial)) {}
 
-void ChebyshevBasis::AddMoments(std::span<const double> weights, std::span<double> moments) && {
-  for (Index n = 0; n < first_.rows(); ++n)
-    std::ranges::transform(weights, first_.Row(n), first_.Row(n).begin(), std::multiplies<>());
-  Matrix sums(rest_.rows(), first_.rows());
-  kernels::Best().dot_rows(rest_, first_, sums);
-  AddScaled(1, sums.flat(), moments);
+// Both go a slice at a time, for one polynomial along the third axis, which stays in the cache.
+void ChebyshevBasis::AddMoments(std::span<const double> weights, std::span<double> moments) const {
+  Vector factors(weights.size());
+  Matrix weighted(second_.rows(), second_.cols());
+  Matrix slice(second_.rows(), first_.rows());
+  for (Index n = 0; n < third_.rows(); ++n) {
+    std::ranges::transform(weights, third_.Row(n), factors.begin(), std::multiplies<>());
+    for (Index m = 0; m < second_.rows(); ++m)
+      std::ranges::transform(factors, second_.Row(m), weighted.Row(m).begin(), std::multiplies<>());
+    kernels::Best().dot_rows(weighted, first_, slice);
+    AddScaled(1, slice.flat(), moments.subspan(n * slice.flat().size()));
+  }
 }
 
 void ChebyshevBasis::AddValues(std::span<const double> coefficients,
                                std::span<double> values) const {
-  Matrix partial(first_.rows(), first_.cols());
-  kernels::Best().multiply_transposed({coefficients.data(), rest_.rows(), first_.rows()}, rest_,
-                                      partial, kernels::Mode::kAssign);
-  for (Index n = 0; n < first_.rows(); ++n) {
-    for (Index i = 0; i < std::ssize(values); ++i) values[i] += partial(n, i) * first_(n, i);
+  const MatrixView slices(coefficients.data(), third_.rows() * second_.rows(), first_.rows());
+  Matrix inner(second_.rows(), second_.cols());
+  for (Index n = 0; n < third_.rows(); ++n) {
+    kernels::Best().multiply(slices.Rows(n * inner.rows(), inner.rows()), first_, inner,
+                             kernels::Mode::kAssign);
+    for (Index m = 0; m < inner.rows(); ++m) {
+      for (Index i = 0; i < std::ssize(values); ++i)
+        values[i] += inner(m, i) * second_(m, i) * third_(n, i);
+    }
   }
 }
 

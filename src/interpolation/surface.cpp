@@ -2,8 +2,10 @@
 
 #include "core/fail.h"
 #include "interpolation/error_map.h"
+#include "interpolation/evaluation.h"
 #include "interpolation/global_solver.h"
 #include "interpolation/neighborhoods.h"
+#include "interpolation/refusals.h"
 
 namespace rbfnet {
 
@@ -27,15 +29,16 @@ struct Surface::State {
   Neighborhoods Around(Index count) const { return {setup->sites, setup->levels, merged, count}; }
 
   static std::shared_ptr<const State> Solved(const Context& context,
-                                             std::shared_ptr<const Setup> shared,
-                                             MatrixView values) {
+                                             std::shared_ptr<const Setup> shared, MatrixView values,
+                                             bool again) {
     auto state = std::make_shared<State>(std::move(shared), values);
     const Setup& setup = *state->setup;
+    if (!again) RequireMoreThanRounding(setup.sites);
     if (setup.local()) {
       state->solution.residual =
           state->Around(setup.neighbors()).Residual(context, setup.sites.system().sites.Row(0));
     } else {
-      state->solution = setup.solver.Solve(context, state->merged);
+      state->solution = setup.solver.Solve(context, state->merged, again);
     }
     return state;
   }
@@ -48,7 +51,8 @@ struct Surface::State {
 
 Surface::Surface(const Context& context, MatrixView sites, MatrixView values,
                  const InterpolationOptions& options)
-    : state_(State::Solved(context, std::make_shared<Setup>(context, sites, options), values)) {}
+    : state_(State::Solved(context, std::make_shared<Setup>(context, sites, options), values,
+                           false)) {}
 
 Surface::Surface(MatrixView sites, MatrixView values, const InterpolationOptions& options,
                  const Interpolant::Solved& solved) {
@@ -77,12 +81,16 @@ Interpolant::Solved Surface::solved() const {
           solution.residual};
 }
 
-Matrix Surface::Evaluate(const Context& context, MatrixView points) const {
+Matrix Surface::Evaluate(const Context& context, MatrixView points,
+                         const Partials& partials) const {
   const Setup& setup = *state_->setup;
   const Matrix inner = setup.sites.Transform(points);
-  return Transposed(setup.local()
-                        ? state_->Around(setup.neighbors()).Evaluate(context, inner)
-                        : setup.solver.Evaluate(context, state_->solution, state_->merged, inner));
+  Matrix result = setup.local()
+                      ? state_->Around(setup.neighbors()).Evaluate(context, inner, partials)
+                      : EvaluateSolution(context, setup.sites, state_->solution, state_->merged,
+                                         inner, partials);
+  for (int n = 0; n < partials.order(); ++n) Scale(result.flat(), setup.sites.scale());
+  return result;
 }
 
 Matrix Surface::Std(const Context& context, MatrixView points, double share_of_smoothing) const {
@@ -90,17 +98,6 @@ Matrix Surface::Std(const Context& context, MatrixView points, double share_of_s
   return state_->errors
       .Get(context, setup.sites.system(), setup.levels, state_->merged, setup.neighbors())
       .Std(context, setup.sites.Transform(points), share_of_smoothing);
-}
-
-Matrix Surface::Gradient(const Context& context, MatrixView points) const {
-  const Setup& setup = *state_->setup;
-  const Matrix inner = setup.sites.Transform(points);
-  Matrix gradients = setup.local()
-                         ? state_->Around(setup.neighbors()).Gradient(context, inner)
-                         : DifferentiateDirectly(context, setup.sites.system(), setup.sites.tail(),
-                                                 state_->solution, inner);
-  Scale(gradients.flat(), setup.sites.scale());
-  return gradients;
 }
 
 Matrix Surface::LeaveOneOut(const Context& context) const {
@@ -111,13 +108,15 @@ Matrix Surface::LeaveOneOut(const Context& context) const {
   if (system.size() <= std::max<Index>(1, setup.sites.tail().count()))
     Fail<IllPosed>("there are too few sites to leave one out");
   if (!setup.local() && system.size() <= kMostExact)
-    return setup.sites.Spread(setup.solver.Dense(context).LeaveOneOut(state_->merged), false);
+    return setup.sites.Spread(setup.solver.Dense(context)->LeaveOneOut(state_->merged), false);
   const Index count = setup.local() ? setup.neighbors() : kNeighborsBeyond;
-  return setup.sites.Spread(state_->Around(count).Evaluate(context, system.sites, true), false);
+  return setup.sites.Spread(
+      Transposed(state_->Around(count).Evaluate(context, system.sites, Partials::Value(), true)),
+      false);
 }
 
 Surface Surface::WithValues(const Context& context, MatrixView values) const {
-  return Surface(State::Solved(context, state_->setup, values));
+  return Surface(State::Solved(context, state_->setup, values, true));
 }
 
 }  // namespace rbfnet

@@ -2,6 +2,7 @@
 // distance is plain.
 #pragma once
 
+#include "interpolation/partials.h"
 #include "rbfnet/interpolation/interpolant.h"
 
 namespace rbfnet {
@@ -20,10 +21,11 @@ class Surface {
   double residual() const;
   bool local() const;
 
-  [[nodiscard]] Matrix Evaluate(const Context& context, MatrixView points) const;
+  /// A row for each point, by partial and then by column of values.
+  [[nodiscard]] Matrix Evaluate(const Context& context, MatrixView points,
+                                const Partials& partials = Partials::Value()) const;
   [[nodiscard]] Matrix Std(const Context& context, MatrixView points,
                            double share_of_smoothing) const;
-  [[nodiscard]] Matrix Gradient(const Context& context, MatrixView points) const;
   [[nodiscard]] Matrix LeaveOneOut(const Context& context) const;
   [[nodiscard]] Surface WithValues(const Context& context, MatrixView values) const;
 

@@ -60,72 +60,96 @@ HWY_INLINE Vec<T> HalfLog(Vec<T> x) {
   return hn::MulAdd(n, Splat<T>(std::numbers::ln2 / 2), hn::MulAdd(s * z, series, s));
 }
 
-// The root of x >= 0, within a unit in the last place. From the 14 bits that AVX-512 estimates,
-// two steps of Goldschmidt's iteration take half the time of its square root.
+// The root of a positive, finite x, within a unit in the last place. AVX-512 estimates 14 bits of
+// its inverse y, and the series of (1 - e)^(-1/2) in e = 1 - x y^2 gives the rest in half the time
+// of its square root.
 template <class T>
-HWY_INLINE Vec<T> Root(Vec<T> x) {
+HWY_INLINE Vec<T> PositiveRoot(Vec<T> x) {
 #if HWY_TARGET == HWY_AVX3
   if constexpr (sizeof(T) == 8) {
-    x = hn::Min(x, Splat(1e300));
-    const Vec<T> inverse{_mm512_maskz_rsqrt14_pd((x > Splat(1e-300)).raw, x.raw)};
-    const Vec<T> half = Splat(0.5) * inverse;
+    const Vec<T> inverse{_mm512_maskz_rsqrt14_pd(0xFF, x.raw)};
     const Vec<T> rough = x * inverse;
-    const Vec<T> miss = hn::NegMulAdd(rough, half, Splat(0.5));
-    const Vec<T> root = hn::MulAdd(rough, miss, rough);
-    return hn::MulAdd(hn::NegMulAdd(root, root, x), hn::MulAdd(half, miss, half), root);
+    const Vec<T> e = hn::NegMulAdd(rough, inverse, Splat(1.0));
+    const Vec<T> series = hn::MulAdd(hn::MulAdd(e, Splat(5.0 / 16), Splat(3.0 / 8)), e, Splat(0.5));
+    return hn::MulAdd(rough * e, series, rough);
   }
 #endif
   return hn::Sqrt(x);
 }
 
+// The same for any x >= 0.
 template <class T>
-struct ValueAndSlope {
+HWY_INLINE Vec<T> Root(Vec<T> x) {
+  if constexpr (HWY_TARGET == HWY_AVX3 && sizeof(T) == 8) {
+    return hn::IfThenElseZero(x > Splat(1e-300), PositiveRoot<T>(hn::Min(x, Splat(1e300))));
+  } else {
+    return hn::Sqrt(x);
+  }
+}
+
+template <class T>
+struct Derivatives {
   Vec<T> value;
   Vec<T> slope;  // By r^2. At the cusp of a basis that has one, it is zero.
+  Vec<T> bend;   // The slope's own. It may be infinite at the centre.
 };
 
+// Whether a squared distance is more than rounding.
+template <class T>
+HWY_INLINE auto Apart(Vec<T> square) {
+  return square > Splat<T>(Square(16 * std::numeric_limits<T>::epsilon()));
+}
+
+// The compiler drops whatever a caller does not use.
 template <Basis kBasis, class T>
-HWY_INLINE ValueAndSlope<T> Phi(Vec<T> square, Vec<T> shift) {
+HWY_INLINE Derivatives<T> Phi(Vec<T> square, Vec<T> shift) {
   using enum Basis;
   constexpr T kLog2e = std::numbers::log2e;
   const Vec<T> one = Splat<T>(1);
   const Vec<T> minus_half = Splat<T>(-0.5);
+  const Vec<T> quarter = Splat<T>(0.25);
   if constexpr (kBasis == kGaussian) {
     const Vec<T> value = Decay2<T>((square - shift) * Splat<T>(-kLog2e / 2));
-    return {value, minus_half * value};
+    return {value, minus_half * value, quarter * value};
   }
   const Vec<T> r2 = hn::Max(square, Splat<T>(0));
   const Vec<T> r = Root<T>(r2);
-  const auto apart = r2 > Splat<T>(Square(16 * std::numeric_limits<T>::epsilon()));
+  const auto apart = Apart<T>(r2);
   if constexpr (kBasis == kMatern12 || kBasis == kMatern32 || kBasis == kMatern52) {
     const Vec<T> rate = Splat<T>(std::sqrt(kBasis == kMatern12 ? 1 : kBasis == kMatern32 ? 3 : 5));
     const Vec<T> t = hn::Min(rate * r, Splat<T>(1e18));
     const Vec<T> decay = Decay2<T>((r - Root<T>(shift)) * rate * Splat(-kLog2e));
-    if (kBasis == kMatern12) return {decay, hn::IfThenElseZero(apart, minus_half * decay / r)};
-    if (kBasis == kMatern32) return {(one + t) * decay, Splat<T>(-1.5) * decay};
-    return {(one + t + t * t * Splat<T>(1.0 / 3)) * decay, Splat<T>(-5.0 / 6) * (one + t) * decay};
+    if (kBasis == kMatern12)
+      return {decay, hn::IfThenElseZero(apart, minus_half * decay / r),
+              quarter * decay * (one + r) / (r2 * r)};
+    if (kBasis == kMatern32)
+      return {(one + t) * decay, Splat<T>(-1.5) * decay, Splat<T>(2.25) * decay / t};
+    return {(one + t + t * t * Splat<T>(1.0 / 3)) * decay, Splat<T>(-5.0 / 6) * (one + t) * decay,
+            Splat<T>(25.0 / 12) * decay};
   } else if constexpr (kBasis == kInverseMultiquadric) {
     const Vec<T> value = one / Root<T>(one + r2);
-    return {value, minus_half * value * value * value};
+    const Vec<T> cube = value * value * value;
+    return {value, minus_half * cube, Splat<T>(0.75) * cube * value * value};
   } else if constexpr (kBasis == kInverseQuadratic) {
     const Vec<T> value = one / (one + r2);
-    return {value, hn::Neg(value * value)};
+    return {value, hn::Neg(value * value), (value + value) * value * value};
   } else if constexpr (kBasis == kWendland) {
     const Vec<T> rest = one - hn::Min(r, one);
     const Vec<T> cube = rest * rest * rest;
-    return {cube * rest * hn::NegMulAdd(Splat<T>(4), rest, Splat<T>(5)), Splat<T>(-10) * cube};
+    return {cube * rest * hn::NegMulAdd(Splat<T>(4), rest, Splat<T>(5)), Splat<T>(-10) * cube,
+            Splat<T>(15) * rest * rest / r};
   } else if constexpr (kBasis == kMultiquadric) {
     const Vec<T> root = Root<T>(one + r2);
-    return {hn::Neg(root), minus_half / root};
+    return {hn::Neg(root), minus_half / root, quarter / (root * root * root)};
   } else if constexpr (kBasis == kLinear) {
-    return {hn::Neg(r), hn::IfThenElseZero(apart, minus_half / r)};
+    return {hn::Neg(r), hn::IfThenElseZero(apart, minus_half / r), quarter / (r2 * r)};
   } else if constexpr (kBasis == kThinPlateSpline) {
     const Vec<T> log = hn::IfThenElseZero(apart, HalfLog<T>(r2));
-    return {r2 * log, log - minus_half};
+    return {r2 * log, log - minus_half, Splat<T>(0.5) / r2};
   } else if constexpr (kBasis == kCubic) {
-    return {r2 * r, Splat<T>(1.5) * r};
+    return {r2 * r, Splat<T>(1.5) * r, Splat<T>(0.75) / r};
   } else {
-    return {hn::Neg(r2 * r2 * r), Splat<T>(-2.5) * r2 * r};
+    return {hn::Neg(r2 * r2 * r), Splat<T>(-2.5) * r2 * r, Splat<T>(-3.75) * r};
   }
 }
 
@@ -141,23 +165,25 @@ void ActivateAs(View<T> values, View<T> slopes, const T* shifts, Index step) {
       continue;
     }
     for (Index i = 0; i < values.cols(); i += kWidth<T>) {
-      const ValueAndSlope<T> phi = Phi<kBasis, T>(Load(row + i), Load(shifts + i * step));
+      const Derivatives<T> phi = Phi<kBasis, T>(Load(row + i), Load(shifts + i * step));
       Store(phi.value, row + i);
       Store(phi.slope, &slopes(j, i));
     }
   }
 }
 
-template <class T, std::size_t... kBases>
-constexpr auto ActivatorsOf(std::index_sequence<kBases...> /*all*/) {
-  return std::array{&ActivateAs<static_cast<Basis>(kBases), T>...};
+// The function that `of(basis as a constant)` names, for a basis that is known only at run time.
+template <class Of>
+auto ForBasis(Basis basis, Of /*of*/) {
+  static constexpr auto kAll = []<std::size_t... kBases>(std::index_sequence<kBases...>) {
+    return std::array{Of()(std::integral_constant<Basis, static_cast<Basis>(kBases)>())...};
+  }(std::make_index_sequence<kBasisNames.names.size()>());
+  return kAll[static_cast<std::size_t>(basis)];
 }
 
 template <class T>
 auto Activator(Basis basis) {
-  static constexpr auto kAll =
-      ActivatorsOf<T>(std::make_index_sequence<kBasisNames.names.size()>());
-  return kAll[static_cast<std::size_t>(basis)];
+  return ForBasis(basis, [](auto known) { return &ActivateAs<known(), T>; });
 }
 
 template <class T>

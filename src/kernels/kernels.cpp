@@ -26,6 +26,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/products-inl.h"
 // Each part builds on those above it.
 #include "kernels/bases-inl.h"
+#include "kernels/derivatives-inl.h"
 #include "kernels/gates-inl.h"
 #include "kernels/local-inl.h"
 #include "kernels/pairs-inl.h"
@@ -41,12 +42,13 @@ constexpr Kernels<T> kKernels = {
     SpikeMoments<T>, Logistic<T>,           MultiplyDegrees<T>, GateSlopes<T>, AddToBins<T>};
 
 constexpr Target TargetNamed(std::string_view name) {
-  return {name,
-          kKernels<float>,
-          kKernels<double>,
-          {Gaps<double>, SumPairs, LaneDistances<double>, SolveLocal<double>},
-          {ActivateSpikes, SumSpikesBySide},
-          ProductShares};
+  return {
+      name,
+      kKernels<float>,
+      kKernels<double>,
+      {Gaps<double>, SumPairs, SumSlopes, Bend, AddTerm, LaneDistances<double>, SolveLocal<double>},
+      {ActivateSpikes, SumSpikesBySide},
+      ProductShares};
 }
 
 }  // namespace

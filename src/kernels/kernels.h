@@ -33,17 +33,20 @@ struct AdamStep {
   T cut;     ///< Values smaller than this become zero.
 };
 
-/// kLanes interpolation systems, with the lanes of each entry side by side. Each
-/// asks which weights on its sites' values best give the value at a query.
+/// kLanes interpolation systems, with the lanes of each entry side by side. Each asks which weights
+/// on its sites' values best answer some queries, such as the value or a slope at one place.
 template <class T>
 struct LocalSystems {
   Index sites;
   Index terms;
-  T* matrix;       ///< The kernel's packed lower triangle, with the query last. Destroyed.
-  T* polynomials;  ///< Each term at each site, with the query as the origin. Destroyed.
+  Index queries;
+  T* matrix;       ///< The kernel's packed lower triangle. Destroyed.
+  T* polynomials;  ///< Each term at each site. Destroyed.
+  T* kernels;      ///< Each query's answer for the kernel of each site. Destroyed.
+  T* moments;      ///< Each query's answer for each term.
   T* work;         ///< An entry for each site.
-  T* weights;
-  T* variances;  ///< The kernel's quadratic form on (query - weights).
+  T* weights;      ///< For each query, one on each site.
+  T* variances;  ///< The kernel's quadratic form on (last query - weights), less that query's own.
   T* healths;    ///< Near zero or NaN if the system is singular, or not definite.
 };
 
@@ -138,6 +141,18 @@ struct SiteKernels {
   void (*gaps)(MatrixView centers, MatrixView points, MutableView squares);
 
   void (*sum_pairs)(Basis basis, const Pairs& pairs);
+  /// Adds to each row of `sums` the derivative along one axis, of up to three, of the weighted sum
+  /// over the `centers` at the padded `points`.
+  void (*sum_slopes)(Basis basis, MatrixView centers, const double* weights, MatrixView points,
+                     MutableView sums);
+
+  /// Replaces each padded r^2 with the second derivative of phi by it. At a centre that is zero,
+  /// or NaN if the curvature there is infinite.
+  void (*bend)(Basis basis, MutableView squares);
+  /// sums(j, i) += factor radial(j, i) times point i's gap from centre j along each of the `axes`.
+  void (*add_term)(double factor, MatrixView radial, MatrixView centers, MatrixView points,
+                   std::span<const int> axes, MutableView sums);
+
   /// The packed triangle of squared distances in each lane. `points` has a row for each coordinate.
   void (*lane_distances)(MatrixView points, double* squares);
   void (*solve_local)(const LocalSystems<double>& systems);

@@ -46,11 +46,10 @@ HWY_INLINE void ReflectBothSides(Lanes<T> v, Lanes<T> matrix, Index size, Lanes<
     for (Index j = 0; j <= i; ++j)
       row.Set(j, hn::NegMulAdd(vi, p(j), hn::NegMulAdd(pi, v(j), row(j))));
   }
-  Reflect(v, matrix.Row(size), 0, size);
 }
 
-// Cholesky of rows [first, size], but for the root of the last pivot. Returns the least relative
-// pivot before it.
+// Cholesky of rows [first, size), with the diagonal kept as `inverses`. Returns the least relative
+// pivot.
 template <class T>
 HWY_INLINE Vec<T> FactorLanes(Lanes<T> matrix, Index first, Index size, Lanes<T> inverses) {
   Vec<T> health = Splat<T>(1);
@@ -60,12 +59,38 @@ HWY_INLINE Vec<T> FactorLanes(Lanes<T> matrix, Index first, Index size, Lanes<T>
     const auto positive = pivot > Splat<T>(0);
     health = hn::Min(health, hn::IfThenElseZero(positive, pivot / hn::Abs(pivot_row(j))));
     inverses.Set(j, hn::IfThenElseZero(positive, Splat<T>(1) / hn::Sqrt(pivot)));
-    for (Index i = j + 1; i <= size; ++i) {
+    for (Index i = j + 1; i < size; ++i) {
       const Lanes<T> row = matrix.Row(i);
       row.Set(j, (row(j) - LaneDot(row, pivot_row, first, j)) * inverses(j));
     }
   }
   return health;
+}
+
+// One query's weights, from the factored system. The first of them are known already. Returns the
+// variance.
+template <class T>
+HWY_INLINE Vec<T> SolveQuery(Lanes<T> matrix, Lanes<T> inverses, Index terms, Index size,
+                             Lanes<T> kernel, Lanes<T> weights) {
+  Vec<T> variance = Splat<T>(0);
+  for (Index t = 0; t < terms; ++t) {
+    const Vec<T> cross = LaneDot(matrix.Row(t), weights, 0, t) - kernel(t);
+    variance =
+        hn::MulAdd(weights(t), hn::MulAdd(matrix.Row(t)(t), weights(t), cross + cross), variance);
+  }
+  for (Index i = terms; i < size; ++i) {
+    const Lanes<T> row = matrix.Row(i);
+    kernel.Set(i, (kernel(i) - LaneDot(row, weights, 0, terms) - LaneDot(row, kernel, terms, i)) *
+                      inverses(i));
+  }
+  variance -= LaneDot(kernel, kernel, terms, size);
+  for (Index i = size - 1; i >= terms; --i) {
+    const Vec<T> weight = kernel(i) * inverses(i);
+    weights.Set(i, weight);
+    for (Index j = terms; j < i; ++j)
+      kernel.Set(j, hn::NegMulAdd(weight, matrix.Row(i)(j), kernel(j)));
+  }
+  return variance;
 }
 
 // Householder reflections turn the polynomial conditions into fixed values of the first
@@ -75,43 +100,32 @@ void SolveLanes(const LocalSystems<T>& systems, Index lane) {
   const Index size = systems.sites;
   const Index terms = systems.terms;
   const Lanes<T> matrix{systems.matrix + lane};
-  const Lanes<T> weights{systems.weights + lane};
   const Lanes<T> work{systems.work + lane};
   const auto column = [&](Index t) { return Lanes<T>{systems.polynomials + lane}.From(t * size); };
+  const auto kernel = [&](Index q) { return Lanes<T>{systems.kernels + lane}.From(q * size); };
+  const auto weights = [&](Index q) { return Lanes<T>{systems.weights + lane}.From(q * size); };
   Vec<T> rank = Splat<T>(1);
   for (Index t = 0; t < terms; ++t) {
     const Lanes<T> v = column(t);
     const Vec<T> norm = hn::Max(hn::Sqrt(LaneDot(v, v, t, size)), Splat<T>(1e-18));
     const Vec<T> diagonal = hn::CopySign(norm, hn::Neg(v(t)));
     rank = hn::Min(rank, norm);
-    // The query is the origin, where only the first polynomial is not zero.
-    weights.Set(t, (Splat<T>(t == 0 ? 1 : 0) - LaneDot(v, weights, 0, t)) / diagonal);
+    for (Index q = 0; q < systems.queries; ++q) {
+      const Vec<T> moment = Lanes<T>{systems.moments + lane}(q * terms + t);
+      weights(q).Set(t, (moment - LaneDot(v, weights(q), 0, t)) / diagonal);
+    }
     const Vec<T> scale = Splat<T>(1) / hn::Sqrt(norm * (norm + hn::Abs(v(t))));
     v.Set(t, v(t) - diagonal);
     for (Index i = 0; i < size; ++i) v.Set(i, i < t ? Splat<T>(0) : v(i) * scale);
     for (Index later = t + 1; later < terms; ++later) Reflect(v, column(later), t, size);
+    for (Index q = 0; q < systems.queries; ++q) Reflect(v, kernel(q), t, size);
     ReflectBothSides(v, matrix, size, work);
   }
-
-  const Lanes<T> last = matrix.Row(size);
-  Vec<T> variance = last(size);
-  for (Index t = 0; t < terms; ++t) {
-    const Vec<T> cross = LaneDot(matrix.Row(t), weights, 0, t) - last(t);
-    variance =
-        hn::MulAdd(weights(t), hn::MulAdd(matrix.Row(t)(t), weights(t), cross + cross), variance);
+  Store(hn::Min(FactorLanes(matrix, terms, size, work), rank * rank), systems.healths + lane);
+  for (Index q = 0; q < systems.queries; ++q) {
+    Store(SolveQuery(matrix, work, terms, size, kernel(q), weights(q)), systems.variances + lane);
+    for (Index t = terms - 1; t >= 0; --t) Reflect(column(t), weights(q), t, size);
   }
-  for (Index i = terms; i < size; ++i)
-    last.Set(i, last(i) - LaneDot(matrix.Row(i), weights, 0, terms));
-  const Vec<T> health = FactorLanes(matrix, terms, size, work);
-  Store(variance - LaneDot(last, last, terms, size), systems.variances + lane);
-  Store(hn::Min(health, rank * rank), systems.healths + lane);
-
-  for (Index i = size - 1; i >= terms; --i) {
-    const Vec<T> weight = last(i) * work(i);
-    weights.Set(i, weight);
-    for (Index j = terms; j < i; ++j) last.Set(j, hn::NegMulAdd(weight, matrix.Row(i)(j), last(j)));
-  }
-  for (Index t = terms - 1; t >= 0; --t) Reflect(column(t), weights, t, size);
 }
 
 template <class T>

@@ -1,8 +1,26 @@
 #include "solvers/kernel_system.h"
 
 #include "network/hidden_layer.h"
+#include "solvers/small_cholesky.h"
 
 namespace rbfnet {
+
+namespace {
+
+// Leaves L in the lower triangle of a padded matrix.
+bool FactorInPlace(const Context& context, Matrix& matrix) {
+  constexpr Index kMostForSmall = 600;
+  const Index size = matrix.rows();
+  if (size > kMostForSmall) return linalg::Cholesky(context, matrix.Cols(0, size));
+  Scale(matrix.flat(), -1);
+  if (!FactorNegated(matrix)) return false;
+  for (Index i = 0; i < size; ++i) {
+    for (Index j = 0; j < i; ++j) matrix(i, j) = matrix(j, i);
+  }
+  return true;
+}
+
+}  // namespace
 
 // With E = I - Q'Q, the matrix that is factored is E K E + filler Q'Q = K - W'Q - Q'W.
 KernelSystem::KernelSystem(const Context& context, Matrix trend, const Rows& kernel, Method method)
@@ -34,7 +52,7 @@ KernelSystem::KernelSystem(const Context& context, Matrix trend, const Rows& ker
   });
   if (method == Method::kLu) {
     lu_.emplace(Matrix(matrix));
-  } else if (linalg::Cholesky(context, matrix)) {
+  } else if (FactorInPlace(context, padded)) {
     factor_ = std::move(padded);
   }
 }
@@ -51,6 +69,12 @@ void KernelSystem::Solve(MutableView rows) const {
     linalg::SolveCholesky(lower(), rows);
   }
   RemoveTrend(rows);
+}
+
+Matrix KernelSystem::Trend(MatrixView values, MatrixView coefficients) const {
+  Matrix trend = linalg::Product(values, linalg::Transpose(trend_));
+  linalg::AddProduct(coefficients, linalg::Transpose(trend_kernel_), trend, -1);
+  return trend;
 }
 
 Matrix KernelSystem::Precision() const {

@@ -33,6 +33,9 @@ class KernelSystem {
   /// Replaces each row of values with its coefficients c.
   void Solve(MutableView rows) const;
 
+  /// The trend's coefficients p that go with those.
+  [[nodiscard]] Matrix Trend(MatrixView values, MatrixView coefficients) const;
+
   /// The symmetric P for which c = P values. An observation that is left out is missed by c_i /
   /// P_ii (Rippa 1999), and in a process that error has the variance 1 / P_ii.
   [[nodiscard]] Matrix Precision() const;

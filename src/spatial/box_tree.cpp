@@ -38,29 +38,37 @@ bool Touch(const Box& a, const Box& b) {
          std::abs(a.center[1] - b.center[1]) < reach && std::abs(a.center[2] - b.center[2]) < reach;
 }
 
-void Pair(std::vector<Box>& boxes, Index target, Index source) {
+bool Far(const Box& to, const Box& from, const BoxTree::Limits& limits) {
+  if (Touch(to, from)) return false;
+  if (to.radius == from.radius) return to.targets.count * from.sources.count > limits.pairs;
+  return (from.radius < to.radius ? from.sources : to.targets).count > limits.nodes;
+}
+
+void Pair(std::vector<Box>& boxes, Index target, Index source, const BoxTree::Limits& limits) {
   Box& to = boxes[target];
   const Box& from = boxes[source];
   if (to.targets.count == 0 || from.sources.count == 0) return;
-  if (!Touch(to, from)) {
+  if (Far(to, from, limits)) {
     (from.radius == to.radius  ? to.far
      : from.radius < to.radius ? to.far_smaller
                                : to.far_larger)
         .push_back(static_cast<int>(source));
+    boxes[source].seen_from_afar |= from.radius <= to.radius;
   } else if (to.leaf() && from.leaf()) {
     to.near.push_back(static_cast<int>(source));
   } else {
     const Span targets = to.leaf() ? Span{target, 1} : to.children;
     const Span sources = from.leaf() ? Span{source, 1} : from.children;
     for (Index t = 0; t < targets.count; ++t) {
-      for (Index s = 0; s < sources.count; ++s) Pair(boxes, targets.first + t, sources.first + s);
+      for (Index s = 0; s < sources.count; ++s)
+        Pair(boxes, targets.first + t, sources.first + s, limits);
     }
   }
 }
 
 }  // namespace
 
-BoxTree::BoxTree(MatrixView source_points, MatrixView target_points, Index leaf_size)
+BoxTree::BoxTree(MatrixView source_points, MatrixView target_points, Limits limits)
     : sources(source_points),
       targets(target_points),
       source_rows(Iota(sources.rows())),
@@ -73,8 +81,8 @@ BoxTree::BoxTree(MatrixView source_points, MatrixView target_points, Index leaf_
         std::max(root.radius, (std::max(a.high[k], b.high[k]) - std::min(a.low[k], b.low[k])) / 2);
   // Growing the root until evenly spread points would just fill the leaves evens out the cost over
   // sizes.
-  const double leaves_across =
-      std::pow(std::max(sources.rows(), targets.rows()) / (0.7 * leaf_size), 1.0 / sources.cols());
+  const double leaves_across = std::pow(
+      std::max(sources.rows(), targets.rows()) / (0.7 * limits.leaf), 1.0 / sources.cols());
   root.radius *= 1.0001 * std::exp2(std::ceil(std::log2(leaves_across))) / leaves_across;
   for (Index k = 0; k < sources.cols(); ++k)
     root.center[k] = std::min(a.low[k], b.low[k]) + root.radius;
@@ -84,12 +92,13 @@ BoxTree::BoxTree(MatrixView source_points, MatrixView target_points, Index leaf_
     levels.push_back({first, std::ssize(boxes) - first});
     for (Index n = first; n < first + levels.back().count && std::ssize(levels) < kMaxLevels; ++n) {
       const Box parent = boxes[n];
-      if (std::max(parent.sources.count, parent.targets.count) <= leaf_size) continue;
+      if (std::max(parent.sources.count, parent.targets.count) <= limits.leaf) continue;
       const auto source_parts = Distribute(parent, parent.sources, sources, source_rows);
       const auto target_parts = Distribute(parent, parent.targets, targets, target_rows);
       const Index first_child = std::ssize(boxes);
       for (unsigned c = 0; c < 8; ++c) {
-        Box child{parent.center, parent.radius / 2, source_parts[c], target_parts[c]};
+        Box child{parent.center, parent.radius / 2, source_parts[c], target_parts[c],
+                  parent.level + 1};
         for (unsigned k = 0; k < sources.cols(); ++k)
           child.center[k] += ((c >> k) & 1U) != 0 ? child.radius : -child.radius;
         if (child.sources.count + child.targets.count > 0) boxes.push_back(child);
@@ -97,7 +106,7 @@ BoxTree::BoxTree(MatrixView source_points, MatrixView target_points, Index leaf_
       boxes[n].children = {first_child, std::ssize(boxes) - first_child};
     }
   }
-  Pair(boxes, 0, 0);
+  Pair(boxes, 0, 0, limits);
 }
 
 }  // namespace rbfnet

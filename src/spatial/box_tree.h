@@ -18,21 +18,30 @@ struct Box {
   double radius = 0;  ///< Half its side.
   Span sources = {};
   Span targets = {};
+  int level = 0;
   Span children = {};
 
-  // Boxes whose sources act on this one's targets. A box is far from another if one of its own size
-  // fits between.
-  std::vector<int> near = {};         ///< Leaves that touch this leaf.
+  // Boxes whose sources act on this one's targets. A box can be far from another if one of its own
+  // size fits between.
+  std::vector<int> near = {};         ///< Leaves that meet this leaf point by point.
   std::vector<int> far = {};          ///< Of this size.
   std::vector<int> far_smaller = {};  ///< Smaller than this leaf.
   std::vector<int> far_larger = {};   ///< Leaves larger than this box.
+
+  bool seen_from_afar = false;  ///< Whether some box lists it as far, or far and smaller.
 
   bool leaf() const { return children.count == 0; }
 };
 
 struct BoxTree {
-  /// Splits every box that holds more than `leaf_size` sources or targets.
-  BoxTree(MatrixView source_points, MatrixView target_points, Index leaf_size);
+  /// Where it pays to stop working point by point.
+  struct Limits {
+    Index leaf;    ///< A box with more sources or targets is split.
+    double pairs;  ///< Boxes of one size stay near unless they have more pairs of points.
+    double nodes;  ///< A smaller box stays near a leaf unless it has more points.
+  };
+
+  BoxTree(MatrixView source_points, MatrixView target_points, Limits limits);
 
   std::vector<Box> boxes;  ///< Level by level, from the root.
   std::vector<Span> levels;

@@ -1,5 +1,6 @@
 #include "spatial/ordering.h"
 
+#include <bit>
 #include <cstdint>
 
 #include "core/numeric.h"
@@ -43,6 +44,17 @@ struct Cell {
   Index first = 0;
   Index end = 0;
 };
+
+// Orders rows as the leaves of a k-d tree whose left branches hold powers of two.
+void MakeRunsCompact(MatrixView points, std::span<Index> rows) {
+  if (rows.size() <= 16) return;
+  const Index axis = Bounds::Of(TakeRows(points, rows)).Widest();
+  const std::size_t left = std::bit_floor(rows.size() - 1);
+  std::ranges::nth_element(rows, rows.begin() + static_cast<Index>(left), {},
+                           [&](Index i) { return points(i, axis); });
+  MakeRunsCompact(points, rows.first(left));
+  MakeRunsCompact(points, rows.subspan(left));
+}
 
 }  // namespace
 
@@ -99,8 +111,14 @@ std::vector<Index> CoarseFirstOrder(const Context& context, MatrixView points, I
     }
     cells = std::move(halves);
   }
+  std::vector<std::span<Index>> blocks;
   for (Index begin = first; begin < points.rows(); begin *= 2)
-    std::sort(order.begin() + begin, order.begin() + std::min(2 * begin, points.rows()));
+    blocks.push_back(std::span(order).subspan(begin, std::min(begin, points.rows() - begin)));
+  std::ranges::reverse(blocks);  // The longest jobs go first.
+  context.ParallelFor(std::ssize(blocks), [&](Index n) {
+    std::ranges::sort(blocks[n]);
+    MakeRunsCompact(sorted, blocks[n]);
+  });
   for (Index& position : order) position = spatial[position];
   return order;
 }

@@ -19,7 +19,8 @@ struct Bounds {
 std::vector<Index> SpatialOrder(MatrixView points);
 
 /// Every prefix is spread evenly over the points' region, as in farthest-first
-/// order. Each block of [first 2^n, first 2^(n+1)) is in spatial order.
+/// order. Within each block of [first 2^n, first 2^(n+1)), any aligned run of a power of two is
+/// compact.
 std::vector<Index> CoarseFirstOrder(const Context& context, MatrixView points, Index first);
 
 }  // namespace rbfnet

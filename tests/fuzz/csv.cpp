@@ -1,4 +1,4 @@
-// Any bytes give a table that can be encoded, or one of the library's own errors.
+// Any bytes, as CSV or PLY, give a table that can be encoded, or one of the library's own errors.
 #include "rbfnet/rbfnet.h"
 #include "rows/training_rows.h"
 
@@ -7,8 +7,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data,
   using namespace rbfnet;
   const Context context({.threads = 1});
   try {
-    const Table table = ParseCsv(context, std::string(data, size), "fuzz",
-                                 {.header = size % 8 != 0, .expected = {"a"}});
+    const std::string bytes(data, size);
+    const Table table =
+        bytes.starts_with("ply")
+            ? ParsePly(bytes, "fuzz")
+            : ParseCsv(context, bytes, "fuzz", {.header = size % 8 != 0, .expected = {"a"}});
     if (table.columns.empty()) return 0;
     const std::vector<std::string> target = {table.columns.back().name};
     const auto rows =

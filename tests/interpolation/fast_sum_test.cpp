@@ -1,6 +1,9 @@
 #include "interpolation/fast_sum.h"
 
+#include "interpolation/direct_sum.h"
 #include "interpolation/local_batch.h"
+#include "linalg/dense.h"
+#include "solvers/small_cholesky.h"
 #include "tests/support/reference.h"
 
 namespace rbfnet::testing {
@@ -21,17 +24,78 @@ TEST(FastSum, MatchesALoopOnUnevenPoints) {
                                             {Basis::kGaussian, 2},
                                             {Basis::kMatern32, 2},
                                             {Basis::kLinear, 3}}) {
-    const Matrix sources = Crowded(random, 4000, dimensions);
-    const Matrix targets = Crowded(random, 3000, dimensions);
-    const Matrix coefficients = RandomMatrix(random, 4000, 1);
+    const Matrix sources = Crowded(random, 9000, dimensions);
+    const Matrix targets = Crowded(random, 8000, dimensions);
+    const Matrix coefficients = RandomMatrix(random, 9000, 1);
     const Context context({.threads = 3});
-    const Network reference({sources, Matrix(4000, dimensions, 1), basis},
+    const Network reference({sources, Matrix(9000, dimensions, 1), basis},
                             {coefficients, {}, {}, {0}});
     for (const MatrixView points : {targets.view(), sources.view()}) {
-      const Vector sums = FastSum(context, basis, sources, points, 1)(context, coefficients.flat());
-      EXPECT_TRUE(Close(Transposed(AsRow(sums)).Rows(0, 150),
+      // So many uses repay any expansions.
+      const FastSum sum(context, basis, sources, points, 1, 1'000'000);
+      ASSERT_FALSE(sum.exact());
+      EXPECT_TRUE(Close(Transposed(sum(context, Transposed(coefficients))).Rows(0, 150),
                         ReferencePredict(reference, points.Rows(0, 150)), 1e-6))
           << static_cast<int>(basis);
+    }
+  }
+}
+
+TEST(FastSum, GivesDerivativesOfSeveralOutputsAsDirectSumsDo) {
+  Random random(5);
+  const Context context({.threads = 2});
+  const Matrix sources = Crowded(random, 9000, 3);
+  const Matrix targets = Crowded(random, 8000, 3);
+  const Matrix coefficients = RandomMatrix(random, 3, 9000);
+  for (const MatrixView points : {targets.view(), sources.view()}) {
+    const FastSum sum(context, Basis::kCubic, sources, points, 1, 1'000'000);
+    ASSERT_FALSE(sum.exact());
+    for (const Partials& partials :
+         {Partials::Value(), Partials::Gradient(3), Partials::Hessian(3)}) {
+      EXPECT_TRUE(Close(
+          Transposed(sum(context, coefficients, partials)).Rows(0, 200),
+          DirectSums(context, Basis::kCubic, partials, sources, coefficients, points.Rows(0, 200)),
+          1e-6 * std::pow(30, partials.order())));
+    }
+  }
+}
+
+TEST(SmallCholesky, InvertsTheLastColumnsOfTheFactor) {
+  Random random(6);
+  const Matrix root = RandomMatrix(random, 60, 37);
+  const Matrix gram = linalg::Product(linalg::Transpose(root), root);
+  Matrix factor = Columns(gram);
+  EXPECT_FALSE(FactorNegated(Matrix(factor)));
+  Scale(factor.flat(), -1);
+  ASSERT_TRUE(FactorNegated(factor));
+  const Matrix columns = LastColumnsOfInverse(factor, 21);
+  Matrix identity(21, 21);
+  for (Index n = 0; n < 21; ++n) identity(n, n) = 1;
+  const Matrix whitened = linalg::Product(root, columns.Cols(0, 21));
+  EXPECT_TRUE(Close(linalg::Product(linalg::Transpose(whitened), whitened), identity, 1e-12));
+}
+
+TEST(PairSums, GiveTheSlopesOfTheirValuesOnEveryTarget) {
+  constexpr double kStep = 1e-6;
+  Random random(7);
+  for (const kernels::Target& target : kernels::SupportedTargets()) {
+    for (const Index dimensions : {1, 2, 3}) {
+      const Sample centers = RandomSample(random, 11, dimensions, 1);
+      const Network cubic({centers.inputs, Matrix(11, dimensions, 1), Basis::kCubic},
+                          {centers.targets, {}, {}, {0}});
+      const Matrix points = RandomMatrix(random, 8, dimensions);
+      Matrix slopes(dimensions, 8);
+      target.sites.sum_slopes(Basis::kCubic, centers.inputs, centers.targets.data(),
+                              Columns(points), slopes);
+      for (Index k = 0; k < dimensions; ++k) {
+        Matrix difference(1, 8);
+        for (const double step : {kStep, -kStep}) {
+          Matrix moved = points;
+          for (Index i = 0; i < 8; ++i) moved(i, k) += step;
+          AddScaled(0.5 / step, ReferencePredict(cubic, moved).flat(), difference.flat());
+        }
+        EXPECT_TRUE(Close(slopes.Rows(k, 1), difference, 1e-7));
+      }
     }
   }
 }
@@ -72,8 +136,10 @@ TEST(LocalSystems, GiveInterpolationWeightsOnEveryTarget) {
     Matrix results(2, 8);
     target.sites.lane_distances(points, matrix.data());
     target.full.activate(Basis::kLinear, matrix, {}, nullptr);
-    target.sites.solve_local({kSites, 1, matrix.data(), ones.data(), work.data(), weights.data(),
-                              &results(0, 0), &results(1, 0)});
+    Matrix moments(1, 8, 1);
+    double* const last_row = &matrix(0, 8 * kSites * (kSites + 1) / 2);
+    target.sites.solve_local({kSites, 1, 1, matrix.data(), ones.data(), last_row, moments.data(),
+                              work.data(), weights.data(), &results(0, 0), &results(1, 0)});
     for (Index lane = 0; lane < 8; ++lane) {
       const auto misfit = [&](double x) {
         double sum = -std::abs(x);

@@ -96,3 +96,17 @@ def survey():
     X = (np.vstack([lines.reshape(-1, 2), rng.rand(200, 2) * [2000, 1000]]) + UTM).round(2)
     X = np.vstack([X, X[rng.choice(len(X), 15, replace=False)]])
     return X, terrain(X) + 0.3 * rng.randn(len(X)), terrain
+
+
+def sphere(count):
+    """Evenly spread points of the unit sphere, and their normals."""
+    z, angle = 1 - (2 * np.arange(count) + 1) / count, np.pi * (1 + 5**0.5) * np.arange(count)
+    points = np.c_[np.sqrt(1 - z**2) * np.cos(angle), np.sqrt(1 - z**2) * np.sin(angle), z]
+    return points, points.copy()
+
+
+def torus(count):
+    """Random points of a torus with radii 1 and 0.3, and their normals."""
+    u, v = np.random.default_rng(0).uniform(0, 2 * np.pi, (2, count))
+    normals = np.c_[np.cos(v) * np.cos(u), np.cos(v) * np.sin(u), np.sin(v)]
+    return np.c_[np.cos(u), np.sin(u), 0 * u] + 0.3 * normals, normals

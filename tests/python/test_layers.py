@@ -18,7 +18,7 @@ LAYERS = [
     ["induction", "process"],
     ["model"],
     ["fit", "interpolation"],
-    ["fuzzy"],
+    ["fuzzy", "meshes"],
     ["storage", "export"],
     ["report"],
 ]

@@ -71,6 +71,8 @@ struct AlignedAllocator {
   void deallocate(T* data, std::size_t /*count*/) {
     ::operator delete(data, std::align_val_t{kAlignment});
   }
+  /// Leaves an element unset, unless a value is given.
+  void construct(T* /*element*/) {}
   bool operator==(const AlignedAllocator&) const = default;
 };
 
@@ -81,7 +83,8 @@ class BasicMatrix {
   BasicMatrix() = default;
   BasicMatrix(Index rows, Index cols, T value = 0)
       : rows_(rows), cols_(cols), values_(rows * cols, value) {}
-  explicit BasicMatrix(View<const T> source) : BasicMatrix(source.rows(), source.cols()) {
+  explicit BasicMatrix(View<const T> source)
+      : rows_(source.rows()), cols_(source.cols()), values_(rows_ * cols_) {
     for (Index i = 0; i < rows_; ++i) std::ranges::copy(source.Row(i), Row(i).begin());
   }
 

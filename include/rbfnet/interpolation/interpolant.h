@@ -86,7 +86,8 @@ class Interpolant {
     double residual = 0;
   };
 
-  /// Solves densely, or in one to three dimensions past 2,000 sites by an iteration in linear time.
+  /// Solves densely or, in up to three dimensions past 2,000 sites, by an iteration if that is
+  /// cheaper.
   /// @throws IllPosed, with the cause and the rows, rather than return a wrong fit.
   /// @throws InvalidData, InvalidOption, TooLarge.
   Interpolant(MatrixView sites, MatrixView values, const InterpolationOptions& options = {},
@@ -116,6 +117,13 @@ class Interpolant {
 
   /// For each column of values, its derivative along each axis.
   [[nodiscard]] Matrix Gradient(MatrixView points, const Context& context = Context()) const;
+
+  /// For each column of values, its square matrix of second derivatives. Those of the linear, thin
+  /// plate and Matern 1/2 kernels are infinite at a site, and there they are NaN, with a note.
+  [[nodiscard]] Matrix Hessian(MatrixView points, const Context& context = Context()) const;
+
+  /// The trace of each of those.
+  [[nodiscard]] Matrix Laplacian(MatrixView points, const Context& context = Context()) const;
 
   /// What the other sites predict at each site. It is exact up to 5,000 sites,
   /// and beyond that comes from the nearest hundred.

@@ -1,0 +1,13 @@
+// A solved surface at many points, by fast sums that are checked by direct ones.
+#pragma once
+
+#include "interpolation/sites.h"
+
+namespace rbfnet {
+
+/// As EvaluateDirectly. `values` are those that were fitted, and the error is within the fit's own
+/// tolerance of their range; that of a derivative is 30 times as much for each order.
+Matrix EvaluateSolution(const Context& context, const Sites& sites, const Solution& solution,
+                        MatrixView values, MatrixView points, const Partials& partials);
+
+}  // namespace rbfnet

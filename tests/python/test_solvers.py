@@ -1,0 +1,105 @@
+"""Interpolation on hard layouts, with smooth kernels, and with many values."""
+
+import os
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.linalg import LinAlgError
+from scipy.interpolate import RBFInterpolator as SciPy
+
+from rbfnet import RBFInterpolator
+from support import ROOT, hill, square
+
+LAYOUTS = runpy.run_path(ROOT / "bench/layouts.py")["LAYOUTS"]
+
+
+def assert_fits(surface, X, y):
+    some = np.random.default_rng(0).permutation(len(X))[:1000]
+    assert (np.abs(surface(X[some]) - y[some]) <= 1e-6 * np.ptp(y, axis=0)).all()
+
+
+def too_little_for_dense(X, y, **options):
+    """Past 24,000 sites no dense solve can stand in for the iteration."""
+    assert len(X) > 24_000
+    return RBFInterpolator(X, y, **options)
+
+
+@pytest.mark.parametrize("layout", ["clusters", "boreholes", "surface", "wing"])
+def test_layouts_in_space_with_outputs_of_unlike_sizes(layout):
+    X, y, _ = LAYOUTS[layout](4500, 3, np.random.default_rng(0))
+    values = np.c_[y, 1e-9 * y**2, 0 * y]
+    assert_fits(RBFInterpolator(X, values, kernel="cubic"), X, values)
+
+
+@pytest.mark.parametrize(
+    ("layout", "dimensions", "kernel"), [("wing", 3, "linear"), ("tracks", 2, "quintic")]
+)
+def test_the_iteration_alone(layout, dimensions, kernel):
+    X, y, _ = LAYOUTS[layout](25_000, dimensions, np.random.default_rng(0))
+    surface = too_little_for_dense(X, y, kernel=kernel)
+    assert_fits(surface, X, y)
+    for method, share in ((surface, 1e-6), (surface.gradient, 1e-4)):
+        direct = method(X[:300] + 1e-3)
+        np.testing.assert_allclose(method(X + 1e-3)[:300], direct, atol=share * np.ptp(direct))
+
+
+def test_a_dense_solve_past_the_reach_of_cholesky_still_fits():
+    X, y, _ = LAYOUTS["wing"](1500, 3, np.random.default_rng(0))
+    assert_fits(RBFInterpolator(X, y, kernel="quintic"), X, y)
+
+
+@pytest.mark.parametrize("kernel", ["thin_plate_spline", "quintic"])
+def test_hundreds_of_values_at_each_site(kernel):
+    X, _, queries = square(0, rows=300)
+    values = np.random.default_rng(0).normal(size=(300, 600))
+    ours, theirs = (
+        kind(X, values, smoothing=1e-6, kernel=kernel) for kind in (RBFInterpolator, SciPy)
+    )
+    np.testing.assert_allclose(ours(queries), theirs(queries), atol=1e-6)
+    with pytest.raises(LinAlgError, match="rows 0 and 300"):
+        RBFInterpolator(np.r_[X, X[:1] + 1e-11], np.r_[values, 1 + values[:1]], kernel=kernel)
+
+
+def test_fitted_interpolators_do_not_each_keep_a_square_matrix():
+    def resident():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    X, y, queries = square(0, rows=1500)
+    kept = [RBFInterpolator(X, y) for _ in range(2)]
+    before = resident()
+    kept += [RBFInterpolator(X, y) for _ in range(8)]
+    assert resident() - before < 3 * 8 * 1500**2
+    np.testing.assert_array_equal(kept[0].with_values(y)(queries), kept[-1](queries))
+
+
+def test_a_refusal_names_only_guilty_sites_and_only_new_advice():
+    X, y, _ = square(1, rows=400)
+    X[1] = X[0] + 1e-10
+    X[7] = X[5] + 1e-7
+    noise = np.random.default_rng(0).normal(size=400)
+    noise[[1, 7]] = noise[[0, 5]]
+    with pytest.raises(LinAlgError, match="rows 5 and 7"):
+        RBFInterpolator(X, hill(X) + (np.arange(400) == 7), kernel="cubic")
+    with pytest.raises(LinAlgError, match="too flat") as refusal:
+        RBFInterpolator(X, noise, kernel="gaussian", epsilon=1)
+    assert "rows" not in str(refusal.value)
+    with pytest.raises(LinAlgError, match="on a line") as refusal:
+        RBFInterpolator(X[:, [0, 0]], y, kernel="linear", degree=1)
+    assert "kernel=" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "rounded",
+    [np.float32, lambda X: X.round(3), lambda X: (X + 5e5).round(2), lambda X: np.float32(X + 4e3)],
+)
+def test_a_plane_but_for_rounding_is_a_plane(rounded):
+    X, y, _ = square(2)
+    tilt = np.linalg.qr(np.random.default_rng(0).normal(size=(3, 3)))[0]
+    with pytest.raises(LinAlgError, match="in a plane"):
+        RBFInterpolator(rounded(100 * X @ tilt[:2]), y)
+    slab = rounded(np.c_[100 * X, np.arange(200) % 2] @ tilt)
+    assert_fits(RBFInterpolator(slab, y), slab, y)
+    chosen = RBFInterpolator(rounded(100 * X @ tilt[:2]), y, kernel="auto", smoothing="auto")
+    assert np.abs(chosen(chosen.y + 0.1 * tilt[2]) - y).max() < 0.05
