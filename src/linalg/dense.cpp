@@ -125,6 +125,19 @@ void SolveLower(Given<View<const T>> lower, Given<View<T>> rows, bool transposed
                         rows.data(), Int(1));
     return;
   }
+  // OpenBLAS multiplies much faster than it solves, so halving leaves most of the work to products.
+  if (const Index half = 16 * (rows.cols() / 32); half >= 32 && rows.rows() >= 16) {
+    const Index rest = rows.cols() - half;
+    const View<T> parts[2] = {rows.Cols(0, half), rows.Cols(half, rest)};
+    const View<const T> triangles[2] = {lower.Rows(0, half).Cols(0, half),
+                                        lower.Rows(half, rest).Cols(half, rest)};
+    const int first = transposed ? 1 : 0;
+    SolveLower<T>(triangles[first], parts[first], transposed);
+    AddProduct<T>(parts[first], {lower.Rows(half, rest).Cols(0, half), !transposed},
+                  parts[1 - first], -1);
+    SolveLower<T>(triangles[1 - first], parts[1 - first], transposed);
+    return;
+  }
   Blas().In<T>().trsm("L", "U", Flag(!transposed), "N", Int(rows.cols()), Int(rows.rows()),
                       &kOne<T>, lower.data(), Int(lower), rows.data(), Int(rows));
 }

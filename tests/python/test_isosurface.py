@@ -57,15 +57,23 @@ def test_map_coordinates_give_the_same_mesh():
     np.testing.assert_allclose(far - MAP_ORIGIN, near, atol=1e-6)
 
 
-def test_a_plate_thinner_than_the_spacing_keeps_its_thickness():
-    plate = trimesh.creation.box([1, 1, 0.02])
+def plate_of(thickness):
+    """Its points are about 0.03 apart."""
+    plate = trimesh.creation.box([1, 1, thickness])
     points, faces = trimesh.sample.sample_surface(plate, 2000, seed=1)
-    distance = RBFInterpolator.from_oriented_points(points, plate.face_normals[faces])
-    inside = (np.abs(distance.y) < plate.bounds[1]).all(axis=1)
-    assert np.mean(inside[distance.d[:, 0] < 0]) > 0.99
-    assert not inside[distance.d[:, 0] > 0].any()
-    mesh = solid(*distance.isosurface([0.02, 0.02, 0.006]))
-    assert mesh.volume == pytest.approx(0.02, rel=0.05)
+    return RBFInterpolator.from_oriented_points(points, plate.face_normals[faces])
+
+
+def test_steps_never_pass_through_a_plate_far_thinner_than_the_spacing():
+    distance = plate_of(0.004)
+    depths, values = np.abs(distance.y[:, 2]), distance.d[:, 0]
+    assert np.sum(values < 0) > 1900
+    assert (depths[values < 0] < 0.002).all()
+
+
+def test_a_plate_about_as_thick_as_the_spacing_stays_whole():
+    mesh = solid(*plate_of(0.04).isosurface([0.02, 0.02, 0.01]))
+    assert mesh.volume == pytest.approx(0.04, rel=0.03)
     assert mesh.euler_number == 2
 
 

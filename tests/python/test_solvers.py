@@ -20,12 +20,6 @@ def assert_fits(surface, X, y):
     assert (np.abs(surface(X[some]) - y[some]) <= 1e-6 * np.ptp(y, axis=0)).all()
 
 
-def too_little_for_dense(X, y, **options):
-    """Past 24,000 sites no dense solve can stand in for the iteration."""
-    assert len(X) > 24_000
-    return RBFInterpolator(X, y, **options)
-
-
 @pytest.mark.parametrize("layout", ["clusters", "boreholes", "surface", "wing"])
 def test_layouts_in_space_with_outputs_of_unlike_sizes(layout):
     X, y, _ = LAYOUTS[layout](4500, 3, np.random.default_rng(0))
@@ -37,12 +31,13 @@ def test_layouts_in_space_with_outputs_of_unlike_sizes(layout):
     ("layout", "dimensions", "kernel"), [("wing", 3, "linear"), ("tracks", 2, "quintic")]
 )
 def test_the_iteration_alone(layout, dimensions, kernel):
+    """Past 24,000 sites no dense solve can stand in for it."""
     X, y, _ = LAYOUTS[layout](25_000, dimensions, np.random.default_rng(0))
-    surface = too_little_for_dense(X, y, kernel=kernel)
+    surface = RBFInterpolator(X, y, kernel=kernel)
     assert_fits(surface, X, y)
     for method, share in ((surface, 1e-6), (surface.gradient, 1e-4)):
-        direct = method(X[:300] + 1e-3)
-        np.testing.assert_allclose(method(X + 1e-3)[:300], direct, atol=share * np.ptp(direct))
+        direct = method(X[::83] + 1e-3)
+        np.testing.assert_allclose(method(X + 1e-3)[::83], direct, atol=share * np.ptp(direct))
 
 
 def test_a_dense_solve_past_the_reach_of_cholesky_still_fits():
