@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(rbfnet_tests ${test_sources})
 target_link_libraries(rbfnet_tests PRIVATE rbfnet rbfnet_private GTest::gtest_main)
-target_compile_options(rbfnet_tests PRIVATE -O1) # They take longer to compile than to run.
+target_compile_options(rbfnet_tests PRIVATE -Og) # They take longer to compile than to run.
 rbfnet_build_quickly(rbfnet_tests)
 target_compile_definitions(rbfnet_tests PRIVATE RBFNET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME rbfnet_tests COMMAND rbfnet_tests --gtest_brief=1)

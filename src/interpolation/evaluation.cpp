@@ -15,7 +15,7 @@ constexpr std::array kErrorsInSpace = {1e-5, 3e-8, 1e-9};
 bool WorthATree(Index sites, Index points, Index dimensions, Index outputs) {
   const double pairs_per_point = static_cast<double>(sites) * points / (sites + points);
   return sites > kAlwaysDense && dimensions <= 3 &&
-         pairs_per_point > (dimensions == 3 ? 2000 : 700) * (outputs > 32 ? 4 : 1);
+         pairs_per_point > (dimensions == 3 ? 3000 : 700) * (outputs > 32 ? 4 : 1);
 }
 
 Matrix ByFastSum(const Context& context, const FastSum& sum, MatrixView coefficients, Index points,
@@ -51,7 +51,8 @@ Vector Magnitudes(const System& system, MatrixView values, MatrixView found, int
 }  // namespace
 
 Matrix EvaluateSolution(const Context& context, const Sites& sites, const Solution& solution,
-                        MatrixView values, MatrixView points, const Partials& partials) {
+                        MatrixView values, MatrixView points, const Partials& partials,
+                        double roughness) {
   const System& system = sites.system();
   const auto directly = [&](MatrixView some) {
     return EvaluateDirectly(context, system, sites.tail(), solution, some, partials);
@@ -63,7 +64,7 @@ Matrix EvaluateSolution(const Context& context, const Sites& sites, const Soluti
   const Matrix expected = directly(TakeRows(points, checked));
   const Vector magnitudes = Magnitudes(system, values, expected, partials.order());
   // Direct sums carry the rounding that the fit's residual shows, so no more can be asked.
-  const double share = std::max(sites.options().tolerance / 2, solution.residual);
+  const double share = std::max({sites.options().tolerance / 2, solution.residual, roughness});
 
   int accuracy = FastSum::UsualAccuracy(system.basis);
   while (points.cols() == 3 && accuracy < kMaxAccuracy &&

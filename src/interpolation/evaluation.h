@@ -6,8 +6,10 @@
 namespace rbfnet {
 
 /// As EvaluateDirectly. `values` are those that were fitted, and the error is within the fit's own
-/// tolerance of their range; that of a derivative is 30 times as much for each order.
+/// tolerance of their range, or the `roughness` if that is more. That of a derivative is 30 times
+/// as much for each order.
 Matrix EvaluateSolution(const Context& context, const Sites& sites, const Solution& solution,
-                        MatrixView values, MatrixView points, const Partials& partials);
+                        MatrixView values, MatrixView points, const Partials& partials,
+                        double roughness);
 
 }  // namespace rbfnet

@@ -79,11 +79,12 @@ double FastSum::Cost() const {
     pairs += nodes_ * box.targets.count * std::ssize(box.far_smaller);
     products += std::ssize(box.far);
   }
-  // The kernel between the nodes is evaluated for each offset, and each box is gathered and
-  // scattered.
+  // The kernel between the nodes is evaluated for each offset, and each box and point is gathered
+  // and scattered.
+  const Index points = tree_.sources.rows() + tree_.targets.rows() / 2;
   const double offsets = std::min(products, std::pow(7, tree_.sources.cols()));
   return CostOfPair(basis_) * (pairs + offsets * Square(nodes_)) +
-         (products == 0 ? 0 : product * (products + 20 * tree_.boxes.size()));
+         (products == 0 ? 0 : product * (products + 20 * tree_.boxes.size()) + 2 * nodes_ * points);
 }
 
 // One sum: up the tree, across it, and down again.

@@ -166,8 +166,12 @@ std::vector<Interpolant::Solved> Interpolant::solved() const {
 }
 
 Matrix Interpolant::Evaluate(MatrixView points, const Context& context) const {
+  return EvaluateRoughly(points, 0, context);
+}
+
+Matrix Interpolant::EvaluateRoughly(MatrixView points, double share, const Context& context) const {
   return state_->Join(points, 1, [&](const Part& part, const Matrix& inner) {
-    return part.surface.Evaluate(context, inner);
+    return part.surface.Evaluate(context, inner, Partials::Value(), share);
   });
 }
 

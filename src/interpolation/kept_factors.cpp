@@ -1,6 +1,7 @@
 #include "interpolation/kept_factors.h"
 
 #include <mutex>
+#include <utility>
 
 namespace rbfnet {
 namespace {
@@ -20,22 +21,29 @@ LatestFactors& Latest() {
 
 }  // namespace
 
+// Both free a factorisation only after the lock, which is then too brief to be caught by a fork.
 KeptFactors::~KeptFactors() {
+  const std::shared_ptr<const DenseSolver> own = made_.lock();
+  if (!own) return;
   const std::scoped_lock lock(Latest().mutex);
-  if (Latest().solver == made_.lock()) Latest().solver.reset();
+  if (Latest().solver == own) Latest().solver.reset();
 }
 
 std::shared_ptr<const DenseSolver> KeptFactors::Get(const Context& context, const System& system,
                                                     const Tail& tail, bool again) const {
+  std::shared_ptr<const DenseSolver> older;
   std::unique_lock lock(Latest().mutex);
   std::shared_ptr<const DenseSolver> solver = made_.lock();
   if (!solver) {
-    Latest().solver.reset();
+    older.swap(Latest().solver);
     lock.unlock();
+    older.reset();
     solver = std::make_shared<const DenseSolver>(context, system, tail);
     lock.lock();
-    made_ = solver;
-    if (system.size() <= kMostSitesOnSpeculation) Latest().solver = solver;
+    // Another thread may have made one meanwhile.
+    if (made_.expired()) made_ = solver;
+    solver = made_.lock();
+    if (system.size() <= kMostSitesOnSpeculation) older = std::exchange(Latest().solver, solver);
   }
   if (again) kept_ = solver;
   return solver;

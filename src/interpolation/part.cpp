@@ -95,7 +95,8 @@ Part Solve(const Context& context, const Selection& kept, std::vector<Interpolat
       InterpolationOptions own = kept.Own(options);
       own.auto_smoothing = asked.auto_smoothing;  // So that a refusal does not advise them.
       own.auto_epsilon = asked.auto_epsilon;
-      Surface surface(context, AfterAnisotropy(kept.positions, options), kept.values, own);
+      Surface surface(context, AfterAnisotropy(kept.positions, options), kept.values, own,
+                      kept.rows);
       if (last || surface.residual() <= options.tolerance * (asked.auto_smoothing ? 100 : 1))
         return {choices[n], kept.rows, std::move(surface)};
     } catch (const IllPosed&) {

@@ -24,6 +24,9 @@ struct Plan {
 // More neighbours save steps. The dearer a step, the more of them pay; past that point the whole
 // time rises only slowly, and new values on the same sites get cheaper.
 Plan PlanFor(const System& system) {
+  constexpr Index kMapShortOfMemory = 300'000;
+  if (system.sites.cols() < 3 && system.size() > kMapShortOfMemory)
+    return {256, 16, 12, 12, {8000, 800}};
   if (system.sites.cols() < 3) return {256, 16, 32, 32, {18'000, 1400}};
   if (CostOfPair(system.basis) == 1) return {512, 32, 48, 48, {45'000, 3000}};
   return {1024, 64, 64, 64, {110'000, 5000}};

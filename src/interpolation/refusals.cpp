@@ -15,19 +15,25 @@ double RoundingOf(MatrixView sites, Index axis, double low, double high) {
     }
     return true;
   };
-  // A coordinate with few levels is a design, and is exact.
+  // A coordinate with few steps across its range is a design, and is exact.
   constexpr double kLeastSteps = 1000;
   const double largest = std::max(-low, high);
-  double scale = 10;
-  for (int decimals = 1; largest * scale < 1e13 && decimals < 13; ++decimals, scale *= 10) {
+  const double range = high - low;
+  double rounding = 0;
+  if (largest < 1e38 && all([](double x) { return static_cast<float>(x) == x; })) {
+    const double step = largest * std::numeric_limits<float>::epsilon();
+    const bool constant = range <= 4 * step && step < 0.01;
+    if (constant || range >= kLeastSteps / 5 * step) rounding = step / 2;
+  }
+  for (int decimals = 0; decimals < 13; ++decimals) {
+    const double scale = std::pow(10.0, decimals);
+    if (range * scale < 0.5 || largest * scale > 1e13) continue;
     if (!all([&](double x) { return std::abs(x * scale - std::round(x * scale)) < 1e-3; }))
       continue;
-    const bool whole = all([](double x) { return x == std::round(x); });
-    if (!whole && (high - low) * scale >= kLeastSteps) return 0.5 / scale;
-    return 0;
+    return decimals > 0 && range * scale >= kLeastSteps ? std::max(rounding, 0.5 / scale)
+                                                        : rounding;
   }
-  const bool single = largest < 1e38 && all([](double x) { return static_cast<float>(x) == x; });
-  return single ? largest * std::numeric_limits<float>::epsilon() / 2 : 0;
+  return rounding;
 }
 
 struct Clash {
@@ -103,7 +109,8 @@ void FailToFit(const Sites& sites, MatrixView values, double residual) {
     const auto [a, b] = std::minmax({sites.RowOf(clash.a), sites.RowOf(clash.b)});
     Fail<IllPosed>(
         "{}, because sites are too close for their values: rows {} and {} are {:.3g} apart. {}",
-        miss, a, b, std::sqrt(SquaredDistance(sites.given().Row(a), sites.given().Row(b))),
+        miss, sites.Label(a), sites.Label(b),
+        std::sqrt(SquaredDistance(sites.given().Row(a), sites.given().Row(b))),
         Remedies(sites.options(), false));
   }
   const bool too_flat = ScalingPower(sites.system().basis) == 0;

@@ -18,9 +18,11 @@ KernelScale KernelScale::Of(const InterpolationOptions& options, double length) 
   return {epsilon * (kernel == Basis::kGaussian ? std::numbers::sqrt2 : 1), 1};
 }
 
-Sites::Sites(const Context& context, MatrixView given, InterpolationOptions options)
+Sites::Sites(const Context& context, MatrixView given, InterpolationOptions options,
+             std::vector<Index> labels)
     : given_(given),
       options_(std::move(options)),
+      labels_(std::move(labels)),
       system_{options_.kernel, options_.degree.value_or(0), {}, {}, {}} {
   Rescale();
   MergeRepeats();
@@ -122,7 +124,7 @@ Matrix Sites::Merge(MatrixView values) const {
           "Singular matrix: rows {} and {} are the same site with different values ({} and {}). "
           "Pass smoothing='auto', or any "
           "positive smoothing, to average them",
-          leader, i, values(leader, o), values(i, o));
+          Label(leader), Label(i), values(leader, o), values(i, o));
     }
   }
   return Transposed(merged);

@@ -23,7 +23,11 @@ struct KernelScale {
 class Sites {
  public:
   /// @throws IllPosed if they do not settle the polynomial.
-  Sites(const Context& context, MatrixView given, InterpolationOptions options);
+  Sites(const Context& context, MatrixView given, InterpolationOptions options,
+        std::vector<Index> labels = {});
+
+  /// The number by which a message names a row: its own, unless `labels` gave it another.
+  Index Label(Index row) const { return labels_.empty() ? row : labels_[row]; }
 
   const Matrix& given() const { return given_; }
   const InterpolationOptions& options() const { return options_; }
@@ -62,6 +66,7 @@ class Sites {
 
   Matrix given_;
   InterpolationOptions options_;
+  std::vector<Index> labels_;
   Vector origin_;
   double scale_ = 1;
   double smoothing_unit_ = 1;  // The user's smoothing is the system's times this.

@@ -11,8 +11,9 @@ namespace rbfnet {
 
 // All that does not depend on the values.
 struct Surface::Setup {
-  Setup(const Context& context, MatrixView given, InterpolationOptions options)
-      : sites(context, given, std::move(options)) {}
+  Setup(const Context& context, MatrixView given, InterpolationOptions options,
+        std::vector<Index> labels = {})
+      : sites(context, given, std::move(options), std::move(labels)) {}
 
   Index neighbors() const { return sites.options().neighbors.value_or(sites.given().rows()); }
   bool local() const { return neighbors() < sites.all_copies(); }
@@ -50,9 +51,9 @@ struct Surface::State {
 };
 
 Surface::Surface(const Context& context, MatrixView sites, MatrixView values,
-                 const InterpolationOptions& options)
-    : state_(State::Solved(context, std::make_shared<Setup>(context, sites, options), values,
-                           false)) {}
+                 const InterpolationOptions& options, const std::vector<Index>& labels)
+    : state_(State::Solved(context, std::make_shared<Setup>(context, sites, options, labels),
+                           values, false)) {}
 
 Surface::Surface(MatrixView sites, MatrixView values, const InterpolationOptions& options,
                  const Interpolant::Solved& solved) {
@@ -81,14 +82,14 @@ Interpolant::Solved Surface::solved() const {
           solution.residual};
 }
 
-Matrix Surface::Evaluate(const Context& context, MatrixView points,
-                         const Partials& partials) const {
+Matrix Surface::Evaluate(const Context& context, MatrixView points, const Partials& partials,
+                         double roughness) const {
   const Setup& setup = *state_->setup;
   const Matrix inner = setup.sites.Transform(points);
   Matrix result = setup.local()
                       ? state_->Around(setup.neighbors()).Evaluate(context, inner, partials)
                       : EvaluateSolution(context, setup.sites, state_->solution, state_->merged,
-                                         inner, partials);
+                                         inner, partials, roughness);
   for (int n = 0; n < partials.order(); ++n) Scale(result.flat(), setup.sites.scale());
   return result;
 }

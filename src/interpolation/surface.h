@@ -11,8 +11,9 @@ namespace rbfnet {
 /// errors they know only through the smoothing.
 class Surface {
  public:
+  /// `labels` are the user's rows, for messages.
   Surface(const Context& context, MatrixView sites, MatrixView values,
-          const InterpolationOptions& options);
+          const InterpolationOptions& options, const std::vector<Index>& labels);
   Surface(MatrixView sites, MatrixView values, const InterpolationOptions& options,
           const Interpolant::Solved& solved);
 
@@ -23,7 +24,8 @@ class Surface {
 
   /// A row for each point, by partial and then by column of values.
   [[nodiscard]] Matrix Evaluate(const Context& context, MatrixView points,
-                                const Partials& partials = Partials::Value()) const;
+                                const Partials& partials = Partials::Value(),
+                                double roughness = 0) const;
   [[nodiscard]] Matrix Std(const Context& context, MatrixView points,
                            double share_of_smoothing) const;
   [[nodiscard]] Matrix LeaveOneOut(const Context& context) const;

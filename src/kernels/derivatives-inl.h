@@ -1,29 +1,44 @@
 // Derivatives of the kernel between pairs of points. Included once for each target.
 
-template <Basis kBasis>
-void SumSlopesAs(MatrixView centers, const double* weights, MatrixView points, MutableView sums) {
-  // An axis that is missing repeats the last, and is left out of the distance.
-  const Index last = points.rows() - 1;
-  const Index axes[3] = {0, std::min<Index>(1, last), last};
+// Several centres at a time hide each other's latency. An axis that is missing counts as zero.
+template <Basis kBasis, int kRows>
+void SumSlopeRows(MatrixView centers, const double* weights, MatrixView points, MutableView sums) {
+  const Vec<double> zero = Splat(0.0);
+  const Index axes = points.rows();
+  double places[kRows][3] = {};
+  for (int j = 0; j < kRows; ++j) std::copy_n(&centers(j, 0), axes, places[j]);
   for (Index col = 0; col < points.cols(); col += kWidth<double>) {
-    const Vec<double> zero = Splat(0.0);
+    Vec<double> point[3];
     Vec<double> totals[3] = {zero, zero, zero};
-    _Pragma("GCC unroll 3") for (Index j = 0; j < centers.rows(); ++j) {
+    RBFNET_UNROLL
+    for (int k = 0; k < 3; ++k) point[k] = k < axes ? Load(&points(k, col)) : zero;
+    RBFNET_UNROLL
+    for (int j = 0; j < kRows; ++j) {
       Vec<double> gaps[3];
+      Vec<double> square = zero;
       RBFNET_UNROLL
-      for (int k = 0; k < 3; ++k)
-        gaps[k] = Load(&points(axes[k], col)) - Splat(centers(j, axes[k]));
-      const Vec<double> counted[2] = {Splat(last > 0 ? 1.0 : 0), Splat(last > 1 ? 1.0 : 0)};
-      const Vec<double> square =
-          hn::MulAdd(counted[1] * gaps[2], gaps[2],
-                     hn::MulAdd(counted[0] * gaps[1], gaps[1], gaps[0] * gaps[0]));
+      for (int k = 0; k < 3; ++k) {
+        gaps[k] = point[k] - Splat(places[j][k]);
+        square = hn::MulAdd(gaps[k], gaps[k], square);
+      }
       const Vec<double> pull = Splat(weights[j]) * Phi<kBasis, double>(square, zero).slope;
       RBFNET_UNROLL
       for (int k = 0; k < 3; ++k) totals[k] = hn::MulAdd(pull, gaps[k], totals[k]);
     }
-    for (Index k = 0; k <= last; ++k)
-      Store(hn::MulAdd(Splat(2.0), totals[k], Load(&sums(k, col))), &sums(k, col));
+    RBFNET_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      if (k < axes) Store(hn::MulAdd(Splat(2.0), totals[k], Load(&sums(k, col))), &sums(k, col));
+    }
   }
+}
+
+template <Basis kBasis>
+void SumSlopesAs(MatrixView centers, const double* weights, MatrixView points, MutableView sums) {
+  Index row = 0;
+  for (; row + 4 <= centers.rows(); row += 4)
+    SumSlopeRows<kBasis, 4>(centers.Rows(row, 4), weights + row, points, sums);
+  for (; row < centers.rows(); ++row)
+    SumSlopeRows<kBasis, 1>(centers.Rows(row, 1), weights + row, points, sums);
 }
 
 inline void SumSlopes(Basis basis, MatrixView centers, const double* weights, MatrixView points,

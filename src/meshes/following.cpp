@@ -32,7 +32,7 @@ class Follower {
     Place cell;
     for (int k = 0; k < 3; ++k) {
       const double place = lattice_.PlaceOf(k, point[k]);
-      if (!(place >= 0 && place < lattice_.cells()[k])) return;
+      if (std::isnan(place) || place < 0 || place >= lattice_.cells()[k]) return;
       cell[k] = static_cast<int>(place) / stride_;
     }
     Seed(cell);

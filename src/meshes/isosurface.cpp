@@ -14,13 +14,16 @@ namespace {
 // A vertex keeps this share of its edge from both ends, so that no two coincide.
 constexpr double kClearance = 1e-4;
 
+// Of the values' range. It moves the surface far less than flat triangles do.
+constexpr double kRoughness = 1e-4;
+
 std::vector<Index> SitesOnLevel(const Interpolant& field, double level) {
   std::vector<Index> rows = Iota(field.sites().rows());
   std::erase_if(rows, [&](Index i) { return field.values()(i, 0) != level; });
   return rows;
 }
 
-// Where a line from a site to one of its neighbours would cross the level.
+// Where a line from a site to one of its neighbours would cross the level. NaN if none does.
 Matrix CrossingsBetweenSites(const Context& context, const Interpolant& field, double level) {
   constexpr Index kNeighbors = 7;
   const Matrix& sites = field.sites();
@@ -33,7 +36,7 @@ Matrix CrossingsBetweenSites(const Context& context, const Interpolant& field, d
       for (const Neighbor& other : near) {
         const double share =
             (level - field.values()(i, 0)) / (field.values()(other.row, 0) - field.values()(i, 0));
-        if (!(share >= 0 && share <= 1)) continue;
+        if (std::isnan(share) || share < 0 || share > 1) continue;
         for (Index k = 0; k < 3; ++k)
           crossings(i, k) = std::lerp(sites(i, k), sites(other.row, k), share);
         break;
@@ -172,7 +175,7 @@ Mesh Isosurface(const Interpolant& field, const IsosurfaceOptions& options,
                             ? BoundsAround(field.sites(), cell, scan)
                             : CheckedBounds(options.bounds, 3, field.asked().lonlat);
   const auto less_level = [&](MatrixView points) {
-    Matrix values = field.Evaluate(points, context);
+    Matrix values = field.EvaluateRoughly(points, kRoughness, context);
     for (double& value : values.flat()) value -= level;
     return values;
   };

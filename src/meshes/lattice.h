@@ -26,7 +26,7 @@ class Lattice {
 
   /// Distinct for all places from -1 on, and with two bits to spare.
   static std::uint64_t Key(Place place) {
-    const auto along = [&](int k) { return static_cast<std::uint64_t>(place[k] + 1); };
+    const auto along = [&](int k) { return static_cast<std::uint64_t>(place[k]) + 1; };
     return along(0) | along(1) << 20U | along(2) << 40U;
   }
 

@@ -52,6 +52,11 @@ InterpolationOptions LocalOptions(const Context& context, const StencilOptions& 
   if (options.degree.value_or(degree) < MinimumDegree(kernel))
     Fail<InvalidOption>("`degree` must be at least {} when `kernel` is '{}'", MinimumDegree(kernel),
                         kBasisNames[kernel]);
+  if (terms(options.degree.value_or(degree)) > neighbors) {
+    Fail<InvalidOption>("a `degree` of {} needs {} `neighbors`, and as many sites; got {}",
+                        options.degree.value_or(degree), terms(options.degree.value_or(degree)),
+                        neighbors);
+  }
   return CheckedOptions(context, sites,
                         {.kernel = kernel,
                          .epsilon = options.epsilon,

@@ -197,7 +197,7 @@ def test_repeats_few_sites_and_refusals():
         ({"operator": (-1, 0)}, "none negative"),
         ({"operator": "laplacian", "kernel": "linear"}, "pass kernel='cubic'"),
         ({"neighbors": 0}, "from 1 to"),
-        ({"degree": 3}, "At least 10"),
+        ({"degree": 3}, "needs 10 `neighbors`"),
         ({"degree": 0}, "at least 1"),
         ({"kernel": "gaussian"}, "epsilon"),
     ):

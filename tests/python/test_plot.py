@@ -54,7 +54,7 @@ def test_names_stay_text():
     assert all(text in file.getvalue() for text in (r"$\bad{$", "$x$", "_&lt;b&gt;", "硫"))
 
 
-@pytest.mark.parametrize("name", ["busy_corner", "search", "survey"])
+@pytest.mark.parametrize("name", ["busy_corner", "morph", "scan", "search", "survey"])
 def test_the_examples(name, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", [name, str(tmp_path / "f.png")])
     runpy.run_path(str(ROOT / f"examples/{name}.py"), run_name="__main__")

@@ -94,7 +94,7 @@ def test_a_global_grid_stops_at_the_poles():
 
 
 def test_three_dimensions_and_dates(installed):
-    X = np.random.default_rng(1).uniform(0, [100, 60, 10], (400, 3))
+    X = np.random.default_rng(1).uniform(0, [100, 60, 10], (80, 3))
     points = pd.DataFrame(X, columns=["x", "y", "z"]).assign(v=X @ [1, 2, 3])
     points.to_csv("p.csv", index=False)
     installed("interpolate p.csv --value v --cell 20,10,2 -o g.nc")

@@ -85,6 +85,18 @@ def test_a_refusal_names_only_guilty_sites_and_only_new_advice():
     assert "kernel=" not in str(refusal.value)
 
 
+def test_rows_keep_their_numbers_when_empty_values_are_left_out(command):
+    Path("p.csv").write_text("x,y,v\n0,0,\n1,0,1\n0,1,2\n1,1,3\n2,2,4\n1,1,5\n")
+    refusal = command("interpolate p.csv --value v --cell 1 --smoothing 0", 1)
+    assert "rows 3 and 5" in refusal.stderr
+
+
+def test_small_designs_far_from_the_origin_are_not_taken_for_rounding():
+    X = np.indices((3, 3, 2)).reshape(3, -1).T
+    for sites in (X + 5e6, X / 2 + 5e6, X * [10.01, 10.01, 0.01], np.float32(X * 1e-9)):
+        assert_fits(RBFInterpolator(sites, X[:, 0] ** 2), sites, X[:, 0] ** 2)
+
+
 @pytest.mark.parametrize(
     "rounded",
     [np.float32, lambda X: X.round(3), lambda X: (X + 5e5).round(2), lambda X: np.float32(X + 4e3)],

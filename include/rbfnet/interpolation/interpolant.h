@@ -112,6 +112,10 @@ class Interpolant {
 
   [[nodiscard]] Matrix Evaluate(MatrixView points, const Context& context = Context()) const;
 
+  /// The same, but sooner on many sites, since it may miss by this `share` of the values' range.
+  [[nodiscard]] Matrix EvaluateRoughly(MatrixView points, double share,
+                                       const Context& context = Context()) const;
+
   /// The standard error of those values, without the noise of a measurement.
   [[nodiscard]] Matrix Std(MatrixView points, const Context& context = Context()) const;
 
