@@ -8,6 +8,9 @@ namespace {
 
 constexpr Index kCheckedPoints = 64;
 
+// To differentiate a box's series magnifies its error by about this.
+constexpr double kLossPerOrder = 30;
+
 // At each accuracy, a rough kernel's sum in three dimensions seldom does better.
 constexpr std::array kErrorsInSpace = {1e-5, 3e-8, 1e-9};
 
@@ -80,7 +83,7 @@ Matrix EvaluateSolution(const Context& context, const Sites& sites, const Soluti
       for (Index c = 0; c < result.cols(); ++c) {
         if (std::isnan(expected(n, c))) continue;
         const double allowed =
-            share * std::pow(30, partials.order()) * magnitudes[c % values.rows()];
+            share * std::pow(kLossPerOrder, partials.order()) * magnitudes[c % values.rows()];
         excess = std::max(
             excess,
             std::fmin(std::abs(result(checked[n], c) - expected(n, c)) / allowed, kInfinity));

@@ -38,6 +38,9 @@ class FastSum {
  private:
   class Pass;
 
+  // The root and its children all touch, so they need no expansions.
+  static constexpr Index kFirstFarLevel = 2;
+
   Basis basis_;
   bool mutual_;
   Index nodes_;

@@ -28,12 +28,15 @@ double GlobalSolver::IterationBudget(const Context& context, Index outputs) cons
       system_.degree < MinimumDegree(system_.basis))
     return 0;
   if (!DenseFits(context)) return kInfinity;
+  // The factorisation, then the kernel and its projection, then two triangles for each output.
   const double dense = size * size * (size / 120 + 5 + outputs / 10.0);
   const double set_up = size * Preconditioner::PricePerSite(system_).cost;
+  // Outputs share the kernel, but not the products.
   const double sums = CeilDiv(outputs, FastSum::kOutputsAtOnce) + 0.3 * (outputs - 1);
   const double step =
       size * std::min(CostOfPair(system_.basis) * size / 2, in_space ? 7000.0 : 2500.0);
   const double steps = FactsOf(system_.basis).derivatives < 4 || system_.smoothing[0] > 0 ? 8 : 16;
+  // An iteration that fails should add no more than about a third to the dense solve after it.
   return set_up + steps * step * sums < dense ? std::max(2 * steps * step, dense / 3 / sums) : 0;
 }
 

@@ -116,7 +116,8 @@ class IterativeSolver::Run {
     outcome.drift = Largest(truth);
   }
 
-  // Returns the step with the least residual, which need not be the last.
+  // From the coefficients `start`, which leave `left` of the values. Returns the step with the
+  // least residual, which need not be the last.
   Outcome Iterate(const FastSum& sum, Matrix start, Matrix left, bool may_refine) {
     Outcome now{{std::move(start), solver_.tail_.Remove(left)}, std::move(left)};
     Outcome best = now;

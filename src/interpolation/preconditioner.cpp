@@ -24,12 +24,14 @@ struct Plan {
 // More neighbours save steps. The dearer a step, the more of them pay; past that point the whole
 // time rises only slowly, and new values on the same sites get cheaper.
 Plan PlanFor(const System& system) {
-  constexpr Index kMapShortOfMemory = 300'000;
-  if (system.sites.cols() < 3 && system.size() > kMapShortOfMemory)
-    return {256, 16, 12, 12, {8000, 800}};
-  if (system.sites.cols() < 3) return {256, 16, 32, 32, {18'000, 1400}};
-  if (CostOfPair(system.basis) == 1) return {512, 32, 48, 48, {45'000, 3000}};
-  return {1024, 64, 64, 64, {110'000, 5000}};
+  constexpr Index kMostWithMemoryToSpare = 300'000;
+  if (system.sites.cols() < 3 && system.size() > kMostWithMemoryToSpare)
+    return {.exact = 256, .members = 16, .nearest = 12, .coarser = 12, .price = {8000, 800}};
+  if (system.sites.cols() < 3)
+    return {.exact = 256, .members = 16, .nearest = 32, .coarser = 32, .price = {18'000, 1400}};
+  if (CostOfPair(system.basis) == 1)
+    return {.exact = 512, .members = 32, .nearest = 48, .coarser = 48, .price = {45'000, 3000}};
+  return {.exact = 1024, .members = 64, .nearest = 64, .coarser = 64, .price = {110'000, 5000}};
 }
 
 // Finds earlier sites at three scales. Down a hole or along the edge of a wing the nearest all lie

@@ -5,9 +5,9 @@
 #include "core/fail.h"
 #include "core/numeric.h"
 #include "interpolation/checks.h"
-#include "interpolation/dense_solver.h"
 #include "interpolation/local_fits.h"
 #include "interpolation/sites.h"
+#include "meshes/lone_stencil.h"
 
 namespace rbfnet {
 namespace {
@@ -63,60 +63,6 @@ InterpolationOptions LocalOptions(const Context& context, const StencilOptions& 
                          .degree = options.degree.value_or(degree),
                          .neighbors = neighbors});
 }
-
-// The slow way, for neighbours that do not settle every monomial.
-class LoneStencil {
- public:
-  // Monomials that the others give to within `slack` are left out.
-  LoneStencil(const Context& context, const System& system, std::span<const Neighbor> neighbors,
-              std::span<const double> point, const Partials& partials, double slack)
-      : weights_(neighbors.size()) {
-    std::vector<Index> rows(neighbors.size());
-    std::ranges::transform(neighbors, rows.begin(), &Neighbor::row);
-    System patch = system.Take(rows);
-    for (Index n = 0; n < patch.size(); ++n) AddScaled(-1, point, patch.sites.Row(n));
-    const Tail tail = Tail::Within(patch.sites, system.degree, slack);
-    Matrix identity(patch.size(), patch.size());
-    for (Index n = 0; n < patch.size(); ++n) identity(n, n) = 1;
-    const Solution cardinal = DenseSolver(context, patch, tail).Solve(context, identity);
-    const Matrix origin(1, patch.sites.cols());
-    const Matrix parts = EvaluateDirectly(context, patch, tail, cardinal, origin, partials);
-    for (Index p = 0; p < partials.size(); ++p)
-      AddScaled(1, parts.flat().subspan(p * patch.size(), patch.size()), weights_);
-    solved_ = cardinal.residual <= kWorstResidual;
-    FindExactDegree(patch, partials,
-                    std::sqrt(std::ranges::max(neighbors, {}, &Neighbor::square).square));
-  }
-
-  const Vector& weights() const { return weights_; }
-  bool solved() const { return solved_; }
-
-  // Of the polynomials that all come out right.
-  int exact_degree() const { return exact_degree_; }
-
- private:
-  void FindExactDegree(const System& patch, const Partials& partials, double reach) {
-    const Index axes = patch.sites.cols();
-    const Monomials monomials(axes, patch.degree);
-    Matrix scaled = patch.sites;
-    Scale(scaled.flat(), reach > 0 ? 1 / reach : 1);
-    const Matrix at_sites = monomials.Evaluate(scaled);
-    Vector misses(monomials.count());
-    for (Index t = 0; t < monomials.count(); ++t)
-      misses[t] = -std::pow(reach, partials.order()) * Dot(at_sites.Row(t), weights_);
-    for (Index p = 0; p < partials.size(); ++p)
-      AddScaled(1, monomials.Evaluate(Matrix(1, axes), partials[p]).flat(), misses);
-    const Index exact =
-        std::ranges::find_if(misses, [](double miss) { return !(std::abs(miss) < 1e-6); }) -
-        misses.begin();
-    while (exact_degree_ < patch.degree && Monomials::Count(axes, exact_degree_ + 1) <= exact)
-      ++exact_degree_;
-  }
-
-  Vector weights_;
-  bool solved_ = false;
-  int exact_degree_ = -1;
-};
 
 class StencilMaker {
  public:
@@ -190,12 +136,11 @@ class StencilMaker {
   Vector SolveAlone(Index row, std::span<const double> point, std::vector<Neighbor>& neighbors) {
     for (const bool farther : {false, true}) {
       if (farther) levels_.FindAround(point, {count_}, 0, neighbors);
-      const LoneStencil stencil(context_, system_, neighbors, point, partials_,
-                                may_tame() ? 5e-3 : 1e-5);
-      if (!stencil.solved() || stencil.exact_degree() < std::min(partials_.order(), system_.degree))
-        continue;
-      if (stencil.exact_degree() < system_.degree) ++short_of_degree_;
-      return stencil.weights();
+      const auto [weights, exact_degree] =
+          LoneStencil::At(context_, system_, neighbors, point, partials_, may_tame() ? 5e-3 : 1e-5);
+      if (exact_degree < std::min(partials_.order(), system_.degree)) continue;
+      if (exact_degree < system_.degree) ++short_of_degree_;
+      return weights;
     }
     Fail<IllPosed>(
         "the sites around point {} do not settle the operator: they lie on a line or a surface "

@@ -65,7 +65,8 @@ def plate_of(thickness):
 
 
 def test_steps_never_pass_through_a_plate_far_thinner_than_the_spacing():
-    distance = plate_of(0.004)
+    with pytest.warns(UserWarning, match="far thinner"):
+        distance = plate_of(0.004)
     depths, values = np.abs(distance.y[:, 2]), distance.d[:, 0]
     assert np.sum(values < 0) > 1900
     assert (depths[values < 0] < 0.002).all()
