@@ -26,14 +26,13 @@ def solves(kernel, *counts):
         for layout in IN_SPACE:
             job, name = Job(layout, count, 3, kernel), f"{kernel} {layout} {count}"
             ours = measure(fit_and_evaluate, "rbfnet", *job._replace(tolerance=1e-7))
-            limit = 3 * ours[0]
+            limit = (3 if count <= 100_000 else 2.2) * ours[0]  # It can take hours.
             # The rest is for it to start, and to find its residual.
             theirs = measure(fit_and_evaluate, "ferreus", *job, limit=1.1 * limit + 1)
             if theirs is None:
                 report(name, ours[0], limit, f"or more; {ours[1]:.1e}, {ours[2]:.2f} GB")
                 continue
-            if theirs[1] < ours[1]:
-                ours = measure(fit_and_evaluate, "rbfnet", *job._replace(tolerance=theirs[1]))
+            ours = measure(fit_and_evaluate, "rbfnet", *job._replace(tolerance=theirs[1]))
             notes = f"{ours[1]:.1e} beside {theirs[1]:.1e}; {ours[2]:.2f} beside {theirs[2]:.2f} GB"
             report(name, ours[0], theirs[0], notes)
 

@@ -69,7 +69,7 @@ Matrix EvaluateSolution(const Context& context, const Sites& sites, const Soluti
   // Direct sums carry the rounding that the fit's residual shows, so no more can be asked.
   const double share = std::max({sites.options().tolerance / 2, solution.residual, roughness});
 
-  int accuracy = FastSum::UsualAccuracy(system.basis);
+  int accuracy = FastSum::UsualAccuracy(system.basis, system.sites);
   while (points.cols() == 3 && accuracy < kMaxAccuracy &&
          share < kErrorsInSpace[accuracy] / (IsRough(system.basis) ? 1 : 3))
     ++accuracy;

@@ -42,10 +42,11 @@ FastSum::FastSum(const Context& context, Basis basis, MatrixView sources, Matrix
   }
 }
 
-int FastSum::UsualAccuracy(Basis basis) {
-  return basis == Basis::kLinear || basis == Basis::kThinPlateSpline ? 0
-         : basis == Basis::kQuintic                                  ? 2
-                                                                     : 1;
+int FastSum::UsualAccuracy(Basis basis, MatrixView sources) {
+  // Sums in space err more, which matters as the sites come closer together.
+  const bool easy = sources.cols() < 3 || sources.rows() < 15'000;
+  if (basis == Basis::kLinear || (basis == Basis::kThinPlateSpline && easy)) return 0;
+  return basis == Basis::kQuintic ? 2 : 1;
 }
 
 int FastSum::NextAccuracy(int accuracy, double excess) {

@@ -23,7 +23,7 @@ class FastSum {
   static int NextAccuracy(int accuracy, double excess);
 
   /// The accuracy that usually suffices for a residual of a millionth.
-  static int UsualAccuracy(Basis basis);
+  static int UsualAccuracy(Basis basis, MatrixView sources);
 
   /// Whether it has no expansions, and so no error but rounding.
   bool exact() const { return skeletons_.empty(); }

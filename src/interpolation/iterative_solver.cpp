@@ -10,6 +10,7 @@ namespace {
 constexpr int kUsualSteps = 8;
 constexpr int kMaxSteps = 300;
 constexpr int kStalledSteps = 20;
+constexpr int kPaceSteps = 6;
 
 // A site that is not checked may have drifted so many times more than those that are.
 constexpr double kUnseenDrifts = 2;
@@ -68,29 +69,41 @@ class IterativeSolver::Run {
   }
 
   // The iteration cannot see the fast sum's own error. When the check does, a finer sum gives the
-  // true residual. The first is good enough to solve for the correction, unless it stalled.
+  // true residual. The first is good enough to solve for the correction, unless that gains little.
   Outcome Refine() {
-    int accuracy = FastSum::UsualAccuracy(system_.basis);
+    constexpr int kMostRounds = 6;
+    int accuracy = FastSum::UsualAccuracy(system_.basis, system_.sites);
     const FastSum* finest = &SumOf(accuracy, kUsualSteps);
     const FastSum* working = finest;
     const auto has_finer = [&] { return accuracy < kMaxAccuracy && !finest->exact(); };
+    const auto may_refine = [&] { return has_finer() || working != finest; };
     Outcome outcome =
-        Iterate(*working, Matrix(values_.rows(), system_.size()), Matrix(values_), has_finer());
-    for (int round = 0; round <= kMaxAccuracy && budget_ > 0 && (has_finer() || working != finest);
-         ++round) {
+        Iterate(*working, Matrix(values_.rows(), system_.size()), Matrix(values_), may_refine());
+    double drift_before = kInfinity;
+    for (int round = 0; round < kMostRounds && budget_ > 0 && may_refine(); ++round) {
       const double doubt = kUnseenDrifts * outcome.drift;
       if (Largest(outcome.residual) + doubt <= tolerance_) break;
-      if (has_finer()) {
+      // After a large gain, what drift is left is mostly that of the correction.
+      const bool gained = outcome.drift < std::exchange(drift_before, outcome.drift) / 4;
+      const bool nearly = round > 0 && gained && doubt < 2 * tolerance_ && working != finest;
+      if (has_finer() && !nearly) {
         accuracy = FastSum::NextAccuracy(accuracy, outcome.stalled ? 1 : doubt / tolerance_);
         finest = &SumOf(accuracy, 1);
       }
-      if (outcome.stalled) working = finest;
+      if (outcome.stalled || !gained) working = finest;
       Matrix residual(values_);
       AddScaled(-1, Multiply(*finest, outcome.solution.coefficients).flat(), residual.flat());
       outcome = Iterate(*working, std::move(outcome.solution.coefficients), std::move(residual),
-                        has_finer() || working != finest);
+                        may_refine());
     }
     return outcome;
+  }
+
+  // Gives up if, at the pace of the last few steps, the rest would overspend. That is for flat
+  // kernels: a slow spell under a polyharmonic one passes, or yields to the ridge.
+  void ForeseeCost(const FastSum& sum, double earlier, double now, double goal) {
+    const double steps = kPaceSteps * std::log(now / goal) / std::log(earlier / now);
+    if (ScalingPower(system_.basis) == 0 && steps * sum.Cost() > budget_) budget_ = 0;
   }
 
   Matrix Multiply(const FastSum& sum, const Matrix& coefficients) {
@@ -129,6 +142,7 @@ class IterativeSolver::Run {
     double settled = 1e-2 * least;
     double goal = (ridge_ > 0 ? 0.5 : 0.7) * tolerance_;
     double halved = kInfinity;
+    double earlier = least;
     for (int step = 0, last_gain = 0;
          least > goal && budget_ > 0 && step < std::min(kMaxSteps, last_gain + kStalledSteps);
          ++step) {
@@ -147,6 +161,8 @@ class IterativeSolver::Run {
       const double size = Largest(now.residual);
       if (size < halved / 2) std::tie(halved, last_gain) = std::pair(size, step);
       if (size < least) std::tie(least, best) = std::pair(size, now);
+      if ((step + 1) % kPaceSteps == 0)
+        ForeseeCost(sum, std::exchange(earlier, least), least, goal);
       if (size < settled && size > goal && may_refine) {
         settled = 0;
         Check(now, 32);

@@ -28,7 +28,8 @@ def test_layouts_in_space_with_outputs_of_unlike_sizes(layout):
 
 
 @pytest.mark.parametrize(
-    ("layout", "dimensions", "kernel"), [("wing", 3, "linear"), ("tracks", 2, "quintic")]
+    ("layout", "dimensions", "kernel"),
+    [("wing", 3, "linear"), ("surface", 3, "thin_plate_spline"), ("tracks", 2, "quintic")],
 )
 def test_the_iteration_alone(layout, dimensions, kernel):
     """Past 24,000 sites no dense solve can stand in for it."""
