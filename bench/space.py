@@ -2,7 +2,7 @@
 
     ./run bench space [solves KERNEL COUNT ... | sweep PICTURE | reuse | meshes | stencils]
 
-With no argument it runs them all, which takes about an hour.
+With no argument it runs them all, which takes over an hour.
 """
 
 import sys

@@ -22,9 +22,10 @@ KernelSystem DenseSolver::Factor(const Context& context, double ridge,
   return {context, tail_.basis(), kernel, method};
 }
 
-// The smoothest kernels need the ridge so often that an attempt without it would be wasted.
+// Past a few sites, the smoothest kernels need the ridge so often that an attempt without it would
+// be wasted.
 KernelSystem DenseSolver::FactorSomehow(const Context& context) {
-  const bool smoothest = FactsOf(system_.basis).derivatives == 4;
+  const bool smoothest = FactsOf(system_.basis).derivatives == 4 && system_.size() > 200;
   for (const double noises : {0, 3, 100}) {
     if (system_.degree < MinimumDegree(system_.basis) || (noises == 0 && smoothest)) continue;
     ridge_ = noises > 0 ? noises * system_.KernelNoise() : 0;
