@@ -159,7 +159,8 @@ class RBFInterpolator:
         sites, values, kernel = _core.signed_distances(
             axes.read(points, "points"), directions, threads
         )
-        fitted = cls(sites, values[:, 0], **{"kernel": kernel} | options)
+        options.setdefault("kernel", kernel)
+        fitted = cls(sites, values[:, 0], **options)
         fitted._adopt(fitted._fitted, _layout((), False, axes))
         return fitted
 
