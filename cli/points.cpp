@@ -15,10 +15,6 @@
 namespace rbfnet::cli {
 namespace {
 
-bool IsPly(const std::filesystem::path& path) {
-  return SuffixOf(SuffixOf(path) == ".gz" ? path.stem() : path) == ".ply";
-}
-
 // Those of --normals, or the customary ones if no value is named.
 std::vector<std::string> NormalNamesOf(const Arguments& arguments, const Table& table) {
   if (table.rows == 0) Fail("{} has no points", table.source);
@@ -56,7 +52,7 @@ Matrix NumbersIn(const Table& table, const std::vector<std::string>& names) {
 
 Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& path,
                  std::vector<std::string> expected) {
-  if (IsPly(path)) return ReadPly(path, context);
+  if (ContentSuffixOf(path) == ".ply") return ReadPly(path, context);
   CsvOptions options = ReadingOptions(arguments);
   options.numbers_mean_no_header = true;
   options.expected = std::move(expected);

@@ -51,8 +51,12 @@ std::string SuffixOf(const std::filesystem::path& path) {
   return word || ForeignFormatOf(suffix) ? suffix : "";
 }
 
+std::string ContentSuffixOf(const std::filesystem::path& path) {
+  return SuffixOf(SuffixOf(path) == ".gz" ? path.stem() : path);
+}
+
 void RequireTextName(const std::filesystem::path& path) {
-  const std::string suffix = SuffixOf(SuffixOf(path) == ".gz" ? path.stem() : path);
+  const std::string suffix = ContentSuffixOf(path);
   if (const auto format = ForeignFormatOf(suffix)) {
     Fail(
         "cannot read {}: {} is {}, and only delimited text is read; save it as CSV, or load it as "

@@ -9,6 +9,9 @@ namespace rbfnet {
 /// In lower case, with its dot. Empty if there is none, or only a random tail such as mktemp's.
 std::string SuffixOf(const std::filesystem::path& path);
 
+/// The same, looking past any ".gz".
+std::string ContentSuffixOf(const std::filesystem::path& path);
+
 /// @throws InvalidData if the name, less any ".gz", is that of a format other than delimited text.
 void RequireTextName(const std::filesystem::path& path);
 

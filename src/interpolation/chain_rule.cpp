@@ -17,8 +17,9 @@ Matrix ChainRule::Gradients(const Context& context, MatrixView points, MatrixVie
   const Index axes = points.cols();
   const Matrix by_inner = part_.surface.Evaluate(context, inner, Partials::Gradient(inner.cols()));
   Matrix gradients(points.rows(), outputs * axes);
+  Matrix jacobian;
   for (Index i = 0; i < points.rows(); ++i) {
-    const Matrix jacobian = Jacobian(points.Row(i));
+    if (globe_ || i == 0) jacobian = Jacobian(points.Row(i));
     for (Index k = 0; k < inner.cols(); ++k) {
       for (Index o = 0; o < outputs; ++o) {
         if (plain()) {
@@ -60,8 +61,9 @@ Matrix ChainRule::Hessians(const Context& context, MatrixView points, MatrixView
       globe_ ? part_.surface.Evaluate(context, inner, Partials::Gradient(inner.cols())) : Matrix();
   Matrix hessians(points.rows(), outputs * axes * axes);
   Matrix square(inner.cols(), inner.cols());
+  Matrix jacobian;
   for (Index i = 0; i < points.rows(); ++i) {
-    const Matrix jacobian = Jacobian(points.Row(i));
+    if (globe_ || i == 0) jacobian = Jacobian(points.Row(i));
     for (Index o = 0; o < outputs; ++o) {
       for (Index p = 0; p < partials.size(); ++p)
         square(partials[p][0], partials[p][1]) = square(partials[p][1], partials[p][0]) =

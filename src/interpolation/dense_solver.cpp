@@ -1,6 +1,7 @@
 #include "interpolation/dense_solver.h"
 
 #include "core/format.h"
+#include "core/numeric.h"
 #include "interpolation/direct_sum.h"
 
 namespace rbfnet {
@@ -25,7 +26,7 @@ KernelSystem DenseSolver::Factor(const Context& context, double ridge,
 // Past a few sites, the smoothest kernels need the ridge so often that an attempt without it would
 // be wasted.
 KernelSystem DenseSolver::FactorSomehow(const Context& context) {
-  const bool smoothest = FactsOf(system_.basis).derivatives == 4 && system_.size() > 200;
+  const bool smoothest = IsVerySmooth(system_.basis) && system_.size() > 200;
   for (const double noises : {0, 3, 100}) {
     if (system_.degree < MinimumDegree(system_.basis) || (noises == 0 && smoothest)) continue;
     ridge_ = noises > 0 ? noises * system_.KernelNoise() : 0;
@@ -68,14 +69,30 @@ Solution DenseSolver::SolveBy(const Context& context, const KernelSystem& factor
                     solution.coefficients.Rows(first, count)),
          solution.polynomial.Rows(first, count));
   });
-  // To check many outputs everywhere would cost as much as to solve for them.
-  const std::vector<Index> sites =
-      values.rows() > 64
-          ? SitesToCheck(solution.coefficients, {}, std::min<Index>(8, system_.size()))
-          : Iota(system_.size());
-  solution.residual =
-      WorstResidual(ResidualsAt(context, system_, tail_, values, sites, solution), values);
+  solution.residual = Check(context, values, solution);
   return solution;
+}
+
+// To check many outputs would cost as much as to solve for them. But what rounding and the ridge
+// take from a value is in proportion to the coefficients, so those outputs show the worst whose
+// coefficients are the largest beside their range.
+double DenseSolver::Check(const Context& context, MatrixView values,
+                          const Solution& solution) const {
+  constexpr Index kMostChecked = 64;
+  Vector strains(values.rows());
+  for (Index o = 0; o < values.rows(); ++o) {
+    const std::span<const double> coefficients = solution.coefficients.Row(o);
+    strains[o] =
+        std::fmin(std::sqrt(Dot(coefficients, coefficients)) / Yardstick(values.Row(o)), kInfinity);
+  }
+  std::vector<Index> outputs = Iota(values.rows());
+  std::ranges::sort(outputs, std::greater(), [&](Index o) { return strains[o]; });
+  outputs.resize(std::min(kMostChecked, values.rows()));
+  const Matrix some = TakeRows(values, outputs);
+  return WorstResidual(ResidualsAt(context, system_, tail_, some, Iota(system_.size()),
+                                   {TakeRows(solution.coefficients, outputs),
+                                    TakeRows(solution.polynomial, outputs)}),
+                       some);
 }
 
 Solution DenseSolver::Solve(const Context& context, MatrixView values) const {

@@ -20,6 +20,7 @@ class DenseSolver {
  private:
   KernelSystem Factor(const Context& context, double ridge, KernelSystem::Method method) const;
   KernelSystem FactorSomehow(const Context& context);
+  double Check(const Context& context, MatrixView values, const Solution& solution) const;
   Solution SolveBy(const Context& context, const KernelSystem& factors, double ridge,
                    MatrixView values) const;
   Matrix SolveStrip(const KernelSystem& factors, double ridge, MatrixView values,

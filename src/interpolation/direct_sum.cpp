@@ -50,8 +50,7 @@ void AddKernelSums(Basis basis, const Partials& partials, MatrixView sources,
         basis, {sources, targets, coefficients.data(), sums.data(), nullptr, sums.data()});
     return;
   }
-  if (outputs <= 2 && partials.order() == 1 && partials.size() == sources.cols() &&
-      sources.cols() <= 3) {
+  if (outputs <= 2 && sources.cols() <= 3 && partials.IsGradient(sources.cols())) {
     for (Index o = 0; o < outputs; ++o) {
       kernels::BestForSites().sum_slopes(
           basis, sources, &coefficients(o, 0), targets,

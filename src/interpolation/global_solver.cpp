@@ -35,7 +35,7 @@ double GlobalSolver::IterationBudget(const Context& context, Index outputs) cons
   const double sums = CeilDiv(outputs, FastSum::kOutputsAtOnce) + 0.3 * (outputs - 1);
   const double step =
       size * std::min(CostOfPair(system_.basis) * size / 2, in_space ? 7000.0 : 2500.0);
-  const double steps = FactsOf(system_.basis).derivatives < 4 || system_.smoothing[0] > 0 ? 8 : 16;
+  const double steps = IsVerySmooth(system_.basis) && system_.smoothing[0] == 0 ? 16 : 8;
   // An iteration that fails should add no more than about a third to the dense solve after it.
   return set_up + steps * step * sums < dense ? std::max(2 * steps * step, dense / 3 / sums) : 0;
 }

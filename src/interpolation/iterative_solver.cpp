@@ -42,7 +42,7 @@ class IterativeSolver::Run {
     constexpr Index kRungs = std::ssize(kRidges);
     std::array<bool, kRungs> tried = {};
     Solution best{.residual = kInfinity};
-    for (Index rung = FactsOf(system_.basis).derivatives < 4 ? 0 : 2;
+    for (Index rung = IsVerySmooth(system_.basis) ? 2 : 0;
          rung >= 0 && rung < kRungs && !tried[rung];) {
       tried[rung] = true;
       ridge_ = kRidges[rung] * system_.KernelNoise();
@@ -166,8 +166,9 @@ class IterativeSolver::Run {
       if (size < settled && size > goal && may_refine) {
         settled = 0;
         Check(now, 32);
-        if (kUnseenDrifts * now.drift > tolerance_ / 2)
-          goal = std::max(goal, kDriftMargin * now.drift);
+        const double room = tolerance_ - 1.2 * kUnseenDrifts * now.drift;
+        goal =
+            room > tolerance_ / 5 ? std::min(goal, room) : std::max(goal, kDriftMargin * now.drift);
       }
     }
     best.stalled = least > goal;

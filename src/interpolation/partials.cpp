@@ -1,5 +1,7 @@
 #include "interpolation/partials.h"
 
+#include <ranges>
+
 #include "basis/facts.h"
 #include "core/scratch.h"
 #include "kernels/kernels.h"
@@ -32,6 +34,11 @@ Partials Partials::Gradient(Index dimensions) {
   std::vector<Partial> partials(dimensions);
   for (int k = 0; k < dimensions; ++k) partials[k] = {k};
   return Partials(std::move(partials));
+}
+
+bool Partials::IsGradient(Index dimensions) const {
+  return order() == 1 &&
+         std::ranges::equal(partials_ | std::views::join, std::views::iota(Index{0}, dimensions));
 }
 
 Partials Partials::Hessian(Index dimensions) {

@@ -29,6 +29,7 @@ class Partials {
 
   Index size() const { return std::ssize(partials_); }
   int order() const { return static_cast<int>(partials_[0].size()); }
+  bool IsGradient(Index dimensions) const;
   const Partial& operator[](Index p) const { return partials_[p]; }
 
   /// For each partial, a block of the kernel's, with a row for each source, at the `targets`, which

@@ -28,6 +28,9 @@ constexpr bool IsRough(Basis kernel) {
   return kernel == Basis::kLinear || kernel == Basis::kMatern12;
 }
 
+/// Whether crowded sites make its system singular to rounding.
+constexpr bool IsVerySmooth(Basis kernel) { return FactsOf(kernel).derivatives == 4; }
+
 /// c and p, with a row for each column of values.
 struct Solution {
   Matrix coefficients = {};

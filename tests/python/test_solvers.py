@@ -111,3 +111,14 @@ def test_a_plane_but_for_rounding_is_a_plane(rounded):
     assert_fits(RBFInterpolator(slab, y), slab, y)
     chosen = RBFInterpolator(rounded(100 * X @ tilt[:2]), y, kernel="auto", smoothing="auto")
     assert np.abs(chosen(chosen.y + 0.1 * tilt[2]) - y).max() < 0.05
+
+
+@pytest.mark.parametrize("column", [0, 137, 299])
+def test_one_column_that_cannot_be_fitted_is_found_among_many(column):
+    rng = np.random.default_rng(0)
+    X = rng.random((400, 2))
+    values = np.sin(X @ rng.normal(size=(2, 300)))
+    assert_fits(RBFInterpolator(X, values, kernel="gaussian", epsilon=1), X, values)
+    values[:, column] = 1e-6 * rng.normal(size=400)  # Rough, though far smaller than the rest.
+    with pytest.raises(LinAlgError):
+        RBFInterpolator(X, values, kernel="gaussian", epsilon=1)
