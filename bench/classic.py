@@ -49,6 +49,10 @@ def predict(rows, units, inputs):
     ours, actual = best_of(5, lambda: model.predict(X))
     np.testing.assert_allclose(actual, expected, atol=1e-8)
     report(f"predict {rows} x {inputs}, {units} units", ours, theirs)
+    ours, actual = best_of(5, lambda: model.predict(X, float32=True))
+    error = np.abs(actual - expected).max() / y.std()
+    assert error < 1e-5
+    report("the same in float32", ours, theirs, f"within {error:.1e} of the deviation")
 
 
 def fit(rows, units, inputs, centers):

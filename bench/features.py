@@ -43,13 +43,14 @@ FLAGS = {"n_units": "units"}
 
 
 def best(work):
-    times = []
-    while sum(times) < 0.5:
-        times.append(timed(work)[0])
-    return min(times)
+    runs = []
+    while sum(seconds for seconds, _ in runs) < 0.5:
+        runs.append(timed(work))
+    return min(runs, key=lambda run: run[0])
 
 
-def compare(name, ours, peer, native=None, command=None):
+def compare(name, ours, peer, native=None, command=None, fresh=None):
+    """With `fresh` rows, both sides return a model, and its score on them is printed too."""
     if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
         return
     cpp = native and float(
@@ -58,9 +59,11 @@ def compare(name, ours, peer, native=None, command=None):
     run = partial(
         subprocess.run, [PROGRAM, *map(str, command or [])], check=True, capture_output=True
     )
-    times = [cpp, best(ours), command and best(run), best(peer)]
+    (our_time, our_model), (peer_time, peer_model) = best(ours), best(peer)
+    times = [cpp, our_time, command and best(run)[0], peer_time]
+    scores = [f"{model.score(*fresh):6.2f}" for model in (our_model, peer_model) if fresh]
     cells = " ".join(f"{1e3 * t:10.3g}" if t else f"{'':10}" for t in times)
-    print(f"{name:44} {cells} {times[3] / times[1]:7.2f}", flush=True)
+    print(f"{name:44} {cells} {times[3] / times[1]:7.2f}", *scores, flush=True)
 
 
 def table(rows, inputs, classes=0, texts=0):
@@ -75,6 +78,12 @@ def table(rows, inputs, classes=0, texts=0):
 
 
 def fit(name, X, y, peer, **options):
+    """Growth and its peer are not the same model, so both are scored on a fifth of the rows."""
+    fresh = None
+    if not options:
+        kept = len(X) * 4 // 5
+        X, y, fresh = X[:kept], y[:kept], (X[kept:], y[kept:])
+        X.assign(y=y).to_csv(TABLE, index=False)
     model = (rbfnet.RBFRegressor if y.dtype == float else rbfnet.RBFClassifier)(**options)
     words = [word for pair in options.items() for word in pair]
     flags = [f"--{FLAGS.get(key, key)}={value}" for key, value in options.items()]
@@ -84,6 +93,7 @@ def fit(name, X, y, peer, **options):
         lambda: peer(X, y),
         ["fit", TABLE, *words],
         ["fit", TABLE, "-t", "y", "-o", OUT, *flags],
+        fresh,
     )
 
 

@@ -64,7 +64,7 @@ std::string Arguments::Output(const std::string& option) const {
   std::string output = TextOr(option, "-");
   const fs::path written = output == "-" ? "/dev/stdout" : output;
   std::error_code error;
-  for (const char* key : {"model", "table", "--at"}) {
+  for (const char* key : {"model", "table", "--at", "--background"}) {
     if (Has(key) && fs::is_regular_file(written, error) &&
         fs::equivalent(Text(key) == "-" ? "/dev/stdin" : Text(key), written, error)) {
       Fail<InvalidOption>("the output would overwrite the input {}; choose another name",

@@ -32,8 +32,8 @@ void Explain(const Arguments& arguments, const Context& context) {
   std::optional<Table> background;
   if (arguments.Has("--background")) {
     if (by == By::kRule) Fail<InvalidOption>("--background needs --by input");
-    background = model.encoder().Align(context, ReadCsv(context, arguments.Text("--background"),
-                                                        ReadingOptions(arguments, model)));
+    background = model.encoder().Align(
+        context, ReadTable(arguments, context, "--background", ReadingOptions(arguments, model)));
   }
   MapTable(model, arguments, context, output, std::ssize(names), [&](const Table& inputs) {
     Table result{.rows = inputs.rows};
@@ -50,16 +50,17 @@ void Explain(const Arguments& arguments, const Context& context) {
 
 Command ExplainCommand() {
   using enum Option::Use;
-  return {"explain", "Split each prediction into shares that add up to it",
-          "rbfnet explain concrete.rbf new.csv --by input",
-          WithReadingOptions({{"model", "A model file", kRequired},
-                              {"table", "The rows to explain", kRequired},
-                              {"--by", "rule (the default), or input"},
-                              {"--background",
-                               "Rows to compare with, for --by input (default: the training rows)"},
-                              {"-o,--output", "The CSV file to write (default: standard output)"},
-                              {"--keep", "Copy these columns to the output", kRepeated}}),
-          Explain};
+  return {
+      "explain", "Split each prediction into shares that add up to it",
+      "rbfnet explain concrete.rbf new.csv --by input",
+      WithReadingOptions(
+          {{"model", "A model file", kRequired},
+           {"table", "The rows to explain", kRequired},
+           {"--by", "rule (the default), or input"},
+           {"--background", "Rows to compare with, for --by input (default: the training rows)"},
+           {"-o,--output", "The CSV or .parquet file to write (default: standard output)"},
+           {"--keep", "Copy these columns to the output", kRepeated}}),
+      Explain};
 }
 
 }  // namespace rbfnet::cli

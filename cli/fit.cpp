@@ -97,7 +97,7 @@ void FitTable(const Arguments& arguments, const Context& context) {
   reading.verbatim.append_range(arguments.All("--groups"));
   if (options.task == Task::kClassification) reading.verbatim.append_range(reading.expected);
   if (!options.task) reading.verbatim_if_binary = reading.expected;
-  const CsvFile file(context, arguments.Text("table"), reading);
+  const TableFile file = OpenTable(arguments, context, "table", reading);
   Vector weights;
   const auto batch_of = [&](const Table& table) {
     weights = WeightsOf(table, arguments);
@@ -109,9 +109,9 @@ void FitTable(const Arguments& arguments, const Context& context) {
                  GradientsOf(table, arguments)};
   };
   const Batches batches = [&](const auto& visit) {
-    file([&](const Table& table) { visit(batch_of(table)); });
+    file.blocks([&](const Table& table) { visit(batch_of(table)); });
   };
-  const std::optional<Table>& whole = file.whole();
+  const std::optional<Table>& whole = file.whole;
   options.monotonic = TrendsFrom(arguments, whole.value_or(Table()));
   const FitResult fit =
       whole ? Fit(batch_of(*whole), options, context) : Fit(batches, options, context);
@@ -126,7 +126,8 @@ void FitTable(const Arguments& arguments, const Context& context) {
 Command FitCommand() {
   using enum Option::Use;
   std::vector<Option> options = {
-      {"table", "The training table: CSV or .csv.gz; - is standard input", kRequired},
+      {"table", "The training table: CSV, .csv.gz, .parquet or .xlsx; - is standard input",
+       kRequired},
       {"-t,--target", "The column to predict; several for a regression with many outputs",
        kRepeated},
       {"-o,--output", "The model file to write", kRequired},

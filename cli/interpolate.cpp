@@ -79,7 +79,7 @@ class Gridder {
       if (map) map->Check(raster.grid, points_.values.cols());
       wanted = raster.grid.Centers();
     } else if (arguments_.Has("--at")) {
-      queries = ReadPoints(arguments_, context_, arguments_.Text("--at"), points_.axes.names);
+      queries = ReadPoints(arguments_, context_, "--at", points_.axes.names);
       wanted = GatherRows(points_.CoordinatesIn(queries));
     }
     const Interpolant surface = Fit(residuals);
@@ -96,7 +96,7 @@ class Gridder {
     Table result = points_.AsTable(std::move(wanted));
     AddColumns(result, std::move(raster.bands), raster.names);
     if (arguments_.Has("--at")) AddColumns(result, KeptColumns(queries, arguments_));
-    WriteCsv(context_, result, output);
+    WriteTable(arguments_, context_, result, output);
   }
 
  private:
@@ -157,7 +157,7 @@ class Gridder {
       AddColumns(result, std::move(columns),
                  {name, prefix + "outlier", prefix + "residual", prefix + "misfit"});
     }
-    WriteCsv(context_, result, path);
+    WriteTable(arguments_, context_, result, path);
   }
 
   const Arguments& arguments_;
@@ -166,8 +166,8 @@ class Gridder {
 };
 
 // Refuses a name that cannot be written now, rather than after the solve.
-void CheckTableName(const std::string& path) try {
-  DelimiterForName(path);
+void CheckTableName(const Arguments& arguments, const std::string& path) try {
+  TableWriter::CheckName(arguments, path);
 } catch (const InvalidOption& error) {
   Fail<InvalidOption>(
       "{}; with --cell, .tif, .nc, .asc and .png give a map, and .ply and .obj a mesh",
@@ -175,12 +175,19 @@ void CheckTableName(const std::string& path) try {
 }
 
 // The option's value is optional, so in `--residuals *.csv` it takes a file of points.
-void RequireEarlierResiduals(const std::string& path) {
+void RequireEarlierResiduals(const Arguments& arguments, const std::string& path) {
   if (std::error_code error;
       IsStandardOutput(path) || !std::filesystem::is_regular_file(path, error))
     return;
   std::string start;
-  InputFile(path, path).Append(start, 1 << 16);
+  if (TableFormatOf(path) == TableFormat::kParquet) {
+    arguments.extensions.read_parquet(path, {}, 1, [&](const ParquetBlock& block) {
+      start = block.table.columns.back().name;
+      return false;
+    });
+  } else {
+    InputFile(path, path).Append(start, 1 << 16);
+  }
   if (start.empty() || start.substr(0, start.find_first_of("\r\n")).ends_with("misfit")) return;
   Fail<InvalidOption>(
       "--residuals would overwrite {}, which holds something else; choose another name, or remove "
@@ -205,10 +212,10 @@ void Interpolate(const Arguments& arguments, const Context& context) {
   if (!arguments.Has("--cell") && arguments.Has("--bounds"))
     Fail<InvalidOption>("--bounds needs --cell");
   const std::optional<MapFile> map = MapFile::For(arguments, context, output);
-  if (!map && !mesh) CheckTableName(output);
+  if (!map && !mesh) CheckTableName(arguments, output);
   if (!only_residuals && !residuals.empty()) {
-    CheckTableName(residuals);
-    RequireEarlierResiduals(residuals);
+    CheckTableName(arguments, residuals);
+    RequireEarlierResiduals(arguments, residuals);
   }
   InterpolationOptionsFrom(arguments);  // Refuses a bad one before the file is read.
   const Gridder gridder(arguments, context);
@@ -227,7 +234,7 @@ Command InterpolateCommand() {
       "interpolate", "Interpolate scattered points to a grid, other points or a mesh",
       "rbfnet interpolate survey.csv --value depth --cell 5 --std --crs EPSG:32633 -o depth.tif",
       WithReadingOptions(
-          {{"table", "The points: CSV, PLY, or XYZ with no header", kRequired},
+          {{"table", "The points: a table, PLY, or XYZ with no header", kRequired},
            {"--value", "The columns to interpolate (in XYZ, the last)", kRepeated},
            {"--normals", "Fit a signed distance to points with these outward normals: NX,NY,NZ",
             kRepeated},

@@ -3,10 +3,12 @@
 
 #include <functional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "rbfnet/interpolation/grid.h"
 #include "rbfnet/model/model.h"
+#include "rbfnet/table/csv.h"
 
 namespace rbfnet::cli {
 
@@ -22,7 +24,14 @@ struct Raster {
   std::vector<Index> outliers = {};
 };
 
-/// The jobs that need Python's libraries. Each returns the bytes of a file.
+struct ParquetBlock {
+  Table table;
+  std::vector<Index> rows;  ///< Their numbers in the file.
+  double done;              ///< The share of the file that ends with this block.
+  std::vector<std::string> notes;
+};
+
+/// The jobs that need Python's libraries. Those that write return the bytes of a file.
 struct Extensions {
   std::function<std::string(const Model&)> onnx = {};
   std::function<std::string(const Model&, const Matrix& raw, const Matrix& targets,
@@ -32,6 +41,20 @@ struct Extensions {
   /// As "tif", "nc", "png" or "prj". Given no raster, it only checks its libraries and the CRS.
   std::function<std::string(const std::string& format, const std::string& crs, const Raster*)>
       raster = {};
+
+  /// Returns what messages call the sheet, its cells as CSV, and a note or nothing. With no name,
+  /// it takes the sheet that has the expected columns.
+  std::function<std::tuple<std::string, std::string, std::string>(
+      const std::filesystem::path&, const std::string& name, const CsvOptions&)>
+      read_sheet = {};
+
+  /// Shows blocks of about so many cells, at least one, for as long as `visit` returns true.
+  std::function<void(const std::filesystem::path&, const CsvOptions&, Index cells,
+                     const std::function<bool(ParquetBlock)>& visit)>
+      read_parquet = {};
+
+  /// What these rows add to the file. Given none, it ends the file, if one was begun.
+  std::function<std::string(const Table*)> write_parquet = {};
 };
 
 /// Takes the arguments after the program's name, and returns the exit status:

@@ -50,18 +50,19 @@ Matrix NumbersIn(const Table& table, const std::vector<std::string>& names) {
 
 }  // namespace
 
-Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& path,
+Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& key,
                  std::vector<std::string> expected) {
+  const std::string& path = arguments.Text(key);
   if (ContentSuffixOf(path) == ".ply") return ReadPly(path, context);
   CsvOptions options = ReadingOptions(arguments);
   options.numbers_mean_no_header = true;
   options.expected = std::move(expected);
   options.verbatim = NamesIn(arguments, "--keep");
-  return ReadCsv(context, path, options);
+  return ReadTable(arguments, context, key, options);
 }
 
 Points::Points(const Arguments& arguments, const Context& context)
-    : table(ReadPoints(arguments, context, arguments.Text("table"),
+    : table(ReadPoints(arguments, context, "table",
                        NamesIn(arguments, arguments.Has("--normals") ? "--normals" : "--value"))),
       normal_names(NormalNamesOf(arguments, table)),
       value_names(normal_names.empty() ? ValueNamesOf(arguments, table) : normal_names),

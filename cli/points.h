@@ -6,7 +6,7 @@
 namespace rbfnet::cli {
 
 /// Reads CSV, PLY, or XYZ with no header.
-Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& path,
+Table ReadPoints(const Arguments& arguments, const Context& context, const std::string& key,
                  std::vector<std::string> expected);
 
 /// The survey that the "table" argument names.

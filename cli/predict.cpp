@@ -39,12 +39,13 @@ void PredictTable(const Arguments& arguments, const Context& context) {
     deviations.push_back(name + "_std");
   }
 
+  const Precision precision = arguments.Has("--float32") ? Precision::kFloat32 : Precision::kAuto;
   Index rows = 0;
   Index outside = 0;
   MapTable(
       model, arguments, context, output, 3 * model.network().outputs(), [&](const Table& inputs) {
         Table result{.rows = inputs.rows};
-        Matrix answers = model.Predict(inputs, context);
+        Matrix answers = model.Predict(inputs, context, precision);
         if (outputs.classifies()) result.columns.push_back(Labels(outputs, answers, threshold));
         if (!outputs.classifies() || arguments.Has("--proba"))
           AddColumns(result, std::move(answers), outputs.classifies() ? chances : outputs.names);
@@ -74,12 +75,14 @@ Command PredictCommand() {
           WithReadingOptions(
               {{"model", "A model file", kRequired},
                {"table", "The rows to predict; columns are matched by name", kRequired},
-               {"-o,--output", "The CSV file to write (default: standard output)"},
+               {"-o,--output", "The CSV or .parquet file to write (default: standard output)"},
                {"--proba", "Add each class's probability", kFlag},
                {"--threshold", "Of two classes, predict the second from this probability up"},
                {"--std", "Add the standard deviation of the function behind the target", kFlag},
                {"--interval", "Add bounds that hold the target with this probability, such as 0.9"},
                {"--covered", "Add a column: 1 near the training data, 0 far from it", kFlag},
+               {"--float32",
+                "Work in float32 where that stays within 1e-5 of the target's deviation", kFlag},
                {"--keep", "Copy these columns to the output", kRepeated}}),
           PredictTable};
 }

@@ -34,7 +34,8 @@ std::string Report(const Score& score) {
 void ScoreTable(const Arguments& arguments, const Context& context) {
   const Model model = LoadPredictor(arguments);
   const Score score = Evaluate(
-      model, CsvFile(context, arguments.Text("table"), ReadingOptions(arguments, model)), context);
+      model, OpenTable(arguments, context, "table", ReadingOptions(arguments, model)).blocks,
+      context);
   ClearProgress();
   WriteFile("-", arguments.Has("--json") ? ToJson(score) : Report(score));
 }

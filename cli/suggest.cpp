@@ -36,7 +36,7 @@ void SuggestRuns(const Arguments& arguments, const Context& context) {
   for (const ColumnEncoding& column : model.encoder().columns()) {
     if (column.kind == ColumnKind::kIgnored) ignored.push_back(column.name);
   }
-  WriteCsv(context, runs.Without(ignored), output);
+  WriteTable(arguments, context, runs.Without(ignored), output);
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ Command SuggestCommand() {
           "Say where to run a simulator next",
           "rbfnet suggest runs.rbf --bounds speed=1:5 --bounds angle=0:90 -n 4 -o next.csv",
           {{"model", "A model file", kRequired},
-           {"-o,--output", "The CSV file to write (default: standard output)"},
+           {"-o,--output", "The CSV or .parquet file to write (default: standard output)"},
            {"--bounds", "NAME=LOW:HIGH, or NAME=VALUE to fix it (default: its range in the runs)",
             kRepeated},
            {"-n,--count", "How many runs (default: 1)"},

@@ -38,13 +38,16 @@ Model LoadPredictor(const Arguments& arguments) {
 std::vector<Option> WithReadingOptions(std::vector<Option> options) {
   const std::string group = "How the file is spelled (needed only when a message asks)";
   using enum Option::Use;
-  options.insert(options.end(),
-                 {{"--delimiter", "One of , ; | : ^ ~ tab space", kValue, group},
-                  {"--decimal", "The decimal mark: . or ,", kValue, group},
-                  {"--date-order", "How to read 03/04/26: dmy, mdy or ymd", kValue, group},
-                  {"--last-year", "The latest year that two digits can mean", kValue, group},
-                  {"--encoding", "Such as windows-1252 or utf-16 (default: UTF-8)", kValue, group},
-                  {"--no-header", "The first row is data; columns are x0, x1, ...", kFlag, group}});
+  options.insert(
+      options.end(),
+      {{"--sheet", "Of a workbook, by name or from 1 (default: the one with the columns)", kValue,
+        group},
+       {"--delimiter", "One of , ; | : ^ ~ tab space", kValue, group},
+       {"--decimal", "The decimal mark: . or ,", kValue, group},
+       {"--date-order", "How to read 03/04/26: dmy, mdy or ymd", kValue, group},
+       {"--last-year", "The latest year that two digits can mean", kValue, group},
+       {"--encoding", "Such as windows-1252 or utf-16 (default: UTF-8)", kValue, group},
+       {"--no-header", "The first row is data; columns are x0, x1, ...", kFlag, group}});
   return options;
 }
 
@@ -73,7 +76,7 @@ CsvOptions ReadingOptions(const Arguments& arguments, const Model& model) {
 }
 
 Table ReadTableFor(const Model& model, const Arguments& arguments, const Context& context) {
-  return ReadCsv(context, arguments.Text("table"), ReadingOptions(arguments, model));
+  return ReadTable(arguments, context, "table", ReadingOptions(arguments, model));
 }
 
 void MapTable(const Model& model, const Arguments& arguments, const Context& context,
@@ -84,9 +87,9 @@ void MapTable(const Model& model, const Arguments& arguments, const Context& con
   for (const ColumnEncoding& column : model.encoder().columns()) {
     if (column.numeric()) numeric.push_back(column.name);
   }
-  CsvWriter writer(output);
+  TableWriter writer(arguments, output);
   UnseenLevels unseen;
-  CsvFile(context, arguments.Text("table"), reading)([&](const Table& block) {
+  OpenTable(arguments, context, "table", reading).blocks([&](const Table& block) {
     const Table kept = KeptColumns(block, arguments);
     ForEachSlice(context, model.encoder().Align(block, unseen), width, [&](const Table& inputs) {
       Table result = work(inputs);

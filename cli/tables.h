@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/table_file.h"
 #include "rbfnet/model/model.h"
-#include "rbfnet/table/csv.h"
 
 namespace rbfnet::cli {
 

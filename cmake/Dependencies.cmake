@@ -1,8 +1,10 @@
 # Finds the libraries that the build needs. On Debian and its kin, any that are
 # missing are downloaded and unpacked in the build folder, without root, so that
-# `pip install` works on a bare machine.
+# `pip install` works on a bare machine. RBFNET_DOWNLOAD=OFF forbids that.
 #
 # Sets RBFNET_DEPENDENCY_INCLUDES and RBFNET_LIBRARIES.
+
+option(RBFNET_DOWNLOAD "Fetch missing libraries from the system's own Debian mirror" ON)
 
 set(unpacked "${PROJECT_BINARY_DIR}/packages")
 list(APPEND CMAKE_PREFIX_PATH "${unpacked}/usr")
@@ -27,8 +29,14 @@ endmacro()
 
 rbfnet_find_headers()
 find_program(RBFNET_APT apt-get)
-if(missing AND RBFNET_APT)
-  message(STATUS "Downloading ${missing}")
+if(missing AND RBFNET_APT AND RBFNET_DOWNLOAD AND NOT FETCHCONTENT_FULLY_DISCONNECTED)
+  list(JOIN missing " " names)
+  string(CONCAT notice "rbfnet: downloading ${names} with apt-get, into the build folder only. "
+                "To prevent this, install them first, or set the CMake option RBFNET_DOWNLOAD=OFF.")
+  message(WARNING "${notice}")
+  if(SKBUILD) # pip hides what a build prints, so tell the terminal too, if there is one.
+    execute_process(COMMAND sh -c [[echo "$0" >/dev/tty]] "${notice}" ERROR_QUIET)
+  endif()
   # Package lists of our own, since the system's may be absent and need root to update.
   file(MAKE_DIRECTORY "${unpacked}/lists/partial")
   set(apt ${RBFNET_APT} -qq -o "Dir::State::Lists=${unpacked}/lists" -o "Dir::Cache=${unpacked}")

@@ -1,6 +1,6 @@
 """Clustering starves a small, hard corner; letting the error place the units cures it.
 
-python examples/busy_corner.py docs/busy_corner.png
+python examples/busy_corner.py docs/pictures/busy_corner.png
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Pitches an aerofoil and drops its flap, and moves the mesh around it without folding a cell.
 
-python examples/morph.py docs/morph.png
+python examples/morph.py docs/pictures/morph.png
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Makes a closed mesh from a noisy scan of a knot, with a patch that the scanner missed.
 
-python examples/scan.py docs/scan.png
+python examples/scan.py docs/pictures/scan.png
 """
 
 import sys

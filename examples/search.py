@@ -1,6 +1,6 @@
 """Minimises Branin's function in 8 + 16 runs, and draws the search.
 
-python examples/search.py docs/search.png
+python examples/search.py docs/pictures/search.png
 """
 
 import sys

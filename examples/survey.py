@@ -1,6 +1,6 @@
 """Maps noisy soundings along a ship's tracks, some of them bad, with every choice automatic.
 
-python examples/survey.py docs/survey.png
+python examples/survey.py docs/pictures/survey.png
 """
 
 import sys

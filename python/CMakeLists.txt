@@ -1,4 +1,5 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+             OPTIONAL_COMPONENTS Development.SABIModule)
 
 function(ask_python answer code)
   execute_process(COMMAND ${Python_EXECUTABLE} -c "${code}" OUTPUT_VARIABLE ${answer}
@@ -11,7 +12,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
 # A checkout keeps its symbols for the profiler; a wheel is stripped as it is installed.
-nanobind_add_module(_core NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
+# From Python 3.12 on, one module serves every later release.
+nanobind_add_module(_core STABLE_ABI NOSTRIP NB_SUPPRESS_WARNINGS ${binding_sources})
 target_link_libraries(_core PRIVATE rbfnet_cli rbfnet rbfnet_private ${RBFNET_STATIC_RUNTIME})
 rbfnet_build_quickly(_core)
 target_link_options(_core PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

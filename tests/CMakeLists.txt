@@ -32,6 +32,6 @@ if(RBFNET_FUZZ)
   set_property(SOURCE ${readers} TARGET_DIRECTORY rbfnet APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
-add_executable(rbfnet_example ../examples/fit_and_save.cpp)
+add_executable(rbfnet_example ../examples/tour.cpp)
 target_link_libraries(rbfnet_example PRIVATE rbfnet::rbfnet)
 add_test(NAME rbfnet_example COMMAND rbfnet_example)

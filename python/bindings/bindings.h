@@ -8,6 +8,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
@@ -61,6 +62,7 @@ std::string CallFromReleased(const nb::callable& function, std::string_view argu
 /// Makes the process wait, as it exits, until daemon threads have left their work.
 void StopCallsAtExit();
 
+void BindCommand(nb::module_& module);
 void BindTable(nb::module_& module);
 void BindModel(nb::module_& module);
 void BindFit(nb::module_& module);

@@ -114,7 +114,16 @@ Array OnTable(const Model& model, const Table& table, Extra... extra, int thread
   }));
 }
 
-constexpr Matrix (Model::*kPredict)(const Table&, const Context&) const = &Model::Predict;
+template <Matrix (Model::*kMethod)(const Table&, const Context&, Precision) const>
+Array InPrecision(const Model& model, const Table& table, int threads,
+                  std::optional<bool> float32) {
+  const Precision precision = !float32   ? Precision::kAuto
+                              : *float32 ? Precision::kFloat32
+                                         : Precision::kFloat64;
+  return ToArray(Released(threads, false, [&](const Context& context) {
+    return (model.*kMethod)(table, context, precision);
+  }));
+}
 
 Matrix RawRows(const Model& model, const Table& table, const Context& context) {
   return GatherRows(model.encoder().Align(context, table));
@@ -198,8 +207,9 @@ void BindModel(nb::module_& module) {
       .def("report", Report, "path"_a, "inputs"_a, "targets"_a, "threads"_a)
       .def("export", ExportModel, "path"_a, "float32"_a, "onnx"_a)
       .def("predict_row", PredictRow, "row"_a)
-      .def("predict", OnTable<kPredict>, "table"_a, "threads"_a)
-      .def("decide", OnTable<&Model::Decide>, "table"_a, "threads"_a)
+      .def("predict", InPrecision<&Model::Predict>, "table"_a, "threads"_a,
+           "float32"_a = nb::none())
+      .def("decide", InPrecision<&Model::Decide>, "table"_a, "threads"_a, "float32"_a = nb::none())
       .def("activations", OnTable<&Model::Activations>, "table"_a, "threads"_a)
       .def("save", SaveReleased<Model, Save>, "path"_a)
       .def("__getstate__", [](const Model& self) { return ToBytes(Serialize(self)); })

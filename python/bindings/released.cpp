@@ -87,7 +87,9 @@ std::string CallFromReleased(const nb::callable& function, std::string_view argu
   const WithGil gil;
   const nb::bytes bytes = ToBytes(argument);
   nb::object answer;
-  SleepIfEnded([&] { answer = nb::steal(PyObject_CallOneArg(function.ptr(), bytes.ptr())); });
+  SleepIfEnded([&] {
+    answer = nb::steal(PyObject_CallFunctionObjArgs(function.ptr(), bytes.ptr(), nullptr));
+  });
   if (!answer.is_valid()) throw nb::python_error();
   return std::string(ViewOf(nb::cast<nb::bytes>(answer)));
 }

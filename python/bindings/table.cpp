@@ -33,6 +33,18 @@ void Add(Table& table, const Cells& cells, const std::vector<std::string>& names
   }
 }
 
+// Each with its name, kind, levels and a copy of its cells.
+auto ColumnsOf(const Table& table) {
+  std::vector<std::tuple<std::string, std::string, std::vector<std::string>, Array>> columns;
+  for (const Column& column : table.columns) {
+    Matrix cells(table.rows, 1);
+    for (Index i = 0; i < table.rows; ++i) cells(i, 0) = column[i];
+    columns.emplace_back(column.name, kColumnKindNames[column.kind], column.levels,
+                         ToArray(std::move(cells)));
+  }
+  return columns;
+}
+
 }  // namespace
 
 void BindTable(nb::module_& module) {
@@ -47,6 +59,7 @@ void BindTable(nb::module_& module) {
       .def_ro("rows", &Table::rows)
       .def_ro("named", &Table::named)
       .def_prop_ro("width", [](const Table& self) { return self.columns.size(); })
+      .def("columns", ColumnsOf)
       .def_rw("raw", &Table::raw)
       .def("add", Add, "cells"_a, "names"_a, "kind"_a = "number",
            "levels"_a = std::vector<std::string>(), "ordered"_a = false);

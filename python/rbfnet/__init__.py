@@ -13,15 +13,19 @@ if TYPE_CHECKING:
     from rbfnet._loading import load
     from rbfnet._meshes import read_ply, weight_matrix, write_mesh
     from rbfnet._regressor import RBFRegressor
+    from rbfnet._rules import Condition, Rule, Rules
 
 _core.use_blas(os.path.join(os.path.dirname(_core.__file__), "librbfnet_blas.so"))
 
 __version__ = _core.VERSION
 __all__ = [
+    "Condition",
     "RBFClassifier",
     "RBFFeatures",
     "RBFInterpolator",
     "RBFRegressor",
+    "Rule",
+    "Rules",
     "__version__",
     "load",
     "read_ply",
@@ -31,10 +35,13 @@ __all__ = [
 
 # Imported on first use, so that the command starts without scikit-learn.
 _HOMES = {
+    "Condition": "_rules",
     "RBFClassifier": "_classifier",
     "RBFFeatures": "_features",
     "RBFInterpolator": "_interpolator",
     "RBFRegressor": "_regressor",
+    "Rule": "_rules",
+    "Rules": "_rules",
     "load": "_loading",
     "read_ply": "_meshes",
     "weight_matrix": "_meshes",

@@ -214,12 +214,12 @@ class RBFBase(BaseEstimator):
             )
         return table
 
-    def _predict(self, X: Any) -> Floats:
+    def _predict(self, X: Any, float32: bool | None = None) -> Floats:
         model = self._fitted
         one_row = type(X) is np.ndarray and X.shape == (1, self.n_features_in_)
-        if one_row and self._all_numbers and X.dtype == np.float64:
+        if one_row and self._all_numbers and X.dtype == np.float64 and not float32:
             return model.predict_row(X)
-        return model.predict(self._table(X), self._threads)
+        return model.predict(self._table(X), self._threads, float32)
 
     @property
     def centers_(self) -> Floats:

@@ -10,6 +10,8 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from rbfnet._core import Table
+
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64(0, "s")
 _LARGEST_EXACT = 2**53
@@ -22,6 +24,9 @@ class Cells(NamedTuple):
     kind: str = "number"
     levels: Sequence[str] = ()
     ordered: bool = False
+
+    def add_to(self, table: Table, name: str) -> None:
+        table.add(self.values, [name], self.kind, self.levels, self.ordered)
 
 
 def is_empty(cell: Any) -> bool:
@@ -40,7 +45,8 @@ def exceeds_floats(values: NDArray[Any]) -> bool:
     return bool(((values >= _LARGEST_EXACT) | (values <= -_LARGEST_EXACT)).any())
 
 
-def _text(cell: Any) -> str:
+def cell_text(cell: Any) -> str:
+    """A cell of any type as C++ reads it."""
     if isinstance(cell, str):
         return cell
     if isinstance(cell, dict | list | set | np.ndarray):
@@ -61,7 +67,7 @@ def _text(cell: Any) -> str:
 
 
 def _coded(codes: NDArray[Any], levels: Iterable[Any], kind: str) -> Cells:
-    return Cells(np.where(codes < 0, np.nan, codes), kind, [_text(level) for level in levels])
+    return Cells(np.where(codes < 0, np.nan, codes), kind, [cell_text(level) for level in levels])
 
 
 def array_cells(values: NDArray[Any]) -> Cells:
@@ -81,12 +87,12 @@ def array_cells(values: NDArray[Any]) -> Cells:
         case "i" | "u" | "f":
             return Cells(floats(values))
     index = {"": -1}
-    codes = [index.setdefault(_text(cell), len(index) - 1) for cell in values]
+    codes = [index.setdefault(cell_text(cell), len(index) - 1) for cell in values]
     return _coded(np.array(codes), list(index)[1:], "text")
 
 
 def _in_declared_order(cells: Cells, declared: Iterable[Any]) -> Cells:
-    levels = list(dict.fromkeys([*map(_text, declared), *cells.levels]))
+    levels = list(dict.fromkeys([*map(cell_text, declared), *cells.levels]))
     places = {level: place for place, level in enumerate(levels)}
     moved = np.array([*(places[level] for level in cells.levels), np.nan])
     return Cells(moved[np.nan_to_num(cells.values, nan=-1).astype(int)], cells.kind, levels, True)

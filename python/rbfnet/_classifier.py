@@ -58,13 +58,17 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
         options.set_label_kind(_LABEL_KINDS.get(np.array(classes.tolist()).dtype.kind, "text"))
         return options
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Return the probabilities, with a column for each of ``classes_``."""
-        return self._predict(X)
+    def predict_proba(self, X: Any, *, float32: bool | None = None) -> Floats:
+        """Return the probabilities, with a column for each of ``classes_``.
 
-    def predict(self, X: Any) -> NDArray[Any]:
+        ``float32`` works about twice as fast, wherever that moves no output by 1e-5. It is on if
+        every number in ``X`` is a float32.
+        """
+        return self._predict(X, float32)
+
+    def predict(self, X: Any, *, float32: bool | None = None) -> NDArray[Any]:
         """Return the likeliest class."""
-        likeliest = self._predict(X).argmax(axis=1)
+        likeliest = self._predict(X, float32).argmax(axis=1)
         return np.asarray(self.classes_[likeliest])
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -75,9 +79,9 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
         weights = paired(X, sample_weight, "sample_weight")
         return float(accuracy_score(truth, likeliest, sample_weight=weights))
 
-    def decision_function(self, X: Any) -> Floats:
+    def decision_function(self, X: Any, *, float32: bool | None = None) -> Floats:
         """Return the raw outputs; for two classes, output 1 minus output 0."""
-        return self._squeeze(self._fitted.decide(self._table(X), self._threads))
+        return self._squeeze(self._fitted.decide(self._table(X), self._threads, float32))
 
     def _targets(self, y: Any) -> Table:
         return encode_labels(y)[1]

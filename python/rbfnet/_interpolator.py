@@ -69,7 +69,7 @@ class RBFInterpolator:
         Zero passes through every value. "auto" chooses by held-out error, for each column of
         values. It also sets bad points aside, as ``outliers_``, and leaves out those that are NaN.
     kernel : str
-        One of SciPy's, or "matern1_2", "matern3_2", "matern5_2" "wendland" or "auto".
+        One of SciPy's, or "matern1_2", "matern3_2", "matern5_2", "wendland" or "auto".
     epsilon : float or "auto", optional
         Multiplies each distance. Only kernels with a scale of their own need it.
     degree : int, optional
@@ -183,6 +183,14 @@ class RBFInterpolator:
         loaded.n_jobs = None
         loaded._adopt(fitted, fitted.layout)
         return loaded
+
+    def __repr__(self) -> str:
+        sites, dimensions = self.y.shape
+        smoothing = np.array2string(np.asarray(self.smoothing_), precision=3, threshold=6)
+        return (
+            f"<{type(self).__name__} of {sites} sites in {dimensions}-D: kernel={self.kernel_}, "
+            f"smoothing={smoothing}, residual={self.residual_:.1e}>"
+        )
 
     def __getstate__(self) -> tuple[bytes, int | None]:
         return self._fitted.to_bytes(), self.n_jobs

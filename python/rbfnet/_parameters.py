@@ -71,6 +71,25 @@ PARAMETERS = """
         Threads. None means all that the process is allowed.
     verbose : bool
         Whether to draw a progress bar on a terminal.
+
+    Attributes
+    ----------
+    validation_error_ : float
+        The RMSE, or the share of wrong classes, on rows that were held out.
+    method_ : str
+        What was fitted, in words.
+    n_units_, n_spikes_ : int
+        How many units there are, and how many of those are spikes.
+    normalize_ : bool
+        Whether the activations are divided by their sum.
+    alpha_ : float
+        The ridge penalty; 0 if the method has no single one.
+    history_ : list of dict
+        The errors at each stage, as units were added.
+    encoded_names_ : list of str
+        The inputs that the columns became: numbers, and an indicator for each category or gap.
+    n_features_in_, feature_names_in_, classes_
+        As in scikit-learn.
 """
 
 

@@ -12,6 +12,7 @@ from rbfnet import _core
 from rbfnet._base import RBFBase
 from rbfnet._extras import onnx_bytes
 from rbfnet._frames import paired
+from rbfnet._notebook import model_html
 from rbfnet._rules import Rules
 from rbfnet._tables import Floats
 
@@ -30,6 +31,19 @@ class RBFPredictor(RBFBase):
     def _squeeze(self, values: Floats) -> Floats:
         """Shape a last axis of outputs as ``predict`` or ``decision_function`` does."""
         raise NotImplementedError
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
+        """In a notebook, a fitted model shows what it learned."""
+        if not self.__sklearn_is_fitted__():
+            return dict(super()._repr_mimebundle_(**kwargs))
+        return {"text/plain": repr(self), "text/html": self._summary_html()}
+
+    @property
+    def _repr_html_(self) -> Any:
+        return self._summary_html if self.__sklearn_is_fitted__() else super()._repr_html_
+
+    def _summary_html(self) -> str:
+        return model_html(repr(self), json.loads(self._fitted.describe()))
 
     @property
     def _n_outputs(self) -> int:

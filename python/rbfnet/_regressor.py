@@ -80,16 +80,25 @@ class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
         return float(r2_score(truth, predicted, sample_weight=weights))
 
     @overload
-    def predict(self, X: Any, return_std: Literal[False] = False) -> Floats: ...
+    def predict(
+        self, X: Any, return_std: Literal[False] = False, *, float32: bool | None = None
+    ) -> Floats: ...
     @overload
-    def predict(self, X: Any, return_std: Literal[True]) -> tuple[Floats, Floats]: ...
-    def predict(self, X: Any, return_std: bool = False) -> Floats | tuple[Floats, Floats]:
+    def predict(
+        self, X: Any, return_std: Literal[True], *, float32: bool | None = None
+    ) -> tuple[Floats, Floats]: ...
+    def predict(
+        self, X: Any, return_std: bool = False, *, float32: bool | None = None
+    ) -> Floats | tuple[Floats, Floats]:
         """Return the targets, shaped as ``y`` was.
 
         With ``return_std``, also return the standard deviation of the function behind them. It
         leaves out the noise; ``predict_interval`` includes that.
+
+        ``float32`` works about twice as fast, wherever that stays within 1e-5 of the targets'
+        deviation. It is on if every number in ``X`` is a float32. The result is always float64.
         """
-        means = self._squeeze(self._predict(X))
+        means = self._squeeze(self._predict(X, float32))
         if not return_std:
             return means
         return means, self._squeeze(self._fitted.std(self._table(X), self._threads))

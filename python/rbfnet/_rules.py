@@ -9,6 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rbfnet._notebook import rules_html
 from rbfnet._tables import Floats
 
 
@@ -17,7 +18,9 @@ class Condition:
     """What a rule asks of one column."""
 
     column: str
+    """The column's name."""
     text: str
+    """Such as "age is about 28 (± 9)"."""
 
     def __str__(self) -> str:
         return self.text
@@ -28,13 +31,17 @@ class Rule:
     """IF the conditions hold THEN the outputs are ``constants + slopes @ x``."""
 
     text: str
+    """The rule as it is printed, with rounded numbers."""
     conditions: tuple[Condition, ...]
+    """One for each column that the rule looks at."""
     coverage: float
     """The mean firing strength on the training rows."""
     centers: Floats
+    """For each encoded input, in your own units."""
     widths: Floats
     """Infinite for an input that the rule ignores, and for all of them in a rule of clauses."""
     constants: Floats
+    """One for each output."""
     slopes: Floats
     """For the warped inputs, where a column has a bent scale."""
     shape: str
@@ -86,8 +93,11 @@ class Rules(Sequence[Rule]):
         system = json.loads(as_json)
         self._json, self._text = as_json, as_text
         self.inputs: list[str] = system["inputs"]
+        """The names of the encoded inputs."""
         self.outputs: list[str] = system["outputs"]
+        """The names of the targets, or of the classes."""
         self.normalize: bool = system["normalize"]
+        """Whether the rules are averaged by their firing strengths, and not added."""
         self._coded: list[int] = system["coded_inputs"]
         self._floors = [-np.inf if floor is None else floor for floor in system["floors"]]
         self._mixes = np.array(system["mixes"])
@@ -109,6 +119,11 @@ class Rules(Sequence[Rule]):
         return self._text.rstrip()
 
     __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        rows = [(rule._entry["number"], rule.text, rule.coverage) for rule in self]
+        heading = self._text.partition(self[0].text)[0].rpartition("\n")[0]
+        return rules_html(heading, rows)
 
     def to_json(self) -> str:
         """Return what ``rbfnet rules --json`` prints."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
-from rbfnet._cells import Cells, array_cells, exceeds_floats, floats, series_cells
+from rbfnet._cells import array_cells, exceeds_floats, floats, series_cells
 from rbfnet._core import Table, allowed_memory
 from rbfnet._frames import as_frame, columns_of, is_series, labels_of
 
@@ -17,10 +17,6 @@ Floats = NDArray[np.float64]
 
 _SHORT_COLUMN = 4000
 _PLAIN_NUMBERS = {np.dtype(kind) for kind in ("float64", "float32", "int64")}
-
-
-def _add(table: Table, name: str, cells: Cells) -> None:
-    table.add(cells.values, [name], cells.kind, cells.levels, cells.ordered)
 
 
 def _frame_table(frame: Any, prefix: str) -> Table:
@@ -36,7 +32,7 @@ def _frame_table(frame: Any, prefix: str) -> Table:
             table.add(values, names)
             return table
     for name, series in zip(names, columns_of(frame), strict=True):
-        _add(table, name, series_cells(series))
+        series_cells(series).add_to(table, name)
     return table
 
 
@@ -69,7 +65,7 @@ def as_table(X: Any, prefix: str = "x") -> Table:
         table.add(floats(X), names)
     else:
         for name, column in zip(names, X.T, strict=True):
-            _add(table, name, array_cells(column))
+            array_cells(column).add_to(table, name)
     return table
 
 
@@ -91,7 +87,7 @@ def as_targets(y: Any, name: str = "y") -> tuple[Table, bool]:
         return as_table(values, name), False
     table = Table(len(cells.values), True)
     # Whether a category's levels are quantities or classes is for C++ to say.
-    _add(table, target_name(y, name), cells._replace(kind="text") if cells.levels else cells)
+    (cells._replace(kind="text") if cells.levels else cells).add_to(table, target_name(y, name))
     return table, True
 
 

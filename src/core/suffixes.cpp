@@ -15,9 +15,13 @@ struct ForeignFormat {
   std::string_view name;
 };
 
+constexpr std::string_view kParquetSuffixes = ".parquet .pq .parq";
+constexpr std::string_view kWorkbookSuffixes = ".xlsx .xlsm .xlsb .xls .ods";
+
 constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
-    {".parquet .pq .feather .arrow .ipc .orc .avro", "a binary table"},
-    {".xlsx .xlsm .xlsb .xls .ods .numbers", "a workbook"},
+    {kParquetSuffixes, "a binary table"},
+    {kWorkbookSuffixes, "a workbook"},
+    {".feather .arrow .ipc .orc .avro .numbers", "a binary table"},
     {".json .jsonl .ndjson .geojson .xml .html .htm .kml .gpx .yaml .yml", "structured text"},
     {".zip .gz .bz2 .xz .zst .lz4 .7z .rar .tar .tgz", "an archive"},
     {".npy .npz .pkl .pickle .joblib .mat .h5 .hdf5 .hdf .nc .rds .rdata .sav .dta .sas7bdat .pt",
@@ -55,13 +59,19 @@ std::string ContentSuffixOf(const std::filesystem::path& path) {
   return SuffixOf(SuffixOf(path) == ".gz" ? path.stem() : path);
 }
 
+TableFormat TableFormatOf(const std::filesystem::path& path) {
+  if (Lists(kParquetSuffixes, SuffixOf(path))) return TableFormat::kParquet;
+  return Lists(kWorkbookSuffixes, SuffixOf(path)) ? TableFormat::kWorkbook : TableFormat::kText;
+}
+
 void RequireTextName(const std::filesystem::path& path) {
   const std::string suffix = ContentSuffixOf(path);
   if (const auto format = ForeignFormatOf(suffix)) {
-    Fail(
-        "cannot read {}: {} is {}, and only delimited text is read; save it as CSV, or load it as "
-        "a data frame in Python",
-        path.string(), suffix, *format);
+    Fail("cannot read {}: {} is {}, not delimited text; save it as CSV, or {}", path.string(),
+         suffix, *format,
+         TableFormatOf(path) == TableFormat::kText
+             ? "load it as a data frame in Python"
+             : "use the command that pip installs: pip install 'rbfnet[parquet,excel]'");
   }
 }
 
@@ -69,8 +79,10 @@ char DelimiterForName(const std::filesystem::path& path) {
   const std::string suffix = SuffixOf(path);
   if (Lists(".tsv .tab", suffix)) return '\t';
   if (suffix.empty() || Lists(".csv .txt .dat .out .tmp .xyz", suffix)) return ',';
-  Fail<InvalidOption>("cannot write {}: a table is written as .csv or .tsv, not as {}",
-                      path.string(), suffix);
+  Fail<InvalidOption>(
+      "cannot write {}: a table is written as .csv or .tsv, not as {}; the command that pip "
+      "installs also writes .parquet",
+      path.string(), suffix);
 }
 
 void RequireModelName(const std::filesystem::path& path) {

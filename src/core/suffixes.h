@@ -12,6 +12,9 @@ std::string SuffixOf(const std::filesystem::path& path);
 /// The same, looking past any ".gz".
 std::string ContentSuffixOf(const std::filesystem::path& path);
 
+enum class TableFormat { kText, kParquet, kWorkbook };
+TableFormat TableFormatOf(const std::filesystem::path& path);
+
 /// @throws InvalidData if the name, less any ".gz", is that of a format other than delimited text.
 void RequireTextName(const std::filesystem::path& path);
 

@@ -59,7 +59,8 @@ std::vector<bool> TextFields(const CsvLayout& layout, const CsvOptions& options,
   return text;
 }
 
-// Drops empty and index columns, and gives the rest distinct names.
+}  // namespace
+
 void TidyColumns(Table& table, std::vector<std::string>& notes) {
   std::vector<Column> kept;
   std::set<std::string> names;
@@ -86,8 +87,6 @@ void TidyColumns(Table& table, std::vector<std::string>& notes) {
   }
   table.columns = std::move(kept);
 }
-
-}  // namespace
 
 CsvBlocks::CsvBlocks(const Context& context, Refill refill, std::string source,
                      const CsvOptions& options, std::size_t block_bytes,

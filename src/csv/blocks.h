@@ -8,6 +8,9 @@
 
 namespace rbfnet {
 
+/// Drops empty and index columns, and gives the rest distinct names.
+void TidyColumns(Table& table, std::vector<std::string>& notes);
+
 class CsvBlocks {
  public:
   /// Appends up to a count of bytes, and returns whether there may be more.

@@ -1,15 +1,10 @@
-#include <cmath>
-#include <map>
-#include <ranges>
 #include <set>
 
-#include "core/fail.h"
 #include "core/input_file.h"
 #include "core/suffixes.h"
 #include "csv/blocks.h"
 #include "rbfnet/table/csv.h"
-#include "table/format_clues.h"
-#include "table/text.h"
+#include "table/format_settler.h"
 
 namespace rbfnet {
 namespace {
@@ -67,7 +62,7 @@ class CsvFile::Reader {
 
   // Calls visit(block, last) for as long as it returns true. If asked, the next block is read
   // meanwhile, so that neither job's serial steps leave threads idle.
-  void Scan(bool read_ahead, const std::function<bool(Table&, bool)>& visit) {
+  void Scan(bool read_ahead, const BlockVisitor& visit) {
     InputFile file(input_.path(), source_);
     CsvBlocks blocks(context_, std::bind_front(&InputFile::Append, &file), source_, options_,
                      BlockBytes(context_), text_fields_);
@@ -90,60 +85,16 @@ class CsvFile::Reader {
     }
   }
 
-  // A block may hold only cells such as 03/04/2026 or 1.234, which another part of the file
-  // settles.
-  void SettleFormats(Table& block) {
-    const auto in_doubt = [&] {
-      return std::ranges::any_of(block.columns, [&](const Column& column) {
-        return clues_[column.name].LeaveDoubt(column.format);
-      });
-    };
-    if (!file_spelling_) AddClues(block);
-    if (!file_spelling_ && in_doubt()) {
-      Scan(false, [&](const Table& other, bool last) {
-        context_.Progress("reading formats", 1);
-        AddClues(other);
-        if (last) file_spelling_ = other.spelling;
-        return in_doubt();
-      });
-    }
-    block.spelling = file_spelling_.value_or(block.spelling);
-    for (Column& column : block.columns) {
-      column.format = column.format.Or(clues_[column.name].Format());
-      RequireOneDecimalMark(block, column);
-    }
-  }
+  void SettleFormats(Table& block) { settler_.Settle(block); }
 
  private:
-  void AddClues(const Table& block) {
-    for (const Column& column : block.columns) clues_[column.name].Add(column);
-  }
-
-  // Rows that were read with decimal points have been used, and cannot be taken back.
-  void RequireOneDecimalMark(const Table& block, const Column& column) {
-    if (column.kind == ColumnKind::kNumber && !read_with_points_.contains(column.name)) {
-      const auto is_fraction = [&](Index row) {
-        return std::abs(column[row] - std::rint(column[row])) > 0;
-      };
-      if (std::ranges::any_of(std::views::iota(Index{0}, block.rows), is_fraction))
-        read_with_points_.insert(column.name);
-    }
-    if (column.format.decimal != ',' || !read_with_points_.contains(column.name)) return;
-    Fail(
-        "{}: column {} has both decimal points and cells that only a decimal comma explains; pass "
-        "--decimal , if points group its thousands, or else correct those cells",
-        source_, Quoted(column.name));
-  }
-
   const Context& context_;
   Rereadable input_;
   std::string source_;
   CsvOptions options_;
   std::vector<bool> text_fields_;
   std::set<std::string> noted_;
-  std::map<std::string, FormatClues> clues_;
-  std::optional<Spelling> file_spelling_;  // Set once the clues are those of the whole file.
-  std::set<std::string> read_with_points_;
+  FormatSettler settler_{context_, std::bind_front(&Reader::Scan, this, false)};
 };
 
 CsvFile::CsvFile(const Context& context, const std::filesystem::path& path, CsvOptions options)

@@ -100,7 +100,7 @@ Network Pruner::WithCenters(const Network& network, Index count) const {
   Matrix as_they_are(network.outputs(), network.outputs());
   for (Index o = 0; o < network.outputs(); ++o) as_they_are(o, o) = 1;
   return SolveSpikesOnCenters(training_.context, prior, rows, problems, Iota(count),
-                              Precision::kDouble)[0]
+                              Arithmetic::kDouble)[0]
       .AddedTo(smooth, as_they_are);
 }
 

@@ -5,6 +5,7 @@
 #include "fit/forgetting.h"
 #include "fit/memory.h"
 #include "placement/placer.h"
+#include "rbfnet/loss/errors.h"
 #include "rbfnet/widths/widths.h"
 #include "solvers/solve.h"
 
@@ -43,11 +44,11 @@ class Update {
     memory_.unjudged_weight += batch_.total_weight();
     memory_.total_weight += batch_.total_weight();
 
-    // Judging the model costs more than a small update, so it waits until a fifth of the weight is
-    // new, or a hundredth if the rows break new ground.
+    // Judging the model costs more than a small update, so it waits until half the weight is new; a
+    // fifth if the errors may have changed; or a hundredth if the rows break new ground.
     const double share = memory_.unjudged_weight / memory_.total_weight;
-    const bool judge =
-        share >= 0.2 || model_.profile().posterior || (share >= 0.01 && BreaksNewGround());
+    const bool judge = share >= 0.5 || (share >= 0.2 && (forgets() || ErrorHasChanged())) ||
+                       model_.profile().posterior || (share >= 0.01 && BreaksNewGround());
     SummedSolution solved = SolveWeights(judge);
     memory_.sums = std::move(solved.sums);
     const Network network = pass_.anchor ? pass_.anchor->Moved(solved.weights)
@@ -84,6 +85,13 @@ class Update {
 
   bool BreaksNewGround() const {
     return Quantile(model_.profile().coverage.Remoteness(Latest(200).inputs), 0.9) > 1;
+  }
+
+  bool ErrorHasChanged() const {
+    const Sample rows = Latest(500);
+    const double error =
+        ErrorInUserUnits(model_.outputs(), model_.network().Predict(context_, rows.inputs), rows);
+    return !(std::abs(std::log(error / model_.summary().validation_error)) < 0.1);
   }
 
   // Rows that placed the units are no judges. Until there are enough others, the old errors stand.

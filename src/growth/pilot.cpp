@@ -2,6 +2,7 @@
 
 #include "growth/rotation.h"
 #include "growth/trainer.h"
+#include "network/surgery.h"
 #include "rbfnet/centers/clustering.h"
 #include "table/cycles.h"
 #include "table/learn_warps.h"
@@ -65,7 +66,7 @@ InputMap ChooseMap(const Context& context, const TrainingRows& rows, const FitOp
   context.ParallelFor(std::ssize(maps), [&](Index n) {
     Sample pilot{maps[n].Encode(raw.Rows(0, head.rows())), head.targets, head.weights};
     if (bent.width() > kMostPilotInputs / 2)
-      pilot.inputs = Transposed(TakeRows(Transposed(pilot.inputs), NumbersOf(maps[n])));
+      pilot.inputs = TakeColumns(pilot.inputs, NumbersOf(maps[n]));
     costs[n] = PilotFit({context, SquaredLoss()}, pilot, options.seed).cost + n * kClearEvidence;
   });
   return maps[ArgMin(costs)];

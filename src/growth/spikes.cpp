@@ -76,7 +76,7 @@ class SpikeFit {
     Attempt attempt{centers >= rows_.rows()
                         ? SolveSpikesExactly(context_, plan_.prior, rows_, problems_)
                         : SolveSpikesOnCenters(context_, plan_.prior, rows_, problems_,
-                                               DrawCenters(centers, random), Precision::kSingle),
+                                               DrawCenters(centers, random), Arithmetic::kSingle),
                     std::vector<Matrix>(kMembers)};
     for (std::size_t n = 0; n < smooth_.twins.size(); ++n) {
       const auto& [part, twin] = smooth_.twins[n];

@@ -1,6 +1,7 @@
 #include "growth/trainer.h"
 
 #include "growth/insertion.h"
+#include "growth/screening.h"
 #include "network/surgery.h"
 #include "rbfnet/centers/clustering.h"
 #include "rbfnet/widths/widths.h"
@@ -20,22 +21,51 @@ Network WithZeroWeights(Units units, Index outputs, Terms terms) {
            Matrix(terms.linear ? outputs : 0, inputs), Vector(outputs)}};
 }
 
+// None means all of them.
+std::vector<Index> InputsFor(const Recipe& recipe, const Training& training, const Sample& rows) {
+  if (recipe.baseline && !recipe.terms.linear && !recipe.terms.slopes) return {0};  // A constant.
+  return recipe.minibatch && !recipe.baseline ? PromisingInputs(training, rows)
+                                              : std::vector<Index>();
+}
+
 }  // namespace
 
 Trainer::Trainer(const Training& training, const Sample& rows, const Recipe& recipe,
                  std::uint64_t seed, Index stream)
     : training_(training),
-      rows_(rows),
+      all_inputs_(rows.inputs.cols()),
+      promising_(InputsFor(recipe, training, rows)),
+      narrowed_(promising_.empty() ? nullptr
+                                   : std::make_shared<const Sample>(
+                                         TakeColumns(rows.inputs, promising_), rows.targets,
+                                         rows.weights, rows.groups, rows.in_time)),
+      rows_(narrowed_ ? *narrowed_ : rows),
       recipe_(recipe),
-      head_(rows.Head(std::clamp(rows.rows() / 3, kSurgeryRows / 2, kSurgeryRows))),
+      // A baseline has one flat unit, so it has no use for these.
+      head_(rows_.Head(
+          recipe.baseline ? 1 : std::clamp(rows.rows() / 3, kSurgeryRows / 2, kSurgeryRows))),
       random_(seed, 16 + stream) {}
+
+TrainedNetwork Trainer::Narrowed(TrainedNetwork state) const {
+  if (narrowed_) state.network = TakeInputs(state.network, promising_);
+  return state;
+}
+
+TrainedNetwork Trainer::Widened(TrainedNetwork state) const {
+  if (narrowed_) state.network = SpreadInputs(state.network, promising_, all_inputs_);
+  return state;
+}
 
 TrainedNetwork Trainer::Begin(Basis basis) {
   TrainedNetwork state{WithZeroWeights(FirstUnits(basis), rows_.targets.cols(), recipe_.terms)};
-  return Advance(std::move(state), recipe_.sparse_units ? recipe_.first_units : 0);
+  return Widened(Grow(std::move(state), recipe_.sparse_units ? recipe_.first_units : 0, false));
 }
 
 TrainedNetwork Trainer::Advance(TrainedNetwork state, Index count, bool relocate) {
+  return Widened(Grow(Narrowed(std::move(state)), count, relocate));
+}
+
+TrainedNetwork Trainer::Grow(TrainedNetwork state, Index count, bool relocate) {
   Network& network = state.network;
   if (const Index before = network.units().count(); count >= before) {
     // A unit pays if it explains more than one row's worth of loss.
@@ -63,7 +93,7 @@ TrainedNetwork Trainer::Train(const TrainedNetwork& state, int steps, double min
 
 TrainedNetwork Trainer::Converge(std::vector<TrainedNetwork> starts) const {
   const auto train = [&](const TrainedNetwork& state, auto... limits) {
-    return Trainer(*this).Train(state, limits...);
+    return Widened(Trainer(*this).Train(Narrowed(state), limits...));
   };
   if (recipe_.minibatch || recipe_.start != Recipe::Start::kClusters)
     return train(starts[0], 8 * kProjectionSteps);

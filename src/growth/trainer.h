@@ -23,10 +23,18 @@ class Trainer {
   TrainedNetwork Converge(std::vector<TrainedNetwork> starts) const;
 
  private:
+  TrainedNetwork Narrowed(TrainedNetwork state) const;
+  TrainedNetwork Widened(TrainedNetwork state) const;
+
+  // These three work on the narrowed rows.
+  TrainedNetwork Grow(TrainedNetwork state, Index count, bool relocate);
   TrainedNetwork Train(const TrainedNetwork& state, int steps, double min_gain = 1);
   Units FirstUnits(Basis basis);
 
   const Training& training_;
+  Index all_inputs_;
+  std::vector<Index> promising_;  // Unless empty, the only inputs that `rows_` has.
+  std::shared_ptr<const Sample> narrowed_;
   const Sample& rows_;
   const Recipe& recipe_;
   Sample head_;

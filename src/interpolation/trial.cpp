@@ -73,8 +73,12 @@ struct Layer {
 
 Matrix AfterMap(MatrixView points, MatrixView map) {
   Matrix mapped(points.rows(), map.rows());
-  for (Index i = 0; i < points.rows(); ++i) {
-    for (Index k = 0; k < map.rows(); ++k) mapped(i, k) = Dot(map.Row(k), points.Row(i));
+  for (Index k = 0; k < map.rows(); ++k) {
+    for (Index l = 0; l < map.cols(); ++l) {
+      const double factor = map(k, l);
+      for (Index i = 0; factor != 0 && i < points.rows(); ++i)
+        mapped(i, k) += factor * points(i, l);
+    }
   }
   return mapped;
 }

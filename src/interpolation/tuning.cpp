@@ -82,6 +82,7 @@ class Tuner {
   void Run() {
     constexpr int kMostRounds = 4;
     constexpr double kLeadOfShape = 8;  // In the likelihood, for each number of an anisotropy.
+    constexpr Index kStillRunning = 3;  // After the first round, so many kernels are tuned again.
     constexpr double kSmallChange = 0.5;
     for (int round = 0;; ++round) {
       context_.Progress("choosing the model", 1.0 * round / kMostRounds);
@@ -91,7 +92,14 @@ class Tuner {
       const Bounds bounds = Bounds::Of(AfterMap(soundings_.sites, metric_));
       extent_ = 2 * bounds.Radius(bounds.Widest());
       context_.ParallelFor(std::ssize(contenders_), [&](Index n) {
-        contenders_[n] = Descended(round == 0 ? Scanned(contenders_[n]) : contenders_[n], kShape);
+        Contender& contender = contenders_[n];
+        if (n >= kStillRunning && round > 0) {
+          contender.cost = Cost(contender);
+        } else {
+          contender = round == 0 ? Scanned(contender) : contender;
+          contender =
+              HasRange(contender.kernel) ? Descended(contender, kShape) : Smoothed(contender);
+        }
       });
       std::ranges::stable_sort(contenders_, {}, &Contender::cost);
       if (entries_.empty()) return;
@@ -187,6 +195,30 @@ class Tuner {
       if (!options_.auto_smoothing) break;
     }
     return best;
+  }
+
+  // With only the smoothing to find, it walks downhill, and then tries the foot of a parabola.
+  Contender Smoothed(Contender best) const {
+    constexpr double kStep = 2;
+    const auto moved = [&](Contender from, double step) {
+      context_.Poll();
+      from.point[kSmoothing] += std::round(64 * step) / 64;
+      from.cost = Cost(from);
+      return from;
+    };
+    if (!options_.auto_smoothing) return moved(best, 0);
+    std::array three = {best, best, best};
+    context_.ParallelFor(3, [&](Index n) { three[n] = moved(best, kStep * (n - 1)); });
+    auto& [less, middle, more] = three;
+    while (std::min(less.cost, more.cost) < middle.cost - 0.1) {
+      three = less.cost < more.cost ? std::array{moved(less, -kStep), less, middle}
+                                    : std::array{middle, more, moved(more, kStep)};
+    }
+    const double foot =
+        kStep / 2 * (less.cost - more.cost) / (less.cost - 2 * middle.cost + more.cost);
+    return std::abs(foot) < kStep
+               ? std::ranges::min({middle, moved(middle, foot)}, {}, &Contender::cost)
+               : middle;
   }
 
   // Over the first `slots` of the point, with differences for a gradient.

@@ -3,7 +3,9 @@
 #include <ranges>
 
 #include "core/fail.h"
+#include "core/lazy.h"
 #include "model/seen.h"
+#include "network/float32.h"
 #include "network/hidden_layer.h"
 #include "network/locality.h"
 #include "process/process.h"
@@ -63,12 +65,15 @@ bool GatesAreClauses(const InputMap& map, const Units& units) {
 
 }  // namespace
 
+struct Model::Float32 : Lazy<Float32Units> {};
+
 Model::Model(InputMap encoder, Network network, Outputs outputs, Summary summary, Profile profile)
     : encoder_(std::move(encoder)),
       network_(std::move(network)),
       outputs_(std::move(outputs)),
       summary_(std::move(summary)),
-      profile_(std::move(profile)) {
+      profile_(std::move(profile)),
+      float32_(std::make_shared<Float32>()) {
   const auto per_output = [&](const auto& list) { return std::ssize(list) == network_.outputs(); };
   const bool named =
       outputs_.classifies()
@@ -99,20 +104,34 @@ Matrix Model::MapRows(const Context& context, const Table& table, Index width,
   return result;
 }
 
-Matrix Model::Decide(const Table& table, const Context& context) const {
-  return MapRows(context, table, network_.outputs(),
-                 [&](MatrixView inputs, MutableView result) { network_.Predict(inputs, result); });
+BlockWork Model::PredictorFor(const Table& table, Precision precision) const {
+  const auto is_float64 = [](const Column& column) {
+    return column.kind == ColumnKind::kNumber && !column.single;
+  };
+  const bool float32 = precision == Precision::kAuto
+                           ? std::ranges::any_of(table.columns, &Column::single) &&
+                                 std::ranges::none_of(table.columns, is_float64)
+                           : precision == Precision::kFloat32;
+  // A log link would magnify the rounding.
+  if (float32 && outputs_.link != Link::kLog)
+    return std::bind_front(&Float32Units::Predict, &float32_->Get(network_));
+  return [&](MatrixView inputs, MutableView result) { network_.Predict(inputs, result); };
 }
 
-Matrix Model::Predict(const Table& table, const Context& context) const {
+Matrix Model::Decide(const Table& table, const Context& context, Precision precision) const {
+  return MapRows(context, table, network_.outputs(), PredictorFor(table, precision));
+}
+
+Matrix Model::Predict(const Table& table, const Context& context, Precision precision) const {
+  const BlockWork predict = PredictorFor(table, precision);
   return MapRows(context, table, network_.outputs(), [&](MatrixView inputs, MutableView result) {
-    network_.Predict(inputs, result);
+    predict(inputs, result);
     outputs_.Apply(result);
   });
 }
 
-Matrix Model::Predict(MatrixView rows, const Context& context) const {
-  return Predict(Table::Borrow(rows), context);
+Matrix Model::Predict(MatrixView rows, const Context& context, Precision precision) const {
+  return Predict(Table::Borrow(rows), context, precision);
 }
 
 void Model::PredictRow(std::span<const double> raw, std::span<double> answer) const {
@@ -135,7 +154,7 @@ Matrix Model::Gradient(const Table& table, const Context& context) const {
   const Index width = network_.inputs();
   Matrix by_input = MapRows(context, aligned, outputs * width, InputGradient(network_));
   const Matrix answers = outputs_.link == Link::kLog || !outputs_.floors.empty()
-                             ? Predict(aligned, context)
+                             ? Predict(aligned, context, Precision::kFloat64)
                              : Matrix();
   const std::vector<Index> slots = encoder_.DerivativeSlots();
   const Index count = 1 + std::ranges::max(slots);

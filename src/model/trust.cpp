@@ -4,6 +4,7 @@
 
 #include "core/moments.h"
 #include "network/hidden_layer.h"
+#include "network/surgery.h"
 #include "rbfnet/centers/clustering.h"
 #include "rbfnet/widths/widths.h"
 
@@ -126,7 +127,8 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
   const Index rows = std::min(all_held.rows(), kHeldOutRows);
   std::vector<Index> chosen = Iota(rows);
   for (Index& row : chosen) row = row * all_held.rows() / rows;
-  const Sample held = all_held.Take(chosen);
+  const Sample thinned = rows < all_held.rows() ? all_held.Take(chosen) : Sample();
+  const Sample& held = rows < all_held.rows() ? thinned : all_held;
   const Matrix predicted = TakeRows(all_predicted, chosen);
   const Index outputs = predicted.cols();
   const Vector remoteness = at_landmarks < 1 ? coverage.RemotenessOfOthers(held.inputs)
@@ -135,7 +137,11 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
     return std::abs(held.targets(i, o) - predicted(i, o));
   };
   std::vector<std::vector<Index>> measured(outputs, Iota(rows));
-  Sample sizes{SideBySide(held.inputs, predicted), Matrix(rows, outputs, 1), Vector(rows, 1)};
+  // Of very many inputs, the sizes follow the prediction alone.
+  const Index inputs = held.inputs.cols();
+  const Index followed = inputs > kManyInputs ? 0 : inputs;
+  Sample sizes{SideBySide(held.inputs.Cols(0, followed), predicted), Matrix(rows, outputs, 1),
+               Vector(rows, 1)};
   constexpr Index kRowsToShowTails = 1000;  // If they are independent.
   const bool many_rows = rows >= kRowsToShowTails && held.groups.empty();
   Index fewest = rows;
@@ -157,6 +163,7 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
   // The prediction counts for twice all the inputs, since errors so often grow with it.
   Vector spreads(coverage.landmarks.widths.Row(0).begin(), coverage.landmarks.widths.Row(0).end());
   Scale(spreads, std::sqrt(spreads.size()));
+  spreads.resize(followed);
   spreads.resize(sizes.inputs.cols(), std::sqrt(outputs / 2.0));
   Units units = Cluster(context, sizes.inputs, spreads, SizeUnitsFor(held), seed);
   units.widths.Scale(0.4);
@@ -172,8 +179,9 @@ std::optional<Intervals> Intervals::Fit(const Context& context, const Coverage& 
     for (Index n = 0; n < scores.rows(); ++n)
       scores(n, o) = errors[CeilDiv((n + 1) * std::ssize(errors), scores.rows()) - 1];
   }
-  return Intervals{Network(std::move(units), std::move(solved.weights)), std::move(scores), fewest,
-                   at_landmarks};
+  const Network size(std::move(units), std::move(solved.weights));
+  return Intervals{SpreadInputs(size, Iota(size.inputs(), inputs - followed), inputs + outputs),
+                   std::move(scores), fewest, at_landmarks};
 }
 
 Matrix Intervals::HalfWidths(const Coverage& coverage, MatrixView inputs, MatrixView outputs,

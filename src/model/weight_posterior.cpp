@@ -1,8 +1,8 @@
 #include "core/moments.h"
 #include "linalg/dense.h"
+#include "network/trainable_layer.h"
 #include "rbfnet/model/trust.h"
 #include "solvers/design.h"
-#include "spatial/neighbors.h"
 
 namespace rbfnet {
 namespace {
@@ -30,12 +30,14 @@ Vector Leverages(MatrixView factor, Matrix features) {
 double SharedWithNeighbors(MatrixView inputs, std::span<const double> errors) {
   constexpr Index kMostInputs = 12;
   if (inputs.cols() > kMostInputs || inputs.rows() < 2) return 0;
-  const NeighborIndex index(inputs);
-  std::vector<Neighbor> found;
+  // For so few rows, meeting them all is quicker than a tree.
+  const Matrix columns = PaddedTranspose<double>(inputs);
+  Matrix squares(1, columns.cols());
   Vector products(inputs.rows());
   for (Index i = 0; i < inputs.rows(); ++i) {
-    index.Find(inputs.Row(i), 2, found);
-    products[i] = errors[i] * errors[found[found[0].row == i ? 1 : 0].row];
+    kernels::BestForSites().gaps(inputs.Rows(i, 1), columns, squares);
+    squares(0, i) = kInfinity;
+    products[i] = errors[i] * errors[ArgMin(squares.flat().first(inputs.rows()))];
   }
   const Moments shared = MomentsOf(products, Vector(products.size(), 1));
   return shared.mean > 3 * shared.deviation / std::sqrt(inputs.rows()) ? shared.mean : 0;

@@ -10,6 +10,8 @@ constexpr double kPlainLimit = 1e40;
 // Expanding the square loses eps |c|^2 of r^2. This keeps the loss under 1e-12.
 constexpr double kMaxExpandedSquare = 1000;
 
+constexpr Index kCentersForOrigin = 15;
+
 }  // namespace
 
 HiddenLayer::HiddenLayer(const Units& units)
@@ -23,18 +25,27 @@ HiddenLayer::HiddenLayer(const Units& units)
     coefficients_ = offsets_ = Matrix(units.count(), 0);
     return;
   }
-  Vector reach(units.inputs());
-  Vector column(units.count());
-  for (Index k = 0; k < units.inputs(); ++k) {
-    double narrowest = kInfinity;
-    for (Index j = 0; j < units.count(); ++j) {
-      column[j] = units.centers(j, k);
-      narrowest = std::min(narrowest, units.widths(j, k));
+  Vector low(std::from_range, units.centers.Row(0));
+  Vector high = low;
+  Vector narrowest(inputs(), kInfinity);
+  for (Index j = 0; j < units.count(); ++j) {
+    for (Index k = 0; k < inputs(); ++k) {
+      low[k] = std::min(low[k], units.centers(j, k));
+      high[k] = std::max(high[k], units.centers(j, k));
+      narrowest[k] = std::min(narrowest[k], units.widths(j, k));
     }
-    const auto [low, high] = std::ranges::minmax(column);
-    origin_[k] = Quantile(column, 0.5);
-    reach[k] = std::clamp(std::max(high - low, narrowest), 1e-300, 1e260);
+  }
+  Vector reach(inputs());
+  Vector some(std::min(units.count(), kCentersForOrigin));
+  for (Index k = 0; k < inputs(); ++k) {
+    for (Index n = 0; n < std::ssize(some); ++n)
+      some[n] = units.centers(n * units.count() / std::ssize(some), k);
+    const auto median = some.begin() + (std::ssize(some) - 1) / 2;
+    std::ranges::nth_element(some, median);
+    origin_[k] = *median;
+    reach[k] = std::clamp(std::max(high[k] - low[k], narrowest[k]), 1e-300, 1e260);
     limit_[k] = reach[k] * (normalize_ ? kNormalizedLimit : kPlainLimit);
+    if (k == 0 || std::isfinite(narrowest[k])) axes_.push_back(k);
   }
   if (!PackTied(units)) PackFree(units, reach);
 }
@@ -50,7 +61,8 @@ bool HiddenLayer::PackTied(const Units& units) {
     const double factor = Square(ratio);
     double square = 0;
     for (Index k = 0; k < size; ++k) {
-      if (std::abs(units.widths(0, k) / units.widths(j, k) - ratio) > 8 * kEpsilon * ratio)
+      if (!(std::abs(units.widths(0, k) - ratio * units.widths(j, k)) <=
+            8 * kEpsilon * units.widths(0, k)))
         return false;
       const double center = (units.centers(j, k) - origin_[k]) * input_scales_[k];
       coefficients_(j, k) = -2 * factor * center;
@@ -64,15 +76,15 @@ bool HiddenLayer::PackTied(const Units& units) {
 }
 
 void HiddenLayer::PackFree(const Units& units, std::span<const double> reach) {
-  coefficients_ = offsets_ = Matrix(units.count(), inputs());
-  for (Index k = 0; k < inputs(); ++k)
-    input_scales_[k] = std::ldexp(1.0, -std::ilogb(reach[k]));  // Exact.
+  coefficients_ = offsets_ = Matrix(units.count(), std::ssize(axes_));
+  for (const Index k : axes_) input_scales_[k] = std::ldexp(1.0, -std::ilogb(reach[k]));  // Exact.
   for (Index j = 0; j < units.count(); ++j) {
-    for (Index k = 0; k < inputs(); ++k) {
-      coefficients_(j, k) =
+    for (Index n = 0; const Index k : axes_) {
+      coefficients_(j, n) =
           std::min(1 / (units.widths(j, k) * input_scales_[k]), 1e100);  // r^2 cannot overflow.
-      offsets_(j, k) =
-          coefficients_(j, k) * ((units.centers(j, k) - origin_[k]) * input_scales_[k]);
+      offsets_(j, n) =
+          coefficients_(j, n) * ((units.centers(j, k) - origin_[k]) * input_scales_[k]);
+      ++n;
     }
   }
 }
@@ -83,17 +95,21 @@ HiddenLayer::Tile::Tile(const HiddenLayer& layer, MatrixView points)
       layer_(layer) {
   if (!layer.gates_.empty()) return;
   const Index size = layer.inputs();
+  const Index rows = points.rows();
   std::array<double, kTileRows> squares = {};
-  for (Index k = 0; k < size; ++k) {
+  for (Index n = 0; const Index k : layer.axes_) {
     const double origin = layer.origin_[k];
     const double limit = layer.limit_[k];
     const double input_scale = layer.input_scales_[k];
-    const std::span<double> row = points_->Row(k);
-    for (Index i = 0; i < points.rows(); ++i) {
-      row[i] = std::min(std::max(points(i, k) - origin, -limit), limit) * input_scale;
+    double* __restrict const row = &points_(n++, 0);
+    for (Index i = 0; i < rows; ++i) row[i] = points(i, k);  // So that the next loop is in vectors.
+    for (Index i = 0; i < rows; ++i) {
+      const double gap = row[i] - origin;
+      const double raised = gap < -limit ? -limit : gap;
+      row[i] = (limit < raised ? limit : raised) * input_scale;
       squares[i] += Square(row[i]);
     }
-    std::fill(row.begin() + points.rows(), row.end(), 0.0);
+    std::fill(row + rows, row + width(), 0.0);
   }
   if (!layer.offsets_.empty()) return;
   std::copy_n(squares.begin(), width(), points_->Row(size).begin());
@@ -103,7 +119,11 @@ HiddenLayer::Tile::Tile(const HiddenLayer& layer, MatrixView points)
 void HiddenLayer::Tile::Distances(MatrixView coefficients, MatrixView offsets,
                                   MutableView squares) const {
   if (offsets.empty()) {
-    kernels::Best().multiply(coefficients, *points_, squares, kernels::Mode::kAssign);
+    constexpr Index kDepth = 64;  // So many inputs of the tile stay in the nearest cache.
+    ForEachPiece(points_->rows(), kDepth, [&](Index first, Index depth) {
+      kernels::Best().multiply(coefficients.Cols(first, depth), points_->Rows(first, depth),
+                               squares, first == 0 ? kernels::Mode::kAssign : kernels::Mode::kAdd);
+    });
   } else {
     kernels::Best().distances(coefficients, offsets, *points_, squares);
   }

@@ -27,6 +27,8 @@ class HiddenLayer {
   Index count() const { return coefficients_.rows(); }
   Index inputs() const { return std::ssize(origin_); }
   const Vector& origin() const { return origin_; }  ///< A point amid the centres.
+  MatrixView coefficients() const { return coefficients_; }
+  MatrixView offsets() const { return offsets_; }
   Index cost() const { return count() * (inputs() + 20); }
 
   /// Writes h, and d phi / d r^2 (over the same sum, if normalized) unless `slopes` is empty.
@@ -43,6 +45,7 @@ class HiddenLayer {
   class Tile {
    public:
     Tile(const HiddenLayer& layer, MatrixView points);
+    MatrixView points() const { return *points_; }
     Index width() const { return points_->cols(); }
     void Distances(Index first_unit, MutableView squares) const;
 
@@ -74,6 +77,7 @@ class HiddenLayer {
 
   Basis basis_;
   bool normalize_;
+  std::vector<Index> axes_;  // The first input, and the others that some unit looks at.
   // A point enters the kernels as clamp(x - origin, limit) * input_scale.
   Vector origin_;
   Vector limit_;

@@ -5,6 +5,47 @@
 
 namespace rbfnet {
 
+namespace {
+
+// Input k becomes what `sources[k]` was, or is ignored if that is negative. The matrix may have
+// several blocks of `old_inputs` columns.
+Matrix Rearranged(MatrixView matrix, Index old_inputs, std::span<const Index> sources,
+                  double ignored = 0) {
+  const Index inputs = std::ssize(sources);
+  Matrix result(matrix.rows(), matrix.cols() / old_inputs * inputs, ignored);
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index block = 0; block < matrix.cols() / old_inputs; ++block) {
+      for (Index k = 0; k < inputs; ++k) {
+        if (sources[k] >= 0)
+          result(i, block * inputs + k) = matrix(i, block * old_inputs + sources[k]);
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Matrix TakeColumns(MatrixView matrix, std::span<const Index> chosen) {
+  return Rearranged(matrix, matrix.cols(), chosen);
+}
+
+Network TakeInputs(const Network& network, std::span<const Index> chosen) {
+  const Index inputs = network.inputs();
+  const Units& units = network.units();
+  const auto& [constants, slopes, linear, intercept] = network.weights();
+  return {{Rearranged(units.centers, inputs, chosen),
+           Rearranged(units.widths, inputs, chosen, kInfinity), units.basis, units.normalize},
+          {constants, Rearranged(slopes, inputs, chosen), Rearranged(linear, inputs, chosen),
+           intercept}};
+}
+
+Network SpreadInputs(const Network& network, std::span<const Index> places, Index inputs) {
+  std::vector<Index> sources(inputs, -1);
+  for (Index k = 0; k < std::ssize(places); ++k) sources[places[k]] = k;
+  return TakeInputs(network, sources);
+}
+
 Network TakeUnits(const Network& network, std::span<const Index> chosen) {
   const auto& [constants, slopes, linear, intercept] = network.weights();
   return {network.units().Take(chosen),

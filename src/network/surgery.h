@@ -9,6 +9,17 @@ namespace rbfnet {
 /// Enough rows to see where the loss is, and which units matter.
 inline constexpr Index kSurgeryRows = 4000;
 
+/// Past so many inputs, a distance in all of them says little.
+inline constexpr Index kManyInputs = 300;
+
+[[nodiscard]] Matrix TakeColumns(MatrixView matrix, std::span<const Index> chosen);
+
+/// The network on the chosen inputs alone. It must have no gates or spikes, as must the next.
+Network TakeInputs(const Network& network, std::span<const Index> chosen);
+
+/// The reverse: its inputs go to these `places` among so many, and it ignores the rest.
+Network SpreadInputs(const Network& network, std::span<const Index> places, Index inputs);
+
 /// The chosen units, in that order.
 Network TakeUnits(const Network& network, std::span<const Index> chosen);
 

@@ -63,6 +63,7 @@ struct BatchGradient<T>::Tiles {
   BasicMatrix<T> errors;
   BasicMatrix<T> targets;
   BasicMatrix<T> spare;
+  BasicMatrix<T> by_unit;  // The weights, transposed; or empty.
 
   void Suit(const BatchGradient& gradient) {
     const auto suit = [](BasicMatrix<T>& tile, Index cols) {
@@ -72,8 +73,18 @@ struct BatchGradient<T>::Tiles {
     // The extra columns keep a column of a tile from falling into a few cache sets.
     for (auto* tile : {&activations, &slopes, &derivatives})
       suit(*tile, gradient.moments.cols() + kernels::kLanes<T>);
-    suit(channels, gradient.weights.rows());
+    suit(channels, kernels::Padded<T>(gradient.weights.rows()));
     for (auto* tile : {&errors, &targets, &spare}) suit(*tile, gradient.affine.cols());
+  }
+
+  // With many channels and few units, most of a dot product's time would go on adding up its lanes.
+  void Transpose(const BasicMatrix<T>& weights) {
+    constexpr Index kFewUnits = 128;
+    const bool pays = weights.rows() >= kernels::kLanes<T> && weights.cols() <= kFewUnits;
+    by_unit = BasicMatrix<T>(pays ? weights.cols() : 0, channels.cols());
+    for (Index j = 0; j < by_unit.rows(); ++j) {
+      for (Index c = 0; c < weights.rows(); ++c) by_unit(j, c) = weights(c, j);
+    }
   }
 
   // Replaces the outputs in `errors` by their residuals.
@@ -99,6 +110,7 @@ void BatchGradient<T>::Compute(const TrainableNetwork<T>& network, const Trainin
   // than sharing the batch gains.
   static thread_local Tiles tiles;
   tiles.Suit(*this);
+  tiles.Transpose(network.weights);
   ForEachPiece(std::ssize(rows), kTileRows, [&](Index first, Index count) {
     AddTile(network, data, rows.subspan(first, count), loss, tiles);
   });
@@ -122,7 +134,7 @@ void BatchGradient<T>::AddTile(const TrainableNetwork<T>& network, const Trainin
     return matrix.Rows(0, count).Cols(0, moments.cols());
   };
   const View<T> powers = tiles.powers.Rows(0, count).Cols(0, data.powers.cols());
-  const View<T> channels = tiles.channels.Rows(0, count);
+  const View<T> channels = tiles.channels.Rows(0, count).Cols(0, weights.rows());
   const View<T> errors = tiles.errors.Rows(0, count);
   for (Index i = 0; i < count; ++i)
     std::ranges::copy(data.powers.Row(rows[i]), powers.Row(i).begin());
@@ -135,7 +147,12 @@ void BatchGradient<T>::AddTile(const TrainableNetwork<T>& network, const Trainin
     for (std::size_t n = 0; n < squared.size(); ++n) squares[n] = Square(x[squared[n]] += noise[n]);
   }
   network.layer.Forward(powers, tile(tiles.activations), tile(tiles.slopes));
-  simd.dot_rows(tile(tiles.activations), network.weights, channels);
+  if (tiles.by_unit.empty()) {
+    simd.dot_rows(tile(tiles.activations), network.weights, channels);
+  } else {
+    simd.multiply(tile(tiles.activations), tiles.by_unit, tiles.channels.Rows(0, count),
+                  Mode::kAssign);
+  }
   simd.multiply(powers.Cols(0, affine.rows()), network.affine, errors, Mode::kAssign);
   const Index terms = network.terms;
   const Index outputs = network.outputs;

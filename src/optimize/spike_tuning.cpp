@@ -100,10 +100,10 @@ SpikePrior SpikeSearch::PriorAt(std::span<const double> point) const {
 }
 
 SpikeSearch::Cost SpikeSearch::CostAt(std::span<const double> point, const Sample& patch,
-                                      double evidence_share, Precision least) const {
+                                      double evidence_share, Arithmetic least) const {
   const SpikePrior prior = PriorAt(point);
   std::optional<PatchCost> of_patch;
-  if (least == Precision::kSingle) of_patch = CostOfPatch<float>(prior, patch, evidence_share);
+  if (least == Arithmetic::kSingle) of_patch = CostOfPatch<float>(prior, patch, evidence_share);
   if (!of_patch) of_patch = CostOfPatch<double>(prior, patch, evidence_share);
   Vector gradient(point.size());
   if (!of_patch) return {kInfinity, 0, 0, std::move(gradient)};
@@ -163,7 +163,7 @@ TunedSpikes TuneSpikes(const Context& context, const SpikeSearch& search, const 
     const Sample patch = scattered ? patches.Scattered(patch_rows)
                                    : patches.Near(patch_rows, search.PriorAt(point).shape);
     const auto [cost, error, leverage, gradient] =
-        search.CostAt(point, patch, evidence_share, Precision::kSingle);
+        search.CostAt(point, patch, evidence_share, Arithmetic::kSingle);
     if (!scattered && 3 * step > steps && std::isfinite(cost)) {
       late_errors.push_back(error);
       late_leverages.push_back(leverage);

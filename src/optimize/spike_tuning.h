@@ -35,7 +35,7 @@ class SpikeSearch {
 
   /// As CostOfPatch, in the `least` precision that will do.
   Cost CostAt(std::span<const double> point, const Sample& patch, double evidence_share,
-              Precision least) const;
+              Arithmetic least) const;
 
  private:
   Index inputs_;

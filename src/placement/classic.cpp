@@ -64,7 +64,10 @@ class ClassicFit {
     solve = WithRidgeForGroups(context_, units, rows, solve);
     if (!loss_->quadratic() && !options_.alpha)
       solve.alpha = RidgeUnderLoss(squares.With(*loss_), units, rows, solve);
-    return SolveWeights(squares.With(*loss_), units, rows, solve);
+    // If the sample is all the rows, they need not be encoded again.
+    const bool at_hand = &rows == &population_ && sample_.rows() == rows.rows;
+    return SolveWeights(squares.With(*loss_), units,
+                        at_hand ? Population::Of(SampleRows(sample_)) : rows, solve);
   }
 
   Trained LeftOneOut(const Placed& placed) const {

@@ -13,7 +13,7 @@ constexpr double kNeighborStep = 0.0006;
 constexpr double kDeltaStep = 0.3;
 constexpr int kMaxAge = 50;
 constexpr Index kSamplesPerInsertion = 100;
-constexpr Index kMostSamples = 2000;
+constexpr Index kMostSamples = 1000;
 constexpr Index kSamplesPerUnit = 20;  // More samples between insertions as the gas grows.
 constexpr double kErrorKept = 0.3;     // From one insertion to the next.
 

@@ -1,3 +1,4 @@
+
 #include "core/random.h"
 #include "placement/lloyd.h"
 
@@ -41,6 +42,8 @@ Clusters FitLbg(const Context& context, MatrixView points, std::span<const doubl
 Clusters FitLbgU(const Context& context, MatrixView points, std::span<const double> weights,
                  const ClusterOptions& options) {
   constexpr int kMaxJumps = 50;
+  // As a share of one centre's distortion. Smaller gains come from the extra passes, not the jump.
+  constexpr double kLeastJumpGain = 0.1;
   const PointCloud cloud(points);
   Random random(options.seed, 1);
   Clusters best = RunLbg(context, cloud, points, weights, options);
@@ -48,8 +51,9 @@ Clusters FitLbgU(const Context& context, MatrixView points, std::span<const doub
     Clusters next =
         RunLloyd(context, cloud, points, weights,
                  Jump(context, cloud, points, weights, best.centers, random), options.max_passes);
-    if (next.distortion >= best.distortion) break;
-    best = std::move(next);
+    const double gain = 1 - next.distortion / best.distortion;
+    if (gain > 0) best = std::move(next);
+    if (!(gain * best.centers.rows() > kLeastJumpGain)) break;
   }
   return best;
 }

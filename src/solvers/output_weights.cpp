@@ -82,9 +82,10 @@ SummedSolution Solve(const Context& context, Pass pass, const Population& popula
   }
   // Each probed row costs as much as one that is summed, which tells when the features are many.
   const bool thrifty = alpha && size > kMaxSpectralSize / 2 && population.rows > kHeldOutRows;
-  const Sample head = population.sample.Head(
+  Sample head = population.sample.Head(
       thrifty ? std::clamp(population.rows / 8, kHeldOutRows / 4, kHeldOutRows) : kHeldOutRows);
-  Probe probe = Probe::Of(context, pass, head, head.rows() == population.rows);
+  const bool complete = head.rows() == population.rows;
+  Probe probe = Probe::Of(context, pass, std::move(head), complete);
   const bool descend = solver == Solver::kGradient;
   if (alpha && NeedsFactor(probe, population.rows, *alpha)) {
     RequireRoomToSolve(context, size, true);

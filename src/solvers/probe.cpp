@@ -2,8 +2,8 @@
 
 namespace rbfnet {
 
-Probe Probe::Of(const Context& context, const Pass& pass, const Sample& rows, bool complete) {
-  Sample linear = pass.Linearize(context, rows);
+Probe Probe::Of(const Context& context, const Pass& pass, Sample rows, bool complete) {
+  Sample linear = pass.Linearize(context, std::move(rows));
   return {Design(pass.units, pass.terms).Rows(context, linear.inputs), std::move(linear.targets),
           std::move(linear.weights), complete};
 }

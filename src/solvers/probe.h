@@ -11,7 +11,7 @@ struct Probe {
   Vector weights;
   bool complete = false;  ///< Whether they are all the summed rows.
 
-  static Probe Of(const Context& context, const Pass& pass, const Sample& rows, bool complete);
+  static Probe Of(const Context& context, const Pass& pass, Sample rows, bool complete);
 
   /// `leverages` are for each unit of a row's weight.
   Matrix LeaveOneOut(MatrixView fitted, std::span<const double> leverages) const;

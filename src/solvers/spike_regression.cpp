@@ -219,9 +219,9 @@ class SpikeRegression {
 std::vector<SpikeSolution> SolveSpikesOnCenters(const Context& context, const SpikePrior& prior,
                                                 const Sample& rows,
                                                 std::span<const SpikeProblem> problems,
-                                                std::span<const Index> chosen, Precision least) {
+                                                std::span<const Index> chosen, Arithmetic least) {
   std::vector<SpikeSolution> solutions;
-  if (least == Precision::kSingle)
+  if (least == Arithmetic::kSingle)
     solutions = SpikeRegression<float>(context, prior, rows, problems, chosen).SolveAll();
   if (solutions.empty())
     solutions = SpikeRegression<double>(context, prior, rows, problems, chosen).SolveAll();

@@ -39,13 +39,13 @@ std::vector<SpikeSolution> SolveSpikesExactly(const Context& context, const Spik
                                               std::span<const SpikeProblem> problems);
 
 /// Single is twice as fast, and gives way to double where it is too coarse.
-enum class Precision { kSingle, kDouble };
+enum class Arithmetic { kSingle, kDouble };
 
 /// Solves each on those of the `chosen` rows that it has: a row that it must not see gets no
 /// centre, as a fresh one would not. A row that several share is summed once.
 std::vector<SpikeSolution> SolveSpikesOnCenters(const Context& context, const SpikePrior& prior,
                                                 const Sample& rows,
                                                 std::span<const SpikeProblem> problems,
-                                                std::span<const Index> chosen, Precision least);
+                                                std::span<const Index> chosen, Arithmetic least);
 
 }  // namespace rbfnet

@@ -13,6 +13,7 @@ namespace {
 using Form = Sums::Form;
 
 constexpr Index kSlabRows = 10 * Accumulator::kBlockRows;
+constexpr Index kFewestSlabRows = 1000;
 
 // Up to this size each thread sums its own slabs of rows; past it they share one matrix.
 constexpr Index kMaxPrivateSize = 1536;
@@ -24,7 +25,9 @@ void SumSlabs(const Context& context, const Pass& pass, const RowSource& source,
               Sums& total) {
   const Design design(pass.units, pass.terms);
   const bool shared = pass.direction.empty() && 1 + design.size() + outputs > kMaxPrivateSize;
-  const Index slab_rows = shared ? source.rows() : kSlabRows;
+  // A second slab pays for its matrix once it has a few rows for each feature.
+  const Index half = std::max({CeilDiv(source.rows(), 2), 3 * design.size(), kFewestSlabRows});
+  const Index slab_rows = shared ? source.rows() : std::min(half, kSlabRows);
   const Index slabs = CeilDiv(source.rows(), slab_rows);
 
   std::mutex mutex;

@@ -22,20 +22,34 @@ double AngleOf(double value, double period) {
   return 2 * std::numbers::pi * (phase < 0 ? phase + period : phase) / period;
 }
 
-// Returns the end of what it wrote.
-double* EncodeCell(const ColumnEncoding& column, double value, double* out) {
-  const bool empty = std::isnan(value);
-  const double filled = empty ? column.fill : value;
-  if (column.has_value()) *out++ = (column.warp(filled) - column.shift) / column.scale;
-  for (Index level = 0; level < column.indicators(); ++level) *out++ = value == level ? 1 : 0;
-  if (column.flags_empty) *out++ = empty ? 1 : 0;
-  for (const double period : column.periods) {
-    const double angle = AngleOf(filled, period);
-    *out++ = std::cos(angle) / kWaveScale;
-    *out++ = std::sin(angle) / kWaveScale;
+void EncodeColumn(const ColumnEncoding& column, MatrixView cells, MutableView inputs) {
+  Index next = 0;
+  const auto write = [&](const auto& input_of) {
+    for (Index i = 0; i < cells.rows(); ++i) inputs(i, next) = input_of(cells(i, 0));
+    ++next;
+  };
+  const auto filled = [fill = column.fill](double value) {
+    return std::isnan(value) ? fill : value;
+  };
+  const auto scaled = [shift = column.shift, scale = column.scale](double x) {
+    return (x - shift) / scale;
+  };
+  if (column.has_value() && column.warp.knots.empty()) {
+    write([&](double value) { return scaled(filled(value)); });
+  } else if (column.has_value()) {
+    write([&](double value) { return scaled(column.warp(filled(value))); });
   }
-  if (column.coded) *out++ = (empty ? std::ssize(column.levels) : value) / kCodeScale;
-  return out;
+  for (Index level = 0; level < column.indicators(); ++level)
+    write([&](double value) { return value == level ? 1 : 0; });
+  if (column.flags_empty) write([](double value) { return std::isnan(value) ? 1 : 0; });
+  for (const double period : column.periods) {
+    write([&](double value) { return std::cos(AngleOf(filled(value), period)) / kWaveScale; });
+    write([&](double value) { return std::sin(AngleOf(filled(value), period)) / kWaveScale; });
+  }
+  if (column.coded)
+    write([&](double value) {
+      return (std::isnan(value) ? std::ssize(column.levels) : value) / kCodeScale;
+    });
 }
 
 Column AlignCategory(const Table& table, const Column& column, const ColumnEncoding& encoding,
@@ -221,10 +235,14 @@ std::vector<Index> InputMap::DerivativeSlots() const {
 }
 
 void InputMap::Encode(MatrixView raw, MutableView inputs) const {
-  for (Index i = 0; i < raw.rows(); ++i) {
-    double* out = inputs.Row(i).data();
-    const double* cell = raw.Row(i).data();
-    for (const ColumnEncoding& column : columns_) out = EncodeCell(column, *cell++, out);
+  constexpr Index kRows = 32;  // Their cells stay in the cache from one column to the next.
+  for (Index top = 0; top < raw.rows(); top += kRows) {
+    const Index rows = std::min(kRows, raw.rows() - top);
+    for (Index k = 0, first = 0; const ColumnEncoding& column : columns_) {
+      EncodeColumn(column, raw.Rows(top, rows).Cols(k++, 1),
+                   inputs.Rows(top, rows).Cols(first, column.width()));
+      first += column.width();
+    }
   }
   Remix(inputs);
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/fail.h"
+#include "core/suffixes.h"
 #include "table/column_index.h"
 #include "table/levels.h"
 #include "table/text.h"
@@ -74,8 +75,9 @@ Table Table::Rows(Index first, Index count) const {
 }
 
 std::string Table::Where(Index row, const Column& column) const {
-  return Format("{} {}, column {}", source.empty() ? "row" : source + ", line", NumberOf(row),
-                Quoted(column.name));
+  const bool has_lines = !source.empty() && TableFormatOf(source) != TableFormat::kParquet;
+  return Format("{}{}{} {}, column {}", source, source.empty() ? "" : ", ",
+                has_lines ? "line" : "row", NumberOf(row), Quoted(column.name));
 }
 
 void ForEachSlice(const Context& context, const Table& table, Index width,

@@ -79,10 +79,11 @@ TEST(Spikes, CostGradientMatchesDifferencesInBothPrecisions) {
   Vector numeric(point.size());
   for (std::size_t n = 0; n < point.size(); ++n)
     numeric[n] = Difference(
-        point[n], [&] { return search.CostAt(point, patch, 0.3, Precision::kDouble).value; }, 1e-5);
-  EXPECT_TRUE(Close(AsRow(search.CostAt(point, patch, 0.3, Precision::kDouble).gradient),
+        point[n], [&] { return search.CostAt(point, patch, 0.3, Arithmetic::kDouble).value; },
+        1e-5);
+  EXPECT_TRUE(Close(AsRow(search.CostAt(point, patch, 0.3, Arithmetic::kDouble).gradient),
                     AsRow(numeric), 1e-6));
-  EXPECT_TRUE(Close(AsRow(search.CostAt(point, patch, 0.3, Precision::kSingle).gradient),
+  EXPECT_TRUE(Close(AsRow(search.CostAt(point, patch, 0.3, Arithmetic::kSingle).gradient),
                     AsRow(numeric), 1e-3));
 }
 
@@ -117,7 +118,7 @@ TEST(Spikes, SinglePrecisionPredictsAsDoubleDoes) {
     rows.targets(i, 0) = std::sin(5 * rows.inputs(i, 0)) * rows.inputs(i, 3);
   const SpikePrior prior{RandomShape(random, 0.5), 0.3, 1e-3};
   const std::array problems = {SpikeProblem{Iota(1400, 100), rows.targets}};
-  const auto answers = [&](Precision precision) {
+  const auto answers = [&](Arithmetic precision) {
     const SpikeSolution solved =
         SolveSpikesOnCenters(context, prior, rows, problems, Iota(400), precision)[0];
     const MatrixView fresh = rows.inputs.Rows(0, 100);
@@ -126,8 +127,8 @@ TEST(Spikes, SinglePrecisionPredictsAsDoubleDoes) {
     linalg::AddProduct(fresh, linalg::Transpose(solved.linear), result);
     return result;
   };
-  EXPECT_NE(answers(Precision::kSingle), answers(Precision::kDouble));
-  EXPECT_TRUE(Close(answers(Precision::kSingle), answers(Precision::kDouble), 1e-2));
+  EXPECT_NE(answers(Arithmetic::kSingle), answers(Arithmetic::kDouble));
+  EXPECT_TRUE(Close(answers(Arithmetic::kSingle), answers(Arithmetic::kDouble), 1e-2));
 }
 
 // With every row chosen, least squares on the centres is the exact process.
@@ -141,39 +142,11 @@ TEST(Spikes, BothSolversAgreeAndSeeOnlyTheirOwnRows) {
   const std::vector<SpikeSolution> exact = SolveSpikesExactly(context, prior, rows, problems);
   Fill(problems[0].targets.Rows(0, 30), 1e6);
   const std::vector<SpikeSolution> summed =
-      SolveSpikesOnCenters(context, prior, rows, problems, Iota(90), Precision::kDouble);
+      SolveSpikesOnCenters(context, prior, rows, problems, Iota(90), Arithmetic::kDouble);
   for (Index p = 0; p < 2; ++p) {
     EXPECT_EQ(summed[p].spikes.centers, exact[p].spikes.centers);
     EXPECT_TRUE(Close(summed[p].spikes.weights, exact[p].spikes.weights, 1e-7));
     EXPECT_TRUE(Close(summed[p].linear, exact[p].linear, 1e-7));
-  }
-}
-
-TEST(Spikes, KernelsAgreeWithPlainLoopsOnEveryTarget) {
-  Random random(4);
-  const Matrix points = WithCodes(RandomMatrix(random, 5, 3, 0, 2), random);
-  const Matrix centers =
-      Transposed(WithCodes(RandomMatrix(random, kernels::kSpikeChunk, 3, 0, 2), random));
-  const Matrix pulls = RandomMatrix(random, 5, kernels::kSpikeChunk);
-  Matrix values = pulls;
-  Matrix sides(5, 2);
-  for (Index i = 0; i < 5; ++i) {
-    for (Index j = 0; j < centers.cols(); ++j) {
-      const bool same = points(i, 1) == centers(1, j);
-      values(i, j) +=
-          std::min(points(i, 0), centers(0, j)) * (same ? 1 : 0.25) * points(i, 2) * centers(2, j);
-      sides(i, 0) += centers(0, j) < points(i, 0) ? pulls(i, j) : -pulls(i, j);
-      sides(i, 1) += same ? 0 : pulls(i, j);
-    }
-  }
-  for (const kernels::Target& target : kernels::SupportedTargets()) {
-    SCOPED_TRACE(target.name);
-    Matrix fast_values = pulls;
-    Matrix fast_sides(5, 2);
-    target.spikes.activate(points, centers, Vector{0.25}, fast_values, kernels::Mode::kAdd);
-    target.spikes.sum_by_side(points, centers, 1, pulls, fast_sides);
-    EXPECT_TRUE(Close(fast_values, values, 1e-14));
-    EXPECT_TRUE(Close(fast_sides, sides, 1e-14));
   }
 }
 

@@ -38,3 +38,25 @@ def test_an_older_compiler_gets_one_sentence(version, accepted):
     )
     assert (done.returncode == 0) == accepted
     assert ("needs GCC 16" in done.stderr) != accepted
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_a_download_is_announced_and_can_be_forbidden(tmp_path, allowed):
+    """No library is found, and `true` stands in for apt-get."""
+    settings = {
+        "RBFNET_DOWNLOAD": allowed,
+        "RBFNET_APT": "/bin/true",
+        "PROJECT_BINARY_DIR": tmp_path,
+    }
+    settings |= {"CMAKE_FIND_ROOT_PATH": tmp_path, "CMAKE_FIND_ROOT_PATH_MODE_INCLUDE": "ONLY"}
+    words = [f"-D{name}={value}" for name, value in settings.items()]
+    done = subprocess.run(
+        ["cmake", "--log-level=WARNING", *words, "-P", ROOT / "cmake/Dependencies.cmake"],
+        capture_output=True,
+        text=True,
+        check=False,
+        cwd=tmp_path,
+    )
+    assert (tmp_path / "packages/lists").exists() == allowed
+    assert ("downloading libhwy-dev" in done.stderr) == allowed
+    assert "Install these packages" in done.stderr

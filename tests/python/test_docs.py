@@ -1,6 +1,5 @@
-"""Every example in the manual runs: those of a page in order, in one folder."""
+"""Every example in the manual runs: those of a page in order, in one folder and one namespace."""
 
-import os
 import re
 import runpy
 import shutil
@@ -11,11 +10,13 @@ import pytest
 
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def examples(page):
-    return re.findall(r"```(\w*)\n(.*?)```", page.read_text(), re.DOTALL)
+    """A block of text is what a program prints."""
+    blocks = re.findall(r"```(\w*)\n(.*?)```", page.read_text(), re.DOTALL)
+    return [(language, code) for language, code in blocks if language != "text"]
 
 
 def run(*words):
@@ -40,6 +41,7 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
     monkeypatch.setenv("PYTHON", sys.executable)
+    names = {}
     for language, code in examples(page):
         assert language in ("python", "sh", "cmake", "cpp")
         if language == "python":
@@ -48,7 +50,7 @@ def test_examples(page, tmp_path, monkeypatch):
             if "__main__" in code:
                 run(sys.executable, "example.py")
             else:
-                runpy.run_path("example.py")
+                names = runpy.run_path("example.py", names)
         elif language == "sh":
             run(
                 "bash",
@@ -70,7 +72,20 @@ def test_no_command_escapes_by_being_indented():
     ] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert os.path.exists(page.parent / target), (page, target)
+        for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), (page, name)
+            assert not anchor or anchor in anchors(target), (page, name, anchor)
+
+
+def test_the_site_lists_every_page():
+    listed = set(re.findall(r"^   ([\w/-]+)$", (ROOT / "docs/index.rst").read_text(), re.MULTILINE))
+    pages = {str(page.relative_to(ROOT / "docs").with_suffix("")) for page in PAGES[1:]}
+    assert listed == pages | {"api"}

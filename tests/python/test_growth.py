@@ -197,3 +197,17 @@ def test_a_very_wide_table_still_ranks_its_columns():
     X = np.random.default_rng(12).standard_normal((1500, 300))
     model = RBFRegressor(600, centers="sample", widths=100.0).fit(X, 2 * X[:, 7] + X[:, 200])
     assert np.argsort(model.feature_importances_)[-2:].tolist() == [200, 7]
+
+
+def test_a_few_columns_among_many_are_found_and_the_error_stays_honest():
+    rng = np.random.default_rng(0)
+    X, noise = rng.normal(size=(1300, 600)), rng.normal(size=1300)
+    y = np.abs(X[:, 17]) + np.sin(X[:, 500]) + 0.1 * noise
+    model = RBFRegressor().fit(X[:300], y[:300])
+    assert model.score(X[300:], y[300:]) > 0.6
+    assert set(np.argsort(model.feature_importances_)[-2:]) == {17, 500}
+    bounds = model.predict_interval(X[300:])
+    assert 0.84 < np.mean((bounds[:, 0] < y[300:]) & (y[300:] < bounds[:, 1])) < 0.98
+    # Columns that were chosen on all the rows would seem to explain even noise.
+    stated = RBFRegressor(recipes=["sparse"]).fit(X[:100], noise[:100]).validation_error_
+    assert stated > 0.95 * noise[:100].std()

@@ -9,6 +9,14 @@
 
 namespace rbfnet {
 
+/// Float32 takes under half the time, and is within 1e-5 of the targets' deviation. A model or a
+/// row for which it might not be gets float64 all the same.
+enum class Precision {
+  kAuto,  ///< Float32 if every column of numbers is.
+  kFloat32,
+  kFloat64,
+};
+
 /// An immutable value, safe to share between threads.
 class Model {
  public:
@@ -26,14 +34,17 @@ class Model {
   [[nodiscard]] Network InUserUnits() const;
 
   /// A column for each target, or for a classifier each label's probability.
-  [[nodiscard]] Matrix Predict(const Table& table, const Context& context = Context()) const;
-  [[nodiscard]] Matrix Predict(MatrixView rows, const Context& context = Context()) const;
+  [[nodiscard]] Matrix Predict(const Table& table, const Context& context = Context(),
+                               Precision precision = Precision::kAuto) const;
+  [[nodiscard]] Matrix Predict(MatrixView rows, const Context& context = Context(),
+                               Precision precision = Precision::kAuto) const;
 
   /// The same for one raw row (see input_map.h), with no allocation and no thread.
   void PredictRow(std::span<const double> raw, std::span<double> answer) const;
 
   /// A classifier's outputs before they become probabilities.
-  [[nodiscard]] Matrix Decide(const Table& table, const Context& context = Context()) const;
+  [[nodiscard]] Matrix Decide(const Table& table, const Context& context = Context(),
+                              Precision precision = Precision::kAuto) const;
 
   /// h: a column for each unit.
   [[nodiscard]] Matrix Activations(const Table& table, const Context& context = Context()) const;
@@ -60,11 +71,16 @@ class Model {
                                const std::function<void(MatrixView, MutableView)>& work) const;
 
  private:
+  struct Float32;
+  std::function<void(MatrixView, MutableView)> PredictorFor(const Table& table,
+                                                            Precision precision) const;
+
   InputMap encoder_;
   Network network_;
   Outputs outputs_;
   Summary summary_;
   Profile profile_;
+  std::shared_ptr<const Float32> float32_;
 };
 
 }  // namespace rbfnet
