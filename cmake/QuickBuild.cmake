@@ -14,6 +14,8 @@ function(rbfnet_build_quickly target)
     set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder}_${group})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC collects its garbage less often.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=500000>)
   # clang-tidy goes without them, so a missing include still shows. So do the fuzzers, which give some
   # sources flags of their own.
   if(NOT RBFNET_FUZZ)

@@ -21,7 +21,7 @@ foreach(reader csv model)
     add_executable(fuzz_${reader} fuzz/${reader}.cpp)
     target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
   else()
-    add_library(fuzz_${reader} OBJECT fuzz/${reader}.cpp) # So that it cannot rot.
+    add_library(fuzz_${reader} OBJECT EXCLUDE_FROM_ALL fuzz/${reader}.cpp) # So that clang-tidy sees it.
   endif()
   target_link_libraries(fuzz_${reader} PRIVATE rbfnet rbfnet_private)
 endforeach()

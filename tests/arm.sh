@@ -13,7 +13,7 @@ readonly compiler=$work/tools/bin/aarch64-conda-linux-gnu-g++
 ln -sfn /usr/include/hwy "$work/hwy" # The rest of /usr/include is for this processor.
 "$compiler" --version | head -n 1
 
-flags=(-std=c++23 -ffp-contract=off -fno-math-errno -I "$PWD" -I "$PWD/include" -I "$PWD/src" -isystem "$work"
+flags=(-std=c++23 -Wno-psabi -ffp-contract=off -fno-math-errno -I "$PWD" -I "$PWD/include" -I "$PWD/src" -isystem "$work"
   -isystem "$gtest" -isystem "$gtest/include")
 "$compiler" "${flags[@]}" -O3 -fschedule-insns -fsched-pressure -c src/kernels/kernels.cpp -o "$work/kernels.o" &
 kernels=$!

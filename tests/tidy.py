@@ -17,7 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ("include", "src", "cli", "python", "tests", "bench", "examples")
-GCC_ONLY = ("-fschedule-insns", "-fsched-pressure")
+FOR_CODE_GENERATION = ("-fsched", "--param", "-O")
 EVERYWHERE = ("algorithm", "format", "functional", "memory", "numeric", "span", "vector")
 PRECOMPILED = r"-Winvalid-pch -include \S+"
 
@@ -26,7 +26,9 @@ def compiled_sources(build):
     """Yield each of the project's sources with its compiler flags, out of any unity file."""
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(re.sub(PRECOMPILED, "", entry["command"]))
-        flags = tuple(w for w in words[1 : words.index("-o")] if w not in GCC_ONLY)
+        flags = tuple(
+            w for w in words[1 : words.index("-o")] if not w.startswith(FOR_CODE_GENERATION)
+        )
         file = Path(entry["file"])
         unity = file.parent.name == "Unity"
         for source in re.findall(r'#include "(.*)"', file.read_text()) if unity else [file]:

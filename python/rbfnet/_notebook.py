@@ -6,7 +6,7 @@ from typing import Any
 
 _MOST_RULES = 25
 _MOST_COLUMNS = 10
-_CELL = 'style="text-align: left; vertical-align: top"'
+_CELL = 'style="text-align: left; vertical-align: top; padding: 0.2em 0.6em"'
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -64,8 +64,9 @@ def read_sheet(
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
+        others: list[str] = []
         if name:
-            sheet, others = book.get_sheet_by_name(_named_sheet(book.sheet_names, name, path)), []
+            sheet = book.get_sheet_by_name(_named_sheet(book.sheet_names, name, path))
         else:
             sheet, others = _likeliest_sheet(book, expected)
         # With the empty rows above the table, a line's number is that of its row.

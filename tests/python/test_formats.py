@@ -213,3 +213,22 @@ def test_memory_does_not_grow_with_a_row_group(run):
     peak = int(subprocess.check_output([sys.executable, "-c", script, *words]))
     assert 0 < peak < Path("t.parquet").stat().st_size / 2
     assert pq.ParquetFile("out.parquet").metadata.num_rows == len(rows)
+
+
+@pytest.mark.parametrize("name", ["t.parquet", "t.xlsx"])
+def test_a_damaged_file_gives_an_answer_or_a_message_that_names_it(run, table, capfd, name):
+    table[:40].to_parquet("t.parquet", compression=None)
+    workbook("t.xlsx", Data=table[:40])
+    run(f"fit {name} -t y {QUICK} -o m.rbf")
+    sound = np.fromfile(name, np.uint8)
+    rng = np.random.default_rng(0)
+    refusals = []
+    for _ in range(int(os.environ.get("RBFNET_FUZZ_RUNS", "40"))):
+        damaged = sound.copy()
+        damaged[rng.integers(len(sound), size=3)] = rng.integers(256, size=3)
+        damaged.tofile(name)
+        status = _core.main(f"predict m.rbf {name} -o out.csv".encode().split(), Jobs())
+        said = capfd.readouterr().err
+        refusals += [said] if status != 0 else []
+    assert len(refusals) > 5
+    assert [said for said in refusals if name not in said] == []

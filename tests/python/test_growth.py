@@ -207,7 +207,8 @@ def test_a_few_columns_among_many_are_found_and_the_error_stays_honest():
     assert model.score(X[300:], y[300:]) > 0.6
     assert set(np.argsort(model.feature_importances_)[-2:]) == {17, 500}
     bounds = model.predict_interval(X[300:])
-    assert 0.84 < np.mean((bounds[:, 0] < y[300:]) & (y[300:] < bounds[:, 1])) < 0.98
+    assert np.mean((bounds[:, 0] < y[300:]) & (y[300:] < bounds[:, 1])) > 0.87
+    assert np.median(np.diff(bounds)) < 2 * y.std()
     # Columns that were chosen on all the rows would seem to explain even noise.
     stated = RBFRegressor(recipes=["sparse"]).fit(X[:100], noise[:100]).validation_error_
     assert stated > 0.95 * noise[:100].std()

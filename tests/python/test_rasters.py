@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 
 import rbfnet._extras
 from rbfnet import RBFInterpolator, _core
-from rbfnet.__main__ import raster_bytes
+from rbfnet.__main__ import Jobs
 from support import UTM, survey
 
 AUTO = {"smoothing": "auto", "kernel": "auto", "anisotropy": "auto"}
@@ -24,7 +24,7 @@ def installed(command, capfd):
     """The command as pip installs it, in this process, since a new one takes seconds."""
 
     def run(words, status=0):
-        assert _core.main(words.encode().split(), print, print, raster_bytes) == status
+        assert _core.main(words.encode().split(), Jobs()) == status
         return capfd.readouterr().err
 
     return run
