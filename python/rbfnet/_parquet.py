@@ -63,7 +63,7 @@ class Parquet:
                 # Without a buffer's size Arrow reads a whole row group, which may be the file.
                 file = pq.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
                 yield from self._blocks(file, path, verbatim, keep_empty, cells)
-        except (pa.ArrowException, OSError) as error:
+        except (pa.ArrowException, OSError, UnicodeError) as error:
             raise ValueError(f"cannot read {path} as Parquet: {error}") from error
 
     def _blocks(

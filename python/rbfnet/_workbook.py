@@ -14,6 +14,10 @@ from rbfnet._cells import cell_text
 _TOP_ROWS = 100
 
 
+def _sheet(book: CalamineWorkbook, name: str) -> Any:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _named_sheet(names: list[str], sheet: str, path: Path) -> str:
     if (found := _core.find_columns(names, [sheet])[0]) is not None:
         return names[found]
@@ -28,14 +32,14 @@ def _likeliest_sheet(book: CalamineWorkbook, expected: list[str]) -> tuple[Any, 
     for about in book.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
             continue
-        sheet = book.get_sheet_by_name(about.name)
+        sheet = _sheet(book, about.name)
         if not (top := sheet.to_python(nrows=_TOP_ROWS)):
             continue
         filled.append(about.name)
         words = list({cell for row in top for cell in row if isinstance(cell, str)})
         if (found := len(set(_core.find_columns(words, expected)) - {None})) > most:
             best, most = sheet, found
-    best = best or book.get_sheet_by_index(0)
+    best = best or _sheet(book, book.sheet_names[0])
     return best, [name for name in filled if name != best.name]
 
 
@@ -66,7 +70,7 @@ def read_sheet(
             book = CalamineWorkbook.from_filelike(file)
         others: list[str] = []
         if name:
-            sheet = book.get_sheet_by_name(_named_sheet(book.sheet_names, name, path))
+            sheet = _sheet(book, _named_sheet(book.sheet_names, name, path))
         else:
             sheet, others = _likeliest_sheet(book, expected)
         # With the empty rows above the table, a line's number is that of its row.

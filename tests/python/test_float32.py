@@ -76,4 +76,4 @@ def test_classes_and_the_command(command):
     model.save("m.rbf")
     frame.to_csv("t.csv", index=False)
     text = io.StringIO(command("predict m.rbf t.csv --proba --float32").stdout)
-    assert pd.read_csv(text, float_precision="round_trip").p_True.tolist() == found[:, 1].tolist()
+    assert pd.read_csv(text, engine="pyarrow").p_True.tolist() == found[:, 1].tolist()

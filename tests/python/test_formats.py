@@ -124,13 +124,13 @@ def test_parquet_is_written_with_the_types_that_it_was_read_with(run, table):
     words = f"predict m.rbf t.parquet --proba --keep {','.join(kept)},count,born,open,size"
     run(f"{words} -o out.parquet")
     run(f"{words} -o out.csv")
-    out, text = pq.read_table("out.parquet"), pd.read_csv("out.csv", float_precision="round_trip")
+    out, text = pq.read_table("out.parquet"), pd.read_csv("out.csv", engine="pyarrow")
     for name in (*kept, "born", "open", "size"):
         assert out[name].equals(pq.read_table("t.parquet")[name]), name
     assert out["count_input"].equals(rows["count"])
     for name in ("count", "p_3", "id"):
         assert out[name].to_pylist() == text[name].tolist()
-    assert text.born[0] == table.born[0].isoformat()
+    assert text.born[0] == table.born[0]
 
 
 def test_the_other_commands_take_them(run):
