@@ -4,6 +4,7 @@ import copy
 import json
 import os
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,12 @@ from rbfnet._frames import index_of, labels_of, paired, select
 from rbfnet._parameters import DEFAULT, as_options
 from rbfnet._tables import Floats, as_gradients, as_groups, as_table, as_weights
 from rbfnet._threads import thread_count
+
+
+@cache
+def _parameters_of(kind: Any) -> list[str]:
+    """Reading a signature for each call would slow a small fit by a sixth."""
+    return list(kind._get_param_names())
 
 
 class RBFBase(BaseEstimator):
@@ -128,7 +135,7 @@ class RBFBase(BaseEstimator):
         return thread_count(self.n_jobs)
 
     def _options(self, task: str) -> _core.Options:
-        return as_options(self.get_params(deep=False), task)
+        return as_options({name: getattr(self, name) for name in _parameters_of(type(self))}, task)
 
     @property
     def _resumed(self) -> _core.Fit:

@@ -11,10 +11,12 @@ from narwhals.dependencies import is_pandas_like_dataframe, is_pandas_like_serie
 
 def as_frame(X: Any) -> Any:
     """Return a data frame of any library, held in memory; None if ``X`` is not one."""
-    if isinstance(X, np.ndarray | list | tuple) or is_series(X):
+    if isinstance(X, np.ndarray | list | tuple):
         return None
-    if is_pandas_like_dataframe(X):
+    if is_pandas_like_dataframe(X):  # Before the next test, which is slow to say no.
         return X
+    if is_series(X):
+        return None
     frame = nw.from_native(X, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
         return frame.collect().to_native()
@@ -27,7 +29,7 @@ def as_frame(X: Any) -> Any:
 
 def is_series(values: Any) -> bool:
     """Whether ``values`` is a column of a data frame."""
-    return bool(nw.dependencies.is_into_series(values))
+    return is_pandas_like_series(values) or bool(nw.dependencies.is_into_series(values))
 
 
 def labels_of(frame: Any) -> list[Any]:

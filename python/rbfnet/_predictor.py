@@ -99,7 +99,7 @@ class RBFPredictor(RBFBase):
 
     def rules(self) -> Rules:
         """Return the model as Sugeno rules, the most widely used or most important first."""
-        return Rules(self._fitted.rules_json(), self._fitted.rules_text())
+        return Rules(self._fitted)
 
     def explain(self, X: Any, by: str = "rule", background: Any = None) -> Floats:
         """Return shares that add up, along axis 1, to ``predict`` or ``decision_function``.

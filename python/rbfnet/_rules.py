@@ -3,12 +3,14 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rbfnet._core import Model
 from rbfnet._notebook import rules_html
 from rbfnet._tables import Floats
 
@@ -89,21 +91,36 @@ def _clause_cells(entry: dict[str, Any]) -> dict[str, Any]:
 class Rules(Sequence[Rule]):
     """A sequence of rules that prints as text."""
 
-    def __init__(self, as_json: str, as_text: str) -> None:
-        system = json.loads(as_json)
-        self._json, self._text = as_json, as_text
-        self.inputs: list[str] = system["inputs"]
+    def __init__(self, model: Model) -> None:
+        self._model, self._text = model, model.rules_text()
+
+    @cached_property
+    def _system(self) -> dict[str, Any]:
+        """Thousands of rules are slow to unpack, and printing them does not need that."""
+        return dict(json.loads(self.to_json()))
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        return [_rule(entry, self.inputs) for entry in self._system["rules"]]
+
+    @cached_property
+    def _sloped_inputs(self) -> list[str]:
+        return self.inputs if any(rule.slopes.any() for rule in self) else []
+
+    @property
+    def inputs(self) -> list[str]:
         """The names of the encoded inputs."""
-        self.outputs: list[str] = system["outputs"]
+        return list(self._system["inputs"])
+
+    @property
+    def outputs(self) -> list[str]:
         """The names of the targets, or of the classes."""
-        self.normalize: bool = system["normalize"]
+        return list(self._system["outputs"])
+
+    @property
+    def normalize(self) -> bool:
         """Whether the rules are averaged by their firing strengths, and not added."""
-        self._coded: list[int] = system["coded_inputs"]
-        self._floors = [-np.inf if floor is None else floor for floor in system["floors"]]
-        self._mixes = np.array(system["mixes"])
-        self._warps = {c["first_input"]: c["warp"] for c in system["columns"] if "warp" in c}
-        self._rules = [_rule(entry, self.inputs) for entry in system["rules"]]
-        self._sloped_inputs = self.inputs if any(rule.slopes.any() for rule in self) else []
+        return bool(self._system["normalize"])
 
     def __len__(self) -> int:
         return len(self._rules)
@@ -127,7 +144,7 @@ class Rules(Sequence[Rule]):
 
     def to_json(self) -> str:
         """Return what ``rbfnet rules --json`` prints."""
-        return self._json
+        return self._model.rules_json()
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame with a row for each rule: the text's numbers, in full."""
@@ -156,10 +173,12 @@ class Rules(Sequence[Rule]):
     def evaluate(self, inputs: ArrayLike) -> Floats:
         """Fuzzy inference on rows of encoded inputs but the mixes. Returns rows by outputs."""
         x = np.array(inputs, dtype=np.float64)
-        for k, warp in self._warps.items():
-            x[:, k] = np.interp(x[:, k], warp["knots"], warp["values"])
-        if len(self._mixes):
-            x = np.c_[x, x @ self._mixes.T]
+        for column in self._system["columns"]:
+            if warp := column.get("warp"):
+                k = column["first_input"]
+                x[:, k] = np.interp(x[:, k], warp["knots"], warp["values"])
+        if mixes := self._system["mixes"]:
+            x = np.c_[x, x @ np.transpose(mixes)]
         smooth = [rule for rule in self if rule.shape != "spike"]
         exponents = np.array([self._log_firing(rule, x) for rule in smooth])
         firing = np.exp(exponents - (exponents.max(axis=0) if self.normalize else 0))
@@ -168,7 +187,8 @@ class Rules(Sequence[Rule]):
         spikes = (np.exp(self._log_firing(rule, x)) for rule in self[len(smooth) :])
         parts = zip(chain(firing, spikes), self, strict=True)
         total = sum(f[:, None] * (r.constants + x @ r.slopes.T) for f, r in parts)
-        return np.asarray(np.maximum(total, self._floors or -np.inf))
+        floors = [-np.inf if floor is None else floor for floor in self._system["floors"]]
+        return np.asarray(np.maximum(total, floors or -np.inf))
 
     def _log_firing(self, rule: Rule, x: Floats) -> Floats:
         if rule.shape == "clauses":
@@ -179,6 +199,7 @@ class Rules(Sequence[Rule]):
             return logs
         centers, widths = rule._on_warps
         gaps = np.abs(x - centers)
-        gaps[:, self._coded] = gaps[:, self._coded] > 0
+        coded = self._system["coded_inputs"]
+        gaps[:, coded] = gaps[:, coded] > 0
         gaps /= widths
         return np.asarray(-(gaps if rule.shape == "spike" else np.square(gaps) / 2).sum(axis=1))
