@@ -32,6 +32,11 @@ double TimeModel(const std::string& job, const Table& table, const std::string& 
   const std::vector<std::string> target = {"y"};
   const std::map<std::string, std::function<void()>> jobs = {
       {"predict", [&] { (void)model.Predict(table); }},
+      {"float32", [&] { (void)model.Predict(table, Context(), Precision::kFloat32); }},
+      {"std", [&] { (void)model.PredictStd(table); }},
+      {"suggest", [&] { (void)Suggest(model); }},
+      {"report",
+       [&] { WriteReport(model, path + ".html", table.Without(target), table.Select(target)); }},
       {"interval", [&] { (void)model.PredictInterval(table); }},
       {"covered", [&] { (void)model.Covered(table); }},
       {"gradient", [&] { (void)model.Gradient(table); }},

@@ -20,9 +20,13 @@ import scipy.interpolate
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import (
+    HuberRegressor,
     LinearRegression,
     OrthogonalMatchingPursuit,
     Ridge,
@@ -39,7 +43,7 @@ from timing import PROGRAM, timed
 
 FOLDER = tempfile.TemporaryDirectory()
 TABLE, MODEL, OUT = (Path(FOLDER.name, name) for name in ("t.csv", "m.rbf", "out"))
-FLAGS = {"n_units": "units"}
+FLAGS = {"n_units": "units", "max_conditions": "max-conditions"}
 
 
 def best(work):
@@ -148,6 +152,8 @@ def placements(rows, inputs, units):
     network = scaled(MLPRegressor(early_stopping=True))
     fit("refine", X, y, network, refine=True, **sampled)
     fit("grow", X, y, network)
+    fit("huber", X, y, scaled(features, HuberRegressor()), loss="huber", **sampled)
+    fit("readable", X, y, GradientBoostingRegressor().fit, max_conditions=3)
 
     def updates(model):
         for first in range(0, rows, rows // 20):
@@ -166,6 +172,9 @@ def placements(rows, inputs, units):
         lambda: updates(rbfnet.RBFRegressor(**fixed, centers=X[:units])),
         numpy_updates,
     )
+    X, y = table(min(rows // 4, 400), inputs)
+    process = GaussianProcessRegressor(1.0 * RBF(np.ones(inputs)) + WhiteKernel(), normalize_y=True)
+    fit("process", X, y, process.fit, recipes="process")
     X, y = table(min(rows, 3000), inputs)
     fit(
         "all",
@@ -227,6 +236,18 @@ def uses(rows, inputs, units):
         compare(f"{job}, {size}", ours, peer, [job, TABLE, MODEL], command)
 
     explain = ["explain", MODEL, TABLE, "-o", OUT]
+    use("float32", lambda: model.predict(X, float32=True), terms, [*predict, "--float32"])
+    use("std", lambda: model.predict(X, return_std=True), terms, [*predict, "--std"])
+    # For these two, the floor is the predictions that a search, or a plot of each column, needs.
+    candidates = np.random.default_rng(0).normal(size=(10_000, inputs))
+    use("suggest", model.suggest, lambda: terms(candidates), ["suggest", MODEL])
+    page = f"{OUT}.html"
+    use(
+        "report",
+        lambda: model.report(page, X, y),
+        lambda: [terms(candidates[:5000]) for _ in range(inputs)],
+        ["report", MODEL, TABLE, "-o", page],
+    )
     use("interval", lambda: model.predict_interval(X), terms, [*predict, "--interval", 0.9])
     use(
         "covered",

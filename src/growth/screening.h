@@ -1,5 +1,5 @@
 // On a very wide table, a step of training is slow, and a unit that looks faintly at every input
-// sees only noise. So units get only the inputs that show some promise (Fan and Lv 2008).
+// sees only noise. So sparse units get only the inputs that show some promise (Fan and Lv 2008).
 #pragma once
 
 #include "optimize/training.h"

@@ -24,8 +24,8 @@ Network WithZeroWeights(Units units, Index outputs, Terms terms) {
 // None means all of them.
 std::vector<Index> InputsFor(const Recipe& recipe, const Training& training, const Sample& rows) {
   if (recipe.baseline && !recipe.terms.linear && !recipe.terms.slopes) return {0};  // A constant.
-  return recipe.minibatch && !recipe.baseline ? PromisingInputs(training, rows)
-                                              : std::vector<Index>();
+  // The other recipes go by likeness in all the inputs, which is what finds an image's class.
+  return recipe.sparse_units ? PromisingInputs(training, rows) : std::vector<Index>();
 }
 
 }  // namespace

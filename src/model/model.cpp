@@ -63,6 +63,15 @@ bool GatesAreClauses(const InputMap& map, const Units& units) {
   });
 }
 
+// The targets' deviation in the units of the network's outputs; zero or NaN if no one number is
+// that.
+double ScaledDeviation(const Outputs& outputs, const Summary& summary) {
+  if (outputs.link == Link::kLog) return 0;
+  if (outputs.classifies() || !std::ranges::contains(outputs.shift, 0.0)) return 1;
+  // With no intercept, the scale counts the targets' mean too.
+  return outputs.scale.size() == 1 ? summary.baseline_error / outputs.scale[0] : 0;
+}
+
 }  // namespace
 
 struct Model::Float32 : Lazy<Float32Units> {};
@@ -112,9 +121,9 @@ BlockWork Model::PredictorFor(const Table& table, Precision precision) const {
                            ? std::ranges::any_of(table.columns, &Column::single) &&
                                  std::ranges::none_of(table.columns, is_float64)
                            : precision == Precision::kFloat32;
-  // A log link would magnify the rounding.
-  if (float32 && outputs_.link != Link::kLog)
-    return std::bind_front(&Float32Units::Predict, &float32_->Get(network_));
+  if (float32)
+    return std::bind_front(&Float32Units::Predict,
+                           &float32_->Get(network_, ScaledDeviation(outputs_, summary_)));
   return [&](MatrixView inputs, MutableView result) { network_.Predict(inputs, result); };
 }
 

@@ -44,7 +44,7 @@ Matrix ProbesAmong(const Units& units) {
 
 }  // namespace
 
-Float32Units::Float32Units(const Network& network) : network_(network) {
+Float32Units::Float32Units(const Network& network, double deviation) : network_(network) {
   const Units& units = network.units();
   // Spikes need the range of float64, and a basis that grows always cancels. Gates and cells leave
   // too little work to save.
@@ -66,10 +66,10 @@ Float32Units::Float32Units(const Network& network) : network_(network) {
     middle_.push_back(bounds.Middle(k));
     reach_.push_back(2 * bounds.Radius(k));
   }
-  passed_ = std::ranges::all_of(Iota(kProbes), [&](Index i) {
-    return totals[i] < least_total_ ||
-           SquaredDistance(exact.Row(i), rounded.Row(i)) <= Square(kProbeTolerance);
-  });
+  passed_ = deviation > 0 && std::ranges::all_of(Iota(kProbes), [&](Index i) {
+              return totals[i] < least_total_ || SquaredDistance(exact.Row(i), rounded.Row(i)) <=
+                                                     Square(kProbeTolerance * deviation);
+            });
 }
 
 Vector Float32Units::PredictUnchecked(MatrixView inputs, MutableView outputs) const {

@@ -11,10 +11,10 @@ namespace rbfnet {
 
 class Float32Units {
  public:
-  /// The outputs must have a deviation of about one.
-  explicit Float32Units(const Network& network);
+  /// `deviation` is that of the targets, in the units of the network's outputs.
+  Float32Units(const Network& network, double deviation);
 
-  /// Within 1e-5 of Network::Predict. A row's result does not depend on the others.
+  /// Within 1e-5 deviations of Network::Predict. A row's result does not depend on the others.
   void Predict(MatrixView inputs, MutableView outputs) const;
 
  private:

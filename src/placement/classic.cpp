@@ -74,8 +74,8 @@ class ClassicFit {
     SummedSolution solved = Solve(placed.units, population_);
     HeldOut left_out{sample_.Head(solved.held_out.rows()), solved.held_out};
     if (placed.search) UseOthersWidths(placed.units, *placed.search, left_out.outputs);
-    const Validated fit = Validate({placed.units, solved.weights}, std::move(left_out));
-    return Describe(fit, placed, std::move(solved));
+    Validated fit = Validate({placed.units, solved.weights}, std::move(left_out));
+    return Describe(std::move(fit), placed, std::move(solved));
   }
 
   // A part of the rows is judged at the width that the other parts chose. Mostly it is the same.

@@ -52,6 +52,15 @@ def test_no_model_or_row_strays(seed):
     assert np.abs(errors).max() < 1e-5 * y.std()
 
 
+@pytest.mark.parametrize("level", [0, 1000])
+@pytest.mark.parametrize("loss", ["squared", "gamma"])
+def test_a_target_far_from_zero_with_no_intercept(level, loss):
+    X, y = rows(1000)
+    model = RBFRegressor(**PLAIN | {"widths": 30.0}, fit_intercept=False, loss=loss)
+    model.fit(X, y + 10 + level)
+    assert np.abs(model.predict(X, float32=True) - model.predict(X)).max() < 1e-5 * y.std()
+
+
 def test_float32_input_asks_for_it_and_rows_are_independent():
     X, y = rows(1000)
     single = X.astype(np.float32)
