@@ -60,5 +60,29 @@ TEST(Fit, RefusesBeforeItAllocatesTooMuch) {
                TooLarge);
 }
 
+TEST(Fit, Float32AgreesWithFloat64OnAnyNumberOfRows) {
+  Random random(5);
+  const Sample rows = RandomSample(random, 333, 6, 2);
+  const Model model =
+      Fit(rows.inputs, rows.targets,
+          {.unit_count = 70, .centers = Placement::kSample, .widths = 1.5, .alpha = 1.0})
+          .model;
+  const Context context({.threads = 2});
+  for (const Index count : {1, 33, 65, 333}) {
+    const MatrixView some = rows.inputs.Rows(0, count);
+    const Matrix rounded = model.Predict(some, context, Precision::kFloat32);
+    EXPECT_NE(rounded, model.Predict(some));
+    EXPECT_TRUE(Close(rounded, model.Predict(some), 2e-6));
+  }
+}
+
+TEST(Fit, SparseUnitsFindOneInputAmongMany) {
+  Random random(6);
+  const Matrix inputs = RandomMatrix(random, 80, 400);
+  Matrix targets(80, 1);
+  for (Index i = 0; i < targets.rows(); ++i) targets(i, 0) = std::abs(inputs(i, 399));
+  EXPECT_EQ(ArgMax(Fit(inputs, targets, {.recipes = {"sparse"}}).model.profile().importances), 399);
+}
+
 }  // namespace
 }  // namespace rbfnet::testing
