@@ -135,7 +135,8 @@ class RBFBase(BaseEstimator):
         return thread_count(self.n_jobs)
 
     def _options(self, task: str) -> _core.Options:
-        return as_options({name: getattr(self, name) for name in _parameters_of(type(self))}, task)
+        kind: Any = type(self)
+        return as_options({name: getattr(self, name) for name in _parameters_of(kind)}, task)
 
     @property
     def _resumed(self) -> _core.Fit:
