@@ -72,10 +72,9 @@ class Parquet:
         schema, total = file.schema_arrow, file.metadata.num_rows
         reasons = [(field.name, _why_left_out(field)) for field in schema]
         notes = [f"{path}: left out column {name!r}, {why}" for name, why in reasons if why]
-        usable = [k for k, (_, why) in enumerate(reasons) if not why]
-        names = [schema.field(k).name.strip() for k in usable]
-        as_text = set(_core.find_columns(names, verbatim))
-        wanted = list(dict.fromkeys(name for name, why in reasons if not why)) if notes else None
+        usable = [name for name, why in reasons if not why]
+        as_text = set(_core.find_columns([name.strip() for name in usable], verbatim))
+        wanted = list(dict.fromkeys(usable)) if notes else None
         if not usable:
             raise ValueError(f"{path} has no column of numbers, text or dates")
         size = max(1, cells // len(usable))
@@ -111,8 +110,9 @@ class Parquet:
     def write(self, table: _core.Table | None) -> bytes:
         """Return the bytes that these rows add to the file, or with None those that end it."""
         if table is not None:
-            names = [name for name, *_ in table.columns()]
-            rows = pa.table([self._array(*column) for column in table.columns()], names)
+            columns = table.columns()
+            names = [name for name, *_ in columns]
+            rows = pa.table([self._array(*column) for column in columns], names)
             # A dictionary of floats saves nothing, and takes most of the time.
             coded = [field.name for field in rows.schema if not pa.types.is_floating(field.type)]
             self._writer = self._writer or pq.ParquetWriter(

@@ -85,8 +85,7 @@ double DenseSolver::Check(const Context& context, MatrixView values,
     strains[o] =
         std::fmin(std::sqrt(Dot(coefficients, coefficients)) / Yardstick(values.Row(o)), kInfinity);
   }
-  std::vector<Index> outputs = Iota(values.rows());
-  std::ranges::sort(outputs, std::greater(), [&](Index o) { return strains[o]; });
+  std::vector<Index> outputs = LargestFirst(strains);
   outputs.resize(std::min(kMostChecked, values.rows()));
   const Matrix some = TakeRows(values, outputs);
   return WorstResidual(ResidualsAt(context, system_, tail_, some, Iota(system_.size()),
